@@ -1,0 +1,1 @@
+//! The modeler's window.

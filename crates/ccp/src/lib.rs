@@ -1,0 +1,1 @@
+//! The cone complementarity problem and its solvers.

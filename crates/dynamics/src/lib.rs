@@ -1,0 +1,1 @@
+//! Bodies, joints, collisions and the time step.

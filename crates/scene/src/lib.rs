@@ -1,0 +1,1 @@
+//! The scene document: records, units, expressions and edits.
