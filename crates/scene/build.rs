@@ -1,0 +1,31 @@
+//! Lists the files of the `scenes` folder, so that they are compiled in.
+
+use std::{env, fs, io, path::Path};
+
+fn main() -> io::Result<()> {
+    println!("cargo::rerun-if-changed=../../scenes");
+    let mut rows = Vec::new();
+    list(&std::path::absolute("../../scenes")?, "", &mut rows)?;
+    rows.sort();
+    let out = env::var_os("OUT_DIR").ok_or(io::ErrorKind::NotFound)?;
+    fs::write(
+        Path::new(&out).join("scenes.rs"),
+        format!("&[{}]", rows.join(",\n")),
+    )
+}
+
+fn list(folder: &Path, prefix: &str, rows: &mut Vec<String>) -> io::Result<()> {
+    for entry in fs::read_dir(folder)? {
+        let entry = entry?;
+        let (path, name) = (
+            entry.path(),
+            format!("{prefix}{}", entry.file_name().display()),
+        );
+        if path.is_dir() {
+            list(&path, &format!("{name}/"), rows)?;
+        } else if name.ends_with(".ron") {
+            rows.push(format!("({name:?}, include_str!({path:?}))"));
+        }
+    }
+    Ok(())
+}

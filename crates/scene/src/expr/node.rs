@@ -1,0 +1,201 @@
+//! The compiled form of an expression, and the arithmetic of each operation.
+
+use std::sync::Arc;
+
+use super::{Signal, Signals};
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Node {
+    Constant(f64),
+    Time,
+    Signal(Signal),
+    /// The running total of an integral, by its slot.
+    Total(usize),
+    Apply(Op, Arc<[Node]>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Op {
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Power,
+    Negate,
+    Less,
+    LessOrEqual,
+    Greater,
+    GreaterOrEqual,
+    Equal,
+    NotEqual,
+    And,
+    Or,
+    Not,
+    If,
+    Sin,
+    Cos,
+    Tan,
+    Asin,
+    Acos,
+    Atan,
+    Atan2,
+    Sqrt,
+    Exp,
+    Ln,
+    Abs,
+    Sign,
+    Floor,
+    Ceil,
+    Round,
+    Mod,
+    Hypot,
+    Min,
+    Max,
+    Clamp,
+    Smoothstep,
+    Table,
+    /// Compiled to a [`Node::Total`] once the whole expression is known.
+    Integral,
+}
+
+impl Default for Node {
+    fn default() -> Self {
+        Self::Constant(0.0)
+    }
+}
+
+impl Node {
+    /// The operation on its arguments, worked out at once if they are all constant.
+    pub fn apply(op: Op, arguments: Vec<Node>) -> Self {
+        if op != Op::Integral && arguments.iter().all(|node| node.constant().is_some()) {
+            let value = |at: usize| arguments[at].constant().unwrap_or_default();
+            return Self::Constant(op.compute(arguments.len(), value));
+        }
+        Self::Apply(op, arguments.into())
+    }
+
+    pub fn constant(&self) -> Option<f64> {
+        match *self {
+            Self::Constant(value) => Some(value),
+            _ => None,
+        }
+    }
+
+    pub fn eval(&self, time: f64, signals: &impl Signals, totals: &[f64]) -> f64 {
+        match self {
+            Self::Constant(value) => *value,
+            Self::Time => time,
+            Self::Signal(signal) => signals.read(*signal),
+            Self::Total(slot) => totals.get(*slot).copied().unwrap_or_default(),
+            Self::Apply(op, arguments) => op.compute(arguments.len(), |at| {
+                arguments[at].eval(time, signals, totals)
+            }),
+        }
+    }
+
+    pub fn visit(&self, visitor: &mut impl FnMut(&Self)) {
+        visitor(self);
+        if let Self::Apply(_, arguments) = self {
+            arguments.iter().for_each(|node| node.visit(visitor));
+        }
+    }
+
+    /// This node with each integral replaced by its total, and its integrand added to the list.
+    pub fn with_totals(&self, integrands: &mut Vec<Self>) -> Self {
+        match self {
+            Self::Apply(Op::Integral, arguments) => {
+                let integrand = arguments[0].with_totals(integrands);
+                integrands.push(integrand);
+                Self::Total(integrands.len() - 1)
+            }
+            Self::Apply(op, arguments) => Self::Apply(
+                *op,
+                arguments
+                    .iter()
+                    .map(|node| node.with_totals(integrands))
+                    .collect(),
+            ),
+            _ => self.clone(),
+        }
+    }
+}
+
+impl Op {
+    /// The result for `count` arguments, each of which `arg` evaluates on demand.
+    fn compute(self, count: usize, arg: impl Fn(usize) -> f64) -> f64 {
+        let x = arg(0);
+        let rest = (1..count).map(&arg);
+        match self {
+            Self::Add => x + arg(1),
+            Self::Subtract => x - arg(1),
+            Self::Multiply => x * arg(1),
+            Self::Divide => x / arg(1),
+            Self::Power => x.powf(arg(1)),
+            Self::Negate => -x,
+            Self::Less => f64::from(x < arg(1)),
+            Self::LessOrEqual => f64::from(x <= arg(1)),
+            Self::Greater => f64::from(x > arg(1)),
+            Self::GreaterOrEqual => f64::from(x >= arg(1)),
+            Self::Equal => f64::from(x == arg(1)),
+            Self::NotEqual => f64::from(x != arg(1)),
+            Self::And => f64::from(x != 0.0 && arg(1) != 0.0),
+            Self::Or => f64::from(x != 0.0 || arg(1) != 0.0),
+            Self::Not => f64::from(x == 0.0),
+            Self::If => arg(if x != 0.0 { 1 } else { 2 }),
+            Self::Sin => x.sin(),
+            Self::Cos => x.cos(),
+            Self::Tan => x.tan(),
+            Self::Asin => x.asin(),
+            Self::Acos => x.acos(),
+            Self::Atan => x.atan(),
+            Self::Atan2 => x.atan2(arg(1)),
+            Self::Sqrt => x.sqrt(),
+            Self::Exp => x.exp(),
+            Self::Ln => x.ln(),
+            Self::Abs => x.abs(),
+            Self::Sign if x == 0.0 => 0.0,
+            Self::Sign => x.signum(),
+            Self::Floor => x.floor(),
+            Self::Ceil => x.ceil(),
+            Self::Round => x.round(),
+            Self::Mod => x.rem_euclid(arg(1)),
+            Self::Hypot => rest.fold(x, f64::hypot),
+            Self::Min => rest.fold(x, lesser),
+            Self::Max => rest.fold(x, greater),
+            Self::Clamp => lesser(greater(x, arg(1)), arg(2)),
+            Self::Smoothstep => smoothstep(x, arg(1), arg(2)),
+            Self::Table => interpolate(x, (1..count).step_by(2).map(|at| (arg(at), arg(at + 1)))),
+            Self::Integral => x,
+        }
+    }
+}
+
+/// Unlike `f64::min`, this does not hide a value that is not a number.
+fn lesser(a: f64, b: f64) -> f64 {
+    if b < a || b.is_nan() { b } else { a }
+}
+
+fn greater(a: f64, b: f64) -> f64 {
+    -lesser(-a, -b)
+}
+
+/// Rises from 0 at `from` to 1 at `to` along 3s² − 2s³.
+fn smoothstep(from: f64, to: f64, x: f64) -> f64 {
+    if from == to {
+        return f64::from(x >= to);
+    }
+    let share = ((x - from) / (to - from)).clamp(0.0, 1.0);
+    share * share * (3.0 - 2.0 * share)
+}
+
+/// Straight lines through the points, and level beyond the first and the last.
+fn interpolate(x: f64, points: impl Iterator<Item = (f64, f64)>) -> f64 {
+    let mut before = None;
+    for (x1, y1) in points {
+        if x < x1 {
+            return before.map_or(y1, |(x0, y0)| y0 + (y1 - y0) * (x - x0) / (x1 - x0));
+        }
+        before = Some((x1, y1));
+    }
+    before.filter(|_| !x.is_nan()).map_or(f64::NAN, |(_, y)| y)
+}

@@ -1,0 +1,168 @@
+//! The values of a running simulation that expressions can read.
+
+use crate::{
+    BodyId, CouplingId, Dimension as D, InputId, JointId, PointId, SpringId,
+    schema::Measure::{self, Effort, Fixed, Position, Speed},
+};
+
+/// One number that a simulation supplies.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Signal {
+    Input(InputId),
+    Body(BodyId, BodySignal),
+    Point(PointId, PointSignal),
+    Joint(JointId, JointSignal),
+    Coupling(CouplingId, CouplingSignal),
+    Spring(SpringId, SpringSignal),
+    /// The contact force on the first body from the second.
+    Between(BodyId, BodyId, PairSignal),
+    Solver(SolverSignal),
+    Energy(EnergySignal),
+    /// The seconds since the running program began its stage, written `stage.time`.
+    StageTime,
+}
+
+/// The state in which an expression is evaluated.
+pub trait Signals {
+    /// The simulated time, `t`.
+    fn time(&self) -> f64;
+    /// The present value of a signal, in SI units.
+    fn read(&self, signal: Signal) -> f64;
+}
+
+/// A signal as it is written after the dot.
+#[derive(Clone, Copy, Debug)]
+pub struct SignalInfo<S> {
+    pub name: &'static str,
+    pub signal: S,
+    pub measure: Measure,
+    pub help: &'static str,
+}
+
+/// Declares an enum of signals, and its table `ALL`. A signal with three names has one for each axis.
+macro_rules! signals {
+    ($(#[$doc:meta])* $kind:ident {
+        $($vector:ident [$x:literal $y:literal $z:literal] $of_vector:expr, $vector_help:literal;)*
+        --
+        $($scalar:ident $name:literal $of_scalar:expr, $scalar_help:literal;)*
+    }) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        pub enum $kind {
+            $(#[doc = $vector_help] #[doc = "Holds the axis: 0, 1 or 2."] $vector(usize),)*
+            $(#[doc = $scalar_help] $scalar,)*
+        }
+
+        impl $kind {
+            /// Every signal of this kind.
+            pub const ALL: &[SignalInfo<Self>] = &[
+                $(
+                    SignalInfo { name: $x, signal: Self::$vector(0), measure: $of_vector, help: $vector_help },
+                    SignalInfo { name: $y, signal: Self::$vector(1), measure: $of_vector, help: $vector_help },
+                    SignalInfo { name: $z, signal: Self::$vector(2), measure: $of_vector, help: $vector_help },
+                )*
+                $(SignalInfo { name: $name, signal: Self::$scalar, measure: $of_scalar, help: $scalar_help },)*
+            ];
+        }
+    };
+}
+
+signals! {
+    /// What can be read of a body.
+    BodySignal {
+        Position ["x" "y" "z"] Fixed(D::LENGTH), "The position of its frame.";
+        Rotation ["roll" "pitch" "yaw"] Fixed(D::ANGLE), "Its rotation about the fixed X, Y and Z axes.";
+        Velocity ["vx" "vy" "vz"] Fixed(D::SPEED), "The velocity of its centre of mass.";
+        AngularVelocity ["wx" "wy" "wz"] Fixed(D::ANGULAR_SPEED), "Its angular velocity.";
+        Acceleration ["ax" "ay" "az"] Fixed(D::ACCELERATION), "The acceleration of its centre of mass.";
+        AngularAcceleration ["alpha_x" "alpha_y" "alpha_z"] Fixed(D::ANGULAR_ACCELERATION), "Its angular acceleration.";
+        ContactForce ["contact_fx" "contact_fy" "contact_fz"] Fixed(D::FORCE), "The sum of the contact forces on it.";
+        LocalVelocity ["local_vx" "local_vy" "local_vz"] Fixed(D::SPEED), "Its velocity, in its own axes.";
+        LocalContactForce ["local_contact_fx" "local_contact_fy" "local_contact_fz"] Fixed(D::FORCE), "The sum of the contact forces, in its own axes.";
+        --
+        Speed "speed" Fixed(D::SPEED), "The speed of its centre of mass.";
+        Mass "mass" Fixed(D::MASS), "Its mass.";
+    }
+}
+
+signals! {
+    /// What can be read of a named point.
+    PointSignal {
+        Position ["x" "y" "z"] Fixed(D::LENGTH), "Its position.";
+        Velocity ["vx" "vy" "vz"] Fixed(D::SPEED), "Its velocity.";
+        Acceleration ["ax" "ay" "az"] Fixed(D::ACCELERATION), "Its acceleration.";
+        --
+        Speed "speed" Fixed(D::SPEED), "Its speed.";
+    }
+}
+
+signals! {
+    /// What can be read of a joint.
+    JointSignal {
+        Force ["fx" "fy" "fz"] Fixed(D::FORCE), "All the force that it exerts on its body.";
+        Torque ["tx" "ty" "tz"] Fixed(D::TORQUE), "All the torque that it exerts on its body, about the anchor.";
+        LocalForce ["local_fx" "local_fy" "local_fz"] Fixed(D::FORCE), "Its force, in its body's axes.";
+        LocalTorque ["local_tx" "local_ty" "local_tz"] Fixed(D::TORQUE), "Its torque, in its body's axes.";
+        --
+        Position "position" Position, "Its position along or about its axis, counting whole turns.";
+        Speed "speed" Speed, "Its speed along or about its axis.";
+        Acceleration "acceleration" Measure::Acceleration, "Its acceleration along or about its axis.";
+        Angle "angle" Fixed(D::ANGLE), "Its turn about its axis, for a cylindrical joint.";
+        Effort "effort" Effort, "The force or torque of its drive on its body.";
+        Power "power" Fixed(D::POWER), "The power that its drive puts in.";
+        Work "work" Fixed(D::ENERGY), "The work that its drive has done.";
+        Gap "gap" Fixed(D::LENGTH), "How far it has come apart.";
+    }
+}
+
+signals! {
+    /// What can be read of a coupling.
+    CouplingSignal {
+        --
+        Effort "effort" Effort, "The force or torque that it exerts on its first joint.";
+    }
+}
+
+signals! {
+    /// What can be read of a spring.
+    SpringSignal {
+        --
+        Length "length" Fixed(D::LENGTH), "The distance between its anchors.";
+        Stretch "stretch" Fixed(D::LENGTH), "Its length less its rest length.";
+        Speed "speed" Fixed(D::SPEED), "The rate at which it lengthens.";
+        Force "force" Fixed(D::FORCE), "Its tension, damper included. Negative when it pushes.";
+        Energy "energy" Fixed(D::ENERGY), "The energy that it holds.";
+    }
+}
+
+signals! {
+    /// What can be read between two bodies, written as a function: `contact_fz(crate, pallet)`.
+    PairSignal {
+        Force ["contact_fx" "contact_fy" "contact_fz"] Fixed(D::FORCE), "The contact force on the first body from the second.";
+        --
+        Magnitude "contact_force" Fixed(D::FORCE), "The size of the contact force between two bodies.";
+    }
+}
+
+signals! {
+    /// What can be read of `solver`, about the last step.
+    SolverSignal {
+        --
+        Residual "residual" Fixed(D::NONE), "The residual that the last step ended with.";
+        Iterations "iterations" Fixed(D::NONE), "The iterations that the last step took.";
+        Contacts "contacts" Fixed(D::NONE), "The number of contacts.";
+        MaxPenetration "max_penetration" Fixed(D::LENGTH), "The deepest overlap.";
+        Complementarity "complementarity" Fixed(D::NONE), "The error in exact complementarity.";
+        StepMs "step_ms" Fixed(D::NONE), "The milliseconds that the last step took to compute. For probes only.";
+    }
+}
+
+signals! {
+    /// What can be read of `energy`, for the whole scene.
+    EnergySignal {
+        --
+        Kinetic "kinetic" Fixed(D::ENERGY), "The kinetic energy of all bodies.";
+        Potential "potential" Fixed(D::ENERGY), "The energy held by gravity and springs.";
+        Total "total" Fixed(D::ENERGY), "Kinetic and potential energy together.";
+    }
+}

@@ -1,0 +1,134 @@
+//! Bodies, their shapes and their materials.
+
+use nalgebra::{Matrix3, Vector2};
+
+use super::{BodyId, MaterialId, Name, Place, Pose, Vector};
+use crate::{Color, Expr, Source};
+
+/// A rigid body. One that moves has shapes, or else both `mass` and `inertia`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Body {
+    pub name: Name,
+    pub place: Place,
+    pub fixed: bool,
+    /// The body's frame in the world, as drawn.
+    pub pose: Pose,
+    /// Of the centre of mass, in world axes.
+    pub velocity: Vector,
+    /// In world axes.
+    pub angular_velocity: Vector,
+    pub shapes: Vec<Shape>,
+    /// Replaces the shapes' mass, and scales their inertia to match.
+    pub mass: Option<f64>,
+    /// In the body's frame.
+    pub center_of_mass: Option<Vector>,
+    /// About the centre of mass, in the body's axes. Positive definite.
+    pub inertia: Option<Matrix3<f64>>,
+    /// In coulombs, for [`Attraction`](super::Attraction).
+    pub charge: f64,
+}
+
+/// A solid that is part of a body.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Shape {
+    pub geometry: Geometry,
+    /// In the body's frame.
+    pub pose: Pose,
+    pub material: MaterialId,
+    pub collide: bool,
+    /// A belt's velocity, in the shape's frame.
+    pub surface_velocity: Option<Box<[Expr; 3]>>,
+    /// The shape's own colour, or else its material's.
+    pub color: Option<Color>,
+}
+
+/// The form of a shape. All sizes are positive, and are full lengths.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Geometry {
+    /// Solid below its XY plane. Only on fixed bodies.
+    Plane,
+    Box {
+        size: Vector,
+    },
+    Sphere {
+        radius: f64,
+    },
+    /// Along Z.
+    Cylinder {
+        radius: f64,
+        length: f64,
+    },
+    /// Along Z. `length` is the distance between the centres of its two caps.
+    Capsule {
+        radius: f64,
+        length: f64,
+    },
+    /// With its base at Z = −length/2 and its tip at Z = length/2.
+    Cone {
+        radius: f64,
+        length: f64,
+    },
+    Ellipsoid {
+        size: Vector,
+    },
+    /// The convex hull of points that do not lie in one plane.
+    Hull {
+        points: Vec<Vector>,
+    },
+    /// A simple anticlockwise polygon in XY, from Z = −depth/2 to depth/2.
+    Extrusion {
+        outline: Vec<Vector2<f64>>,
+        depth: f64,
+    },
+    /// A simple anticlockwise polygon of (radius ≥ 0, z), turned once about Z.
+    Revolution {
+        profile: Vec<Vector2<f64>>,
+    },
+    /// `scale` is the length of one unit of the file.
+    Mesh {
+        file: Source,
+        scale: f64,
+    },
+}
+
+/// What a shape is made of.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Material {
+    pub name: Name,
+    pub place: Place,
+    pub density: f64,
+    pub friction: f64,
+    /// The friction that must be overcome to start sliding, where it is higher than `friction`.
+    pub static_friction: Option<f64>,
+    pub restitution: f64,
+    /// Of each contact, in N/m. Without it the material is rigid.
+    pub stiffness: Option<f64>,
+    /// Of each contact, in N·s/m.
+    pub damping: f64,
+    /// The torque against rolling for each newton of normal force: a length.
+    pub rolling_resistance: f64,
+    /// The torque against spinning about the normal for each newton of normal force: a length.
+    pub spinning_resistance: f64,
+    /// The pull that each contact holds, in newtons.
+    pub adhesion: f64,
+    pub color: Option<Color>,
+}
+
+/// How two given materials meet. What is left out follows the usual rule.
+#[derive(Clone, Debug, PartialEq)]
+pub struct MaterialPair {
+    pub materials: [MaterialId; 2],
+    pub friction: Option<f64>,
+    pub static_friction: Option<f64>,
+    pub restitution: Option<f64>,
+}
+
+/// A named point that moves with a body.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Point {
+    pub name: Name,
+    pub place: Place,
+    pub body: BodyId,
+    /// In the body's frame.
+    pub position: Vector,
+}

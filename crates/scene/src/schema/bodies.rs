@@ -1,0 +1,245 @@
+//! The records of materials, bodies and shapes.
+
+use super::*;
+use crate::Dimension as D;
+
+const COLOR: Field = field(
+    "color",
+    Kind::Color,
+    "As in CSS: \"#f2a900\", or \"#f2a90080\" to see through.",
+);
+const FRICTION: Field = NUMBER
+    .not_negative()
+    .field("friction", "The coefficient of friction.");
+const STATIC_FRICTION: Field = NUMBER
+    .not_negative()
+    .field("static_friction", "The coefficient at rest, if higher.");
+const RESTITUTION: Field = SHARE.field(
+    "restitution",
+    "The share of an impact's speed that rebounds.",
+);
+
+/// What shapes are made of.
+pub const MATERIAL: Record = record(
+    "material",
+    "What shapes are made of.",
+    &[
+        NAME,
+        of(D::DENSITY)
+            .not_negative()
+            .field("density", "Mass per volume.")
+            .or(1000.0),
+        FRICTION.or(0.5),
+        STATIC_FRICTION,
+        RESTITUTION.or(0.0),
+        of(D::STIFFNESS)
+            .within(Bounds::Positive)
+            .field("stiffness", "Of each contact. Rigid without it."),
+        of(D::DAMPING)
+            .not_negative()
+            .field("damping", "Of each contact that has a stiffness.")
+            .or(0.0),
+        LENGTH
+            .not_negative()
+            .field(
+                "rolling_resistance",
+                "Torque against rolling, per normal force.",
+            )
+            .or(0.0),
+        LENGTH
+            .not_negative()
+            .field(
+                "spinning_resistance",
+                "Torque against spinning, per normal force.",
+            )
+            .or(0.0),
+        of(D::FORCE)
+            .not_negative()
+            .field("adhesion", "The pull that each contact holds.")
+            .or(0.0),
+        COLOR,
+    ],
+);
+
+/// How two given materials meet.
+pub const MATERIAL_PAIR: Record = record(
+    "material pair",
+    "How two given materials meet.",
+    &[
+        field("first", Kind::Reference(Target::Material), "One material.").required("\"\""),
+        field(
+            "second",
+            Kind::Reference(Target::Material),
+            "The other, which may be the same.",
+        )
+        .required("\"\""),
+        FRICTION,
+        STATIC_FRICTION,
+        RESTITUTION,
+    ],
+);
+
+/// A rigid body.
+pub const BODY: Record = record(
+    "body",
+    "A rigid body.",
+    &[
+        NAME,
+        GROUP,
+        flag("fixed", false, "Whether it never moves."),
+        LENGTH.vector("position", "Of its frame.").or_zeros(),
+        of(D::ANGLE)
+            .vector(
+                "rotation",
+                "Roll, pitch and yaw about the fixed X, Y and Z axes.",
+            )
+            .or_zeros(),
+        of(D::SPEED)
+            .vector(
+                "velocity",
+                "Of its centre of mass at the start, in world axes.",
+            )
+            .or_zeros(),
+        of(D::ANGULAR_SPEED)
+            .vector("angular_velocity", "At the start, in world axes.")
+            .or_zeros(),
+        of(D::MASS)
+            .within(Bounds::Positive)
+            .field("mass", "From its shapes, unless given."),
+        LENGTH.vector(
+            "center_of_mass",
+            "In its frame. From its shapes, unless given.",
+        ),
+        field(
+            "inertia",
+            Kind::Record(&INERTIA),
+            "From its shapes, unless given.",
+        ),
+        of(D::CHARGE)
+            .field("charge", "Its electric charge, for attraction.")
+            .or(0.0),
+        field(
+            "shapes",
+            Kind::List(&Kind::Record(&SHAPE)),
+            "The solids that it is made of.",
+        ),
+    ],
+);
+
+const MOMENT: Quantity = of(D::INERTIA).within(Bounds::Positive);
+
+const INERTIA: Record = record(
+    "inertia",
+    "The tensor about the centre of mass, in the body's axes.",
+    &[
+        MOMENT.field("xx", "The moment about X.").required("1"),
+        MOMENT.field("yy", "The moment about Y.").required("1"),
+        MOMENT.field("zz", "The moment about Z.").required("1"),
+        of(D::INERTIA).field("xy", "The tensor's XY entry.").or(0.0),
+        of(D::INERTIA).field("xz", "The tensor's XZ entry.").or(0.0),
+        of(D::INERTIA).field("yz", "The tensor's YZ entry.").or(0.0),
+    ],
+);
+
+/// A solid that is part of a body.
+pub const SHAPE: Record = record(
+    "shape",
+    "A solid that is part of a body.",
+    &[
+        field("geometry", Kind::Choice(GEOMETRIES), "Its form and size.")
+            .required("Box(size: (0.2, 0.2, 0.2))"),
+        LENGTH.vector("position", "In the body's frame.").or_zeros(),
+        of(D::ANGLE)
+            .vector("rotation", "Roll, pitch and yaw in the body's frame.")
+            .or_zeros(),
+        field(
+            "material",
+            Kind::Reference(Target::Material),
+            "What it is made of.",
+        ),
+        COLOR,
+        flag("collide", true, "Whether other bodies touch it."),
+        of(D::SPEED).live().vector(
+            "surface_velocity",
+            "A belt's velocity, in the shape's frame.",
+        ),
+    ],
+);
+
+const EXTENT: Field = SIZE
+    .vector("size", "Its full lengths along X, Y and Z.")
+    .required("(0.2, 0.2, 0.2)");
+const RADIUS: Field = SIZE.field("radius", "Its radius.").required("0.1");
+const ALONG_Z: Field = SIZE.field("length", "Its length along Z.").required("0.2");
+const POLYGON: Kind = Kind::List(&Kind::Tuple(2, LENGTH));
+
+/// The forms that a shape can take.
+pub const GEOMETRIES: &[Record] = &[
+    record(
+        "Plane",
+        "Solid below its XY plane. For fixed bodies only.",
+        &[],
+    ),
+    record("Box", "A rectangular block.", &[EXTENT]),
+    record("Sphere", "A ball.", &[RADIUS]),
+    record("Cylinder", "A cylinder along Z.", &[RADIUS, ALONG_Z]),
+    record(
+        "Capsule",
+        "A cylinder along Z, with half a ball added at each end.",
+        &[RADIUS, ALONG_Z],
+    ),
+    record("Cone", "A cone with its tip toward +Z.", &[RADIUS, ALONG_Z]),
+    record("Ellipsoid", "A stretched ball.", &[EXTENT]),
+    record(
+        "Hull",
+        "The smallest convex solid around some points.",
+        &[field(
+            "points",
+            Kind::List(&Kind::Tuple(3, LENGTH)),
+            "Four or more, not all in one plane.",
+        )
+        .required("[(0, 0, 0), (0.2, 0, 0), (0, 0.2, 0), (0, 0, 0.2)]")],
+    ),
+    record(
+        "Extrusion",
+        "An outline given a depth. It may be concave.",
+        &[
+            field("outline", POLYGON, "Its corners as (x, y).")
+                .required("[(0, 0), (0.2, 0), (0, 0.2)]"),
+            SIZE.field("depth", "Along Z, half to each side.")
+                .required("0.1"),
+        ],
+    ),
+    record(
+        "Revolution",
+        "A profile turned about Z. It may be concave.",
+        &[field("profile", POLYGON, "Its corners as (radius, z).")
+            .required("[(0, 0), (0.1, 0), (0.05, 0.2), (0, 0.2)]")],
+    ),
+    record(
+        "Mesh",
+        "Triangles from a file.",
+        &[
+            field("file", Kind::File, "The mesh file.").required("\"\""),
+            SIZE.field("scale", "The length of one unit of the file.")
+                .or(1.0),
+        ],
+    ),
+];
+
+/// A named point on a body.
+pub const POINT: Record = record(
+    "point",
+    "A named point that moves with a body.",
+    &[
+        NAME,
+        GROUP,
+        field(
+            "body",
+            Kind::Reference(Target::Body),
+            "The body that carries it.",
+        )
+        .required("\"\""),
+        LENGTH.vector("position", "In the body's frame.").or_zeros(),
+    ],
+);

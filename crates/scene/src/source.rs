@@ -1,0 +1,142 @@
+//! Where a scene's text comes from: the disk, or the files compiled into the program.
+
+use std::{
+    fmt, fs,
+    io::{self, Read},
+    path::{Component, Path, PathBuf},
+};
+
+use crate::{Problem, builtin, limits};
+
+/// What a path in a scene starts with to name a compiled-in file.
+const BUILT_IN: &str = "builtin:";
+
+/// The location of a file.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Source {
+    Disk(PathBuf),
+    /// An example or a library part, by its path: `forklift.ron`, `parts/wheel.ron`.
+    BuiltIn(String),
+}
+
+impl<P: AsRef<Path>> From<P> for Source {
+    /// A file on disk, or a compiled-in one if the path starts with `builtin:`.
+    fn from(path: P) -> Self {
+        let path = path.as_ref();
+        match path.to_str().and_then(|text| text.strip_prefix(BUILT_IN)) {
+            Some(name) => Self::BuiltIn(name.to_owned()),
+            None => Self::Disk(path.to_owned()),
+        }
+    }
+}
+
+impl Source {
+    /// The file that this one means by `written`, with `/` or `\` between folders.
+    pub fn resolve(&self, written: &str) -> Self {
+        let written = written.replace('\\', "/");
+        let beside = |file: &Path| file.parent().unwrap_or(file).join(&written);
+        match (Self::from(&written), self) {
+            (named @ Self::BuiltIn(_), _) => named,
+            (_, Self::Disk(file)) => Self::Disk(beside(file)),
+            (_, Self::BuiltIn(file)) => {
+                Self::BuiltIn(with_slashes(&tidy(&beside(Path::new(file)))))
+            }
+        }
+    }
+
+    /// The text by which the scene file `scene` names this file.
+    pub fn relative_to(&self, scene: &Self) -> String {
+        let (Self::Disk(file), Self::Disk(scene)) = (self.canonical(), scene.canonical()) else {
+            return self.canonical().to_string();
+        };
+        let folder = scene.parent().unwrap_or(&scene);
+        let common = folder
+            .ancestors()
+            .enumerate()
+            .find_map(|(up, base)| Some((up, file.strip_prefix(base).ok()?)));
+        match common {
+            Some((up, rest)) => "../".repeat(up) + &with_slashes(rest),
+            None => with_slashes(&file),
+        }
+    }
+
+    /// The one spelling that all paths to this file share.
+    pub(crate) fn canonical(&self) -> Self {
+        let Self::Disk(path) = self else {
+            return self.clone();
+        };
+        let path = std::path::absolute(path).unwrap_or_else(|_| path.clone());
+        let real = path.ancestors().find_map(|base| {
+            let rest = path.strip_prefix(base).ok()?;
+            Some(tidy(&fs::canonicalize(base).ok()?.join(rest)))
+        });
+        Self::Disk(real.unwrap_or(path))
+    }
+
+    pub(crate) fn read(&self) -> Result<Vec<u8>, Problem> {
+        match self {
+            Self::BuiltIn(name) => builtin::text(name).map(Vec::from).ok_or_else(|| {
+                let known = builtin::paths().map(|path| format!("{BUILT_IN}{path}"));
+                Problem::error(format!("there is no built-in file `{name}`"))
+                    .suggest(&self.to_string(), known)
+            }),
+            Self::Disk(path) => read_file(path).map_err(|error| {
+                let problem = Problem::error(format!("cannot read `{self}`: {error}"));
+                let name = path.file_name().unwrap_or_default().to_string_lossy();
+                let folder = fs::read_dir(path.with_file_name("."))
+                    .into_iter()
+                    .flatten()
+                    .flatten();
+                problem.suggest(
+                    &name,
+                    folder.filter_map(|entry| entry.file_name().into_string().ok()),
+                )
+            }),
+        }
+    }
+}
+
+fn read_file(path: &Path) -> io::Result<Vec<u8>> {
+    let limit = limits::FILE_BYTES as u64;
+    let too_large = || {
+        io::Error::other(format!(
+            "it is larger than the limit of {} MiB",
+            limit >> 20
+        ))
+    };
+    let file = fs::File::open(path)?;
+    if file.metadata()?.len() > limit {
+        return Err(too_large());
+    }
+    let mut bytes = Vec::new();
+    file.take(limit + 1).read_to_end(&mut bytes)?;
+    if bytes.len() > limits::FILE_BYTES {
+        Err(too_large())
+    } else {
+        Ok(bytes)
+    }
+}
+
+/// The path without `.` and `..`.
+fn tidy(path: &Path) -> PathBuf {
+    let mut tidy = PathBuf::new();
+    for part in path.components().filter(|part| *part != Component::CurDir) {
+        if part != Component::ParentDir || !tidy.pop() {
+            tidy.push(part);
+        }
+    }
+    tidy
+}
+
+fn with_slashes(path: &Path) -> String {
+    path.to_string_lossy().replace('\\', "/")
+}
+
+impl fmt::Display for Source {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Disk(path) => path.display().fmt(f),
+            Self::BuiltIn(name) => write!(f, "{BUILT_IN}{name}"),
+        }
+    }
+}
