@@ -1,1 +1,4 @@
 //! Bodies, joints, collisions and the time step.
+
+pub mod collision;
+pub mod shape;

@@ -1,0 +1,225 @@
+//! The list of pairs of shapes whose loose bounds meet. Only shapes that left theirs look again.
+
+use rayon::prelude::*;
+
+use super::PARALLEL_FROM;
+use super::proxy::{Ball, Loose, Proxy, Status};
+use crate::shape::Tree;
+
+/// The tree is built afresh once it has taken this many changes for each shape. Adding a shape
+/// counts for as many by itself.
+const WEAR_LIMIT: usize = 4;
+
+/// Two slots, the lower first, and where their contacts are in the list.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Pair {
+    pub slots: [u32; 2],
+    pub first: u32,
+    pub count: u32,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct BroadPhase {
+    /// In the order of their slots.
+    pub pairs: Vec<Pair>,
+    /// Holds every shape but the planes, which have no bounds.
+    tree: Tree,
+    wear: usize,
+    planes: Vec<u32>,
+    /// Sorted pairs of bodies.
+    ignored: Vec<[u32; 2]>,
+    changed: Vec<u32>,
+    found: Vec<[u32; 2]>,
+    spare: Vec<Pair>,
+}
+
+fn ordered(a: u32, b: u32) -> [u32; 2] {
+    [a.min(b), a.max(b)]
+}
+
+/// Orders pairs with one comparison.
+fn key(&[a, b]: &[u32; 2]) -> u64 {
+    u64::from(a) << 32 | u64::from(b)
+}
+
+impl BroadPhase {
+    /// Returns the bodies of the pairs for which something has changed.
+    pub fn set_ignored(&mut self, pairs: impl IntoIterator<Item = [usize; 2]>) -> Vec<u32> {
+        let mut new: Vec<_> = pairs
+            .into_iter()
+            .map(|[a, b]| ordered(a as u32, b as u32))
+            .collect();
+        new.sort_unstable();
+        let old = std::mem::replace(&mut self.ignored, new);
+        let dropped = old
+            .iter()
+            .filter(|pair| self.ignored.binary_search(pair).is_err());
+        let added = self
+            .ignored
+            .iter()
+            .filter(|pair| old.binary_search(pair).is_err());
+        dropped.chain(added).flatten().copied().collect()
+    }
+
+    /// Returns whether any shape had news.
+    pub fn update(&mut self, proxies: &[Proxy], balls: &mut [Ball]) -> bool {
+        let has_news =
+            |&slot: &u32| !matches!(balls[slot as usize].status, Status::Listed | Status::Vacant);
+        self.changed.clear();
+        self.changed
+            .extend((0..balls.len() as u32).filter(has_news));
+        if self.changed.is_empty() {
+            return false;
+        }
+        self.update_tree(proxies, balls);
+        self.find_pairs(proxies, balls);
+        self.merge_pairs(balls);
+        for &slot in &self.changed {
+            let status = &mut balls[slot as usize].status;
+            *status = if status.is_present() {
+                Status::Listed
+            } else {
+                Status::Vacant
+            };
+        }
+        true
+    }
+
+    fn update_tree(&mut self, proxies: &[Proxy], balls: &[Ball]) {
+        let bounded =
+            |slot: usize| balls[slot].status.is_present() && balls[slot].radius.is_finite();
+        self.planes
+            .retain(|&slot| balls[slot as usize].status == Status::Listed);
+        for &slot in &self.changed {
+            let ball = &balls[slot as usize];
+            self.wear += if ball.status == Status::Added {
+                WEAR_LIMIT
+            } else {
+                1
+            };
+            if ball.status.is_present() && !bounded(slot as usize) {
+                self.planes.push(slot);
+            }
+        }
+        if self.wear >= WEAR_LIMIT * balls.len() {
+            let slots = (0..balls.len()).filter(|&slot| bounded(slot));
+            (self.tree, self.wear) = (
+                Tree::new(slots.map(|slot| (slot, proxies[slot].loose.bounds))),
+                0,
+            );
+            return;
+        }
+        for slot in self.changed.iter().map(|&slot| slot as usize) {
+            if balls[slot].status != Status::Strayed {
+                self.tree.remove(slot);
+            }
+            if bounded(slot) {
+                self.tree.set(slot, &proxies[slot].loose.bounds);
+            }
+        }
+    }
+
+    /// Lists, in order, all the pairs of the shapes that changed.
+    fn find_pairs(&mut self, proxies: &[Proxy], balls: &[Ball]) {
+        let mut found = std::mem::take(&mut self.found);
+        found.clear();
+        let search = |slots: &[u32], found: &mut Vec<[u32; 2]>| {
+            for &slot in slots
+                .iter()
+                .filter(|&&slot| balls[slot as usize].status.is_present())
+            {
+                self.find_partners(slot as usize, proxies, balls, found);
+            }
+        };
+        if self.changed.len() < PARALLEL_FROM / 8 {
+            search(&self.changed, &mut found);
+            found.sort_unstable_by_key(key);
+        } else {
+            found.par_extend(self.changed.par_chunks(128).flat_map_iter(|slots| {
+                let mut found = Vec::new();
+                search(slots, &mut found);
+                found
+            }));
+            found.par_sort_unstable_by_key(key);
+        }
+        self.found = found;
+    }
+
+    fn find_partners(
+        &self,
+        slot: usize,
+        proxies: &[Proxy],
+        balls: &[Ball],
+        found: &mut Vec<[u32; 2]>,
+    ) {
+        let (ball, own) = (&balls[slot], &proxies[slot].loose);
+        let allowed = |&other: &usize| {
+            let partner = &balls[other];
+            // Of two shapes that both look, the lower slot lists the pair.
+            (partner.status == Status::Listed || slot < other)
+                && partner.body != ball.body
+                && !(partner.fixed && ball.fixed)
+        };
+        let near_plane = |plane: usize, loose: &Loose| {
+            let normal: nalgebra::Vector3<f64> = proxies[plane].rotation.column(2).into();
+            let lowest =
+                (normal.dot(&loose.center) - loose.radius).max(-loose.bounds.reach(&-normal));
+            lowest <= normal.dot(&balls[plane].center)
+        };
+        let list = |other: usize| {
+            if self
+                .ignored
+                .binary_search(&ordered(ball.body, balls[other].body))
+                .is_err()
+            {
+                found.push(ordered(slot as u32, other as u32));
+            }
+        };
+        if ball.radius.is_infinite() {
+            let others = self.tree.find(|_| true).filter(allowed);
+            return others
+                .filter(|&other| near_plane(slot, &proxies[other].loose))
+                .for_each(list);
+        }
+        let planes = self
+            .planes
+            .iter()
+            .map(|&plane| plane as usize)
+            .filter(allowed);
+        let near = |&other: &usize| {
+            let other = &proxies[other].loose;
+            (other.center - own.center).norm_squared() <= (other.radius + own.radius).powi(2)
+        };
+        let others = self
+            .tree
+            .find(|bounds| bounds.meets(&own.bounds))
+            .filter(allowed)
+            .filter(near);
+        others
+            .chain(planes.filter(|&plane| near_plane(plane, own)))
+            .for_each(list);
+    }
+
+    /// Puts the pairs found in place of those that the changed shapes had.
+    fn merge_pairs(&mut self, balls: &[Ball]) {
+        let new = |&slots: &[u32; 2]| Pair {
+            slots,
+            first: 0,
+            count: 0,
+        };
+        let mut found = self.found.iter().peekable();
+        self.spare.clear();
+        for pair in &self.pairs {
+            while let Some(slots) = found.next_if(|slots| key(slots) < key(&pair.slots)) {
+                self.spare.push(new(slots));
+            }
+            let [a, b] = pair.slots.map(|slot| balls[slot as usize].status);
+            match (a.max(b), found.next_if_eq(&&pair.slots)) {
+                (Status::Listed, _) | (Status::Strayed, Some(_)) => self.spare.push(*pair),
+                (_, again) => self.spare.extend(again.map(new)),
+            }
+        }
+        self.spare.extend(found.map(new));
+        std::mem::swap(&mut self.pairs, &mut self.spare);
+    }
+}

@@ -1,0 +1,163 @@
+//! Finds the contacts between bodies, step after step.
+//!
+//! `proxy` follows each shape, `broad` keeps the list of pairs that are near, and `narrow` turns
+//! each pair into contacts, with the geometry in `pair`.
+
+mod broad;
+mod narrow;
+mod pair;
+mod proxy;
+
+use nalgebra::{Isometry3, Vector3};
+use rayon::prelude::*;
+
+use crate::shape::Geometry;
+use broad::BroadPhase;
+use narrow::NarrowPhase;
+use proxy::{Ball, Proxy, Status};
+
+/// With fewer shapes or pairs than this, waking threads costs more than it saves.
+const PARALLEL_FROM: usize = 4096;
+
+/// One shape of a body.
+#[derive(Clone, Debug)]
+pub struct Collider {
+    pub geometry: Geometry,
+    /// The body's frame is at its centre of mass.
+    pub body_from_shape: Isometry3<f64>,
+    /// Comes back in the shape's contacts.
+    pub tag: u32,
+}
+
+/// Where a body is, and how it would move in this step if nothing held it.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct BodyMotion {
+    pub pose: Isometry3<f64>,
+    pub velocity: Vector3<f64>,
+    pub angular_velocity: Vector3<f64>,
+    pub fixed: bool,
+    pub asleep: bool,
+}
+
+/// What the solver keeps of a contact from one step to the next.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct ContactMemory {
+    pub impulse: Vector3<f64>,
+    pub approach: f32,
+    pub slipping: bool,
+}
+
+/// A place where two shapes touch, or may within the step.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Contact {
+    pub bodies: [u32; 2],
+    pub tags: [u32; 2],
+    /// A unit vector from the first body toward the second.
+    pub normal: Vector3<f64>,
+    /// On the first body's surface, in the world. The second's point is `point + gap * normal`.
+    pub point: Vector3<f64>,
+    /// Negative where the shapes overlap.
+    pub gap: f64,
+    /// The bounding radius of the smaller shape.
+    pub size: f64,
+    pub memory: ContactMemory,
+}
+
+/// The shapes of all bodies and the contacts between them.
+#[derive(Clone, Debug, Default)]
+pub struct Collisions {
+    /// One slot for each shape. `balls` has the part of it that is read for every pair.
+    proxies: Vec<Proxy>,
+    balls: Vec<Ball>,
+    vacant: Vec<u32>,
+    body_slots: Vec<Vec<u32>>,
+    broad: BroadPhase,
+    narrow: NarrowPhase,
+}
+
+impl Collisions {
+    /// Gives a body these shapes, in place of any that it had.
+    pub fn set_body(&mut self, body: usize, shapes: impl IntoIterator<Item = Collider>) {
+        self.remove_body(body);
+        if self.body_slots.len() <= body {
+            self.body_slots.resize(body + 1, Vec::new());
+        }
+        for collider in shapes {
+            let (ball, proxy) = (Ball::new(body, &collider), Proxy::new(collider));
+            let slot = self.vacant.pop().unwrap_or(self.proxies.len() as u32);
+            if slot as usize == self.proxies.len() {
+                self.proxies.push(proxy);
+                self.balls.push(ball);
+            } else {
+                (self.proxies[slot as usize], self.balls[slot as usize]) = (proxy, ball);
+            }
+            self.body_slots[body].push(slot);
+        }
+    }
+
+    /// Takes a body's shapes away. Its contacts stay listed until the next update.
+    pub fn remove_body(&mut self, body: usize) {
+        let Some(slots) = self.body_slots.get_mut(body) else {
+            return;
+        };
+        for slot in slots.drain(..).rev() {
+            self.balls[slot as usize].status = Status::Removed;
+            self.proxies[slot as usize].geometry = Geometry::plane();
+            self.vacant.push(slot);
+        }
+    }
+
+    /// Names all the pairs of bodies that pass through each other.
+    pub fn set_ignored(&mut self, pairs: impl IntoIterator<Item = [usize; 2]>) {
+        for body in self.broad.set_ignored(pairs) {
+            for &slot in self.body_slots.get(body as usize).into_iter().flatten() {
+                let status = &mut self.balls[slot as usize].status;
+                *status = Status::Strayed.max(*status);
+            }
+        }
+    }
+
+    /// Finds the contacts for a step of this length. `bodies` must hold each body that has shapes,
+    /// at its number, and `gravity` is the length of that vector.
+    pub fn update(&mut self, bodies: &[BodyMotion], step: f64, gravity: f64) {
+        let sag = gravity.abs() * step * step;
+        let follow = |(proxy, ball): (&mut Proxy, &mut Ball)| {
+            if ball.status.is_present() {
+                proxy.follow(ball, &bodies[ball.body as usize], step, sag);
+            }
+        };
+        if self.balls.len() < PARALLEL_FROM {
+            self.proxies
+                .iter_mut()
+                .zip(&mut self.balls)
+                .for_each(follow);
+        } else {
+            self.proxies
+                .par_iter_mut()
+                .zip(&mut self.balls)
+                .with_min_len(1024)
+                .for_each(follow);
+        }
+        let relisted = self.broad.update(&self.proxies, &mut self.balls);
+        if relisted
+            || !self
+                .balls
+                .iter()
+                .all(|ball| ball.resting || !ball.status.is_present())
+        {
+            self.narrow
+                .update(&mut self.broad.pairs, &self.proxies, &self.balls, sag);
+        }
+    }
+
+    /// In an order that depends on the calls made, and on nothing else. The contacts between one
+    /// pair of shapes follow each other.
+    pub fn contacts(&self) -> &[Contact] {
+        &self.narrow.contacts
+    }
+
+    /// For writing the contacts' memories.
+    pub fn contacts_mut(&mut self) -> &mut [Contact] {
+        &mut self.narrow.contacts
+    }
+}

@@ -1,0 +1,255 @@
+//! The touches between two convex solids.
+
+use nalgebra::Vector3;
+
+use super::axis::{Axis, Search};
+use super::patch::Form;
+use super::solid::{Placement, Segment, Solid, nearest_points};
+use super::{Finder, SHALLOW, Touch};
+use crate::shape::{Convex, nearest_on_segment};
+
+/// A face at a smaller cosine to the normal is seen too nearly edge-on to be clipped.
+const EDGE_ON: f64 = 0.1;
+/// Where edges meet, faces with at least this cosine to the normal may come to lie flat.
+const NEARLY_FLAT: f64 = 0.9;
+/// Ridges that part sideways by less than this share of the size run together.
+const TOGETHER: f64 = 1e-2;
+/// With more pairs of edges than this, GJK is quicker than trying each.
+const MOST_EDGE_PAIRS: usize = 10_000;
+
+impl Finder {
+    /// Adds the touches, and returns the axis unless the solids are too far apart.
+    pub(super) fn convex_pair(&mut self, solids: [Solid; 2]) -> Option<Axis> {
+        match solids.map(|solid| solid.convex) {
+            [_, &Convex::Sphere(radius)] => {
+                return self.sphere(solids[0], &solids[1].at.origin, radius);
+            }
+            [&Convex::Sphere(radius), _] => {
+                let axis =
+                    self.flipped(|finder| finder.sphere(solids[1], &solids[0].at.origin, radius))?;
+                return Some(Axis {
+                    normal: -axis.normal,
+                    ..axis
+                });
+            }
+            _ => {}
+        }
+        let mut search = Search::new(solids, self.scale);
+        let [a, b] = solids.map(|solid| {
+            solid
+                .polyhedron()
+                .map_or(1, |polyhedron| polyhedron.edges().len())
+        });
+        let mut settled = false;
+        // The cheap directions come first, and most often the touches along one prove it right.
+        if a * b <= MOST_EDGE_PAIRS {
+            search.faces();
+            if search.apart() {
+                return None;
+            }
+            if self.proves(solids, &search.best) {
+                return Some(search.best);
+            }
+            settled = search.ridges();
+            if !settled && !search.apart() && !search.best.flat && self.proves(solids, &search.best)
+            {
+                return Some(search.best);
+            }
+        }
+        if !settled && !search.apart() {
+            search.anywhere();
+        }
+        if search.apart() {
+            return None;
+        }
+        self.touches_along(solids, &search.best, TOGETHER * self.scale.size);
+        Some(search.best)
+    }
+
+    fn sphere(&mut self, solid: Solid, center: &Vector3<f64>, radius: f64) -> Option<Axis> {
+        let nearest = solid.nearest(center);
+        let (normal, gap) = (nearest.normal, nearest.distance - radius);
+        (gap <= self.scale.envelope).then(|| {
+            self.touches.push(Touch {
+                point: center - normal * nearest.distance,
+                normal,
+                gap,
+            });
+            Axis {
+                normal,
+                gap,
+                flat: false,
+            }
+        })
+    }
+
+    /// Adds the touches along the axis, if one of them shows that no other axis has a larger gap.
+    fn proves(&mut self, solids: [Solid; 2], axis: &Axis) -> bool {
+        if axis.gap < -SHALLOW * self.scale.size {
+            return false;
+        }
+        let first = self.touches.len();
+        let grazing = !self.touches_along(solids, axis, self.scale.graze);
+        let proven = self.touches[first..]
+            .iter()
+            .any(|touch| touch.gap <= axis.gap + self.scale.graze);
+        if !proven {
+            self.touches.truncate(first);
+        }
+        proven || grazing
+    }
+
+    /// Adds the touches along an axis, from ridges that miss each other by `miss` at most. Returns
+    /// false if there are none because the solids only graze.
+    pub(super) fn touches_along(&mut self, solids: [Solid; 2], axis: &Axis, miss: f64) -> bool {
+        let (normal, [a, b]) = (axis.normal, solids);
+        let lean = self.lean(a.at, b.at, &normal);
+        let facing = if axis.flat { EDGE_ON } else { NEARLY_FLAT };
+        self.patches[0].show(a, &normal, facing, &lean);
+        self.patches[1].show(b, &-normal, facing, &-lean);
+        if axis.flat && self.grazes(solids, &normal) {
+            return false;
+        }
+        self.overlap_patches(axis);
+        if !axis.flat {
+            self.meet_ridges([a.ridge(&normal), b.ridge(&-normal)], axis, miss);
+        }
+        true
+    }
+
+    pub(super) fn convex_on_plane(
+        &mut self,
+        solid: Solid,
+        plane: &Placement,
+        normal: &Vector3<f64>,
+    ) {
+        let lean = self.lean(solid.at, plane, normal);
+        let patch = &mut self.patches[0];
+        if let Some(polyhedron) = solid.polyhedron() {
+            patch.points.clear();
+            patch
+                .points
+                .extend(polyhedron.vertices().map(|vertex| solid.at.point(&vertex)));
+        } else {
+            patch.show(solid, &-normal, EDGE_ON, &lean);
+        }
+        for point in &patch.points {
+            let gap = normal.dot(&(point - plane.origin));
+            if gap <= self.scale.envelope {
+                self.touches.push(Touch {
+                    point: point - normal * gap,
+                    normal: *normal,
+                    gap,
+                });
+            }
+        }
+    }
+
+    /// How `own` slides or is pushed across `other`, unless that is mere noise.
+    fn lean(&self, own: &Placement, other: &Placement, normal: &Vector3<f64>) -> Vector3<f64> {
+        let travel = own.travel - other.travel;
+        let sideways = travel - normal * normal.dot(&travel);
+        let noise = 1e-2 * self.scale.sag + 1e-6 * self.scale.graze;
+        if sideways.norm_squared() > noise * noise {
+            sideways
+        } else {
+            Vector3::zeros()
+        }
+    }
+
+    /// Whether one solid hardly reaches over the border of the face that gives the normal.
+    fn grazes(&self, solids: [Solid; 2], normal: &Vector3<f64>) -> bool {
+        let facing = [
+            self.patches[0].normal.dot(normal),
+            -self.patches[1].normal.dot(normal),
+        ];
+        let side = usize::from(self.patches[0].form == Form::Line || facing[0] < 1.0 - 1e-12);
+        let (face, other) = (&self.patches[side], solids[1 - side]);
+        let outside = |(corner, wall): (Vector3<f64>, Vector3<f64>)| {
+            other.reach(&-wall) + wall.dot(&corner) < self.scale.graze
+        };
+        face.form == Form::Polygon && face.walls(&face.normal).any(outside)
+    }
+
+    /// Adds the corners of the area that the two patches share, seen along the axis.
+    fn overlap_patches(&mut self, axis: &Axis) {
+        let (normal, scale, touches) = (axis.normal, self.scale, &mut self.touches);
+        let mut add = |point, gap: f64| {
+            if gap <= scale.envelope {
+                touches.push(Touch {
+                    point,
+                    normal,
+                    gap: gap.max(axis.gap),
+                });
+            }
+        };
+        let [a, b] = &mut self.patches;
+        if a.form == Form::Polygon && b.form == Form::Polygon {
+            a.clip_polygon(&mut b.points, &mut self.spare, &normal, scale.graze);
+            for point in &b.points {
+                let gap = a.distance(point, &-normal);
+                add(point - normal * gap, gap);
+            }
+            return;
+        }
+        a.mark_overlap(b.form, scale.graze);
+        b.mark_overlap(a.form, scale.graze);
+        if a.form != Form::Line {
+            for point in b
+                .strokes()
+                .filter_map(|stroke| a.clip(stroke, &normal, scale.graze))
+                .flatten()
+            {
+                let gap = a.distance(&point, &-normal);
+                add(point - normal * gap, gap);
+            }
+        }
+        if b.form != Form::Line {
+            for point in a
+                .strokes()
+                .filter_map(|stroke| b.clip(stroke, &-normal, scale.graze))
+                .flatten()
+            {
+                add(point, b.distance(&point, &normal));
+            }
+        }
+    }
+
+    /// Adds the ends of the stretch along which two ridges run together, or else their crossing.
+    fn meet_ridges(&mut self, [a, b]: [Segment; 2], axis: &Axis, miss: f64) {
+        let (normal, scale) = (axis.normal, self.scale);
+        let b = b.map(|end| end - normal * axis.gap);
+        let sideways = |offset: Vector3<f64>| (offset - normal * normal.dot(&offset)).norm();
+        let [on_a, on_b] = nearest_points(a, b);
+        if sideways(on_b - on_a) > miss {
+            return;
+        }
+        let stretch = b.map(|end| {
+            let on_a = nearest_on_segment(&end, a);
+            (on_a, nearest_on_segment(&on_a, b) - on_a)
+        });
+        if stretch
+            .iter()
+            .all(|&(_, offset)| sideways(offset) <= TOGETHER * scale.size)
+        {
+            let touches = stretch.map(|(point, offset)| Touch {
+                point,
+                normal,
+                gap: axis.gap + normal.dot(&offset),
+            });
+            self.touches
+                .extend(touches.iter().filter(|touch| touch.gap <= scale.envelope));
+            if touches
+                .iter()
+                .any(|touch| touch.gap <= axis.gap + scale.graze)
+            {
+                return;
+            }
+        }
+        self.touches.push(Touch {
+            point: on_a,
+            normal,
+            gap: axis.gap + normal.dot(&(on_b - on_a)),
+        });
+    }
+}

@@ -1,0 +1,150 @@
+//! Fits the contacts of solids that are still apart to the way that they move.
+//!
+//! A contact stands for a whole plane between the solids. The plane at their nearest points can stop
+//! a body that would have passed by, as at the join of two flush belts. Any plane that parts them
+//! is as safe, so such contacts are taken instead from where the solids will be.
+
+use nalgebra::Vector3;
+
+use super::Finder;
+use super::axis::{Axis, gap_along};
+use super::solid::{Placement, Solid};
+use crate::shape::Convex;
+
+/// Travel of more than this share of the size in a step can carry a solid around a corner.
+const FAST: f64 = 0.05;
+/// Tries at finding where a solid lands that is not yet over any face.
+const ADVANCES: usize = 6;
+
+/// Whether two spheres would be stopped by the plane between them, though their paths miss.
+pub(in crate::collision) fn spheres_miss(
+    between: &Vector3<f64>,
+    travel: &Vector3<f64>,
+    reach: f64,
+) -> bool {
+    let (squared, closing) = (between.norm_squared(), -between.dot(travel));
+    closing > squared - reach * squared.sqrt()
+        && (squared - reach * reach) * travel.norm_squared() > closing * closing
+}
+
+impl Finder {
+    /// Mends the touches from `first` on. `smaller` is the number of the smaller shape.
+    pub(super) fn look_ahead(
+        &mut self,
+        solids: [Solid; 2],
+        smaller: usize,
+        axis: &Axis,
+        first: usize,
+    ) {
+        let travel = solids[1].at.travel - solids[0].at.travel;
+        let (graze, found) = (self.scale.graze, self.touches.len() > first);
+        let lying = axis.flat && found && axis.gap <= graze;
+        if lying || axis.gap < -graze || axis.gap + axis.normal.dot(&travel) >= 0.0 {
+            return;
+        }
+        if let Some(shift) = self.passing(solids, axis, &travel) {
+            self.touches.truncate(first);
+            self.shifted(solids, smaller, &shift);
+        } else if !found {
+            self.advance(solids, smaller, *axis, &travel);
+        }
+    }
+
+    /// If the solids pass along some plane between them, their travel along it.
+    fn passing(
+        &self,
+        solids: [Solid; 2],
+        axis: &Axis,
+        travel: &Vector3<f64>,
+    ) -> Option<Vector3<f64>> {
+        let ([a, b], scale) = (solids, self.scale);
+        let passes = |normal: Vector3<f64>| {
+            let rise = normal.dot(travel);
+            let along = travel - normal * rise;
+            if axis.gap.max(0.0) + axis.normal.dot(&along) >= -1e-6 * scale.graze {
+                return None;
+            }
+            let gap = gap_along(solids, &normal) + scale.graze;
+            let turning = || a.at.spin.cross(&normal).norm() + b.at.spin.cross(&normal).norm();
+            // The free travel of a body that is held up includes a step's fall.
+            (gap >= 0.0 && gap + rise + 1.5 * scale.sag >= turning()).then_some(along)
+        };
+        let along_face = a
+            .face_normals()
+            .chain(b.face_normals().map(|normal| -normal))
+            .find_map(passes);
+        if along_face.is_some() || axis.gap <= scale.graze || travel.norm() < FAST * scale.size {
+            return along_face;
+        }
+        let lines = a
+            .edges()
+            .chain(b.edges())
+            .chain(a.spine())
+            .chain(b.spine())
+            .map(|[start, end]| end - start);
+        let across = lines
+            .chain([axis.normal.cross(travel)])
+            .map(|line| line.cross(travel));
+        across
+            .filter_map(|normal| normal.try_normalize(0.0))
+            .flat_map(|normal| [normal, -normal])
+            .find_map(passes)
+    }
+
+    /// Moves the solids up to each plane between them in turn, until they have touches or miss.
+    fn advance(
+        &mut self,
+        solids: [Solid; 2],
+        smaller: usize,
+        mut axis: Axis,
+        travel: &Vector3<f64>,
+    ) {
+        let (first, mut share) = (self.touches.len(), 0.0);
+        for _ in 0..ADVANCES {
+            let closing = -axis.normal.dot(travel);
+            if self.touches.len() > first
+                || axis.gap <= 0.0
+                || closing * (1.0 - share) <= axis.gap + self.scale.sag
+            {
+                return;
+            }
+            share += axis.gap / closing;
+            let Some(next) = self.shifted(solids, smaller, &(travel * share)) else {
+                return;
+            };
+            axis = next;
+        }
+    }
+
+    /// Adds the touches that the solids have once the second has moved by `shift`, with the gaps
+    /// that they have now.
+    fn shifted(
+        &mut self,
+        [a, b]: [Solid; 2],
+        smaller: usize,
+        shift: &Vector3<f64>,
+    ) -> Option<Axis> {
+        let (first, graze) = (self.touches.len(), self.scale.graze);
+        let ahead = Placement {
+            origin: b.at.origin + shift,
+            ..*b.at
+        };
+        let axis = self.convex_pair([a, Solid { at: &ahead, ..b }]);
+        // The point keeps its place on the solid that would feel a wrong arm the most.
+        let [roundness_a, roundness_b] = [a, b].map(|solid| match solid.convex {
+            Convex::Polyhedron(_) => 0,
+            Convex::Sphere(_) => 2,
+            _ => 1,
+        });
+        let on_second = (roundness_b, smaller) > (roundness_a, 0);
+        self.retain(first, |touch| {
+            let closed = touch.normal.dot(shift);
+            touch.gap -= closed;
+            if on_second {
+                touch.point -= shift - touch.normal * closed;
+            }
+            touch.gap >= -graze
+        });
+        axis
+    }
+}

@@ -1,0 +1,132 @@
+//! A convex solid at its place in a pair's frame, which has the world's axes.
+
+use nalgebra::{Matrix3, Vector3};
+
+use crate::shape::{Bounds, Convex, Nearest, Polyhedron, nearest_on_segment};
+
+pub(super) type Segment = [Vector3<f64>; 2];
+
+#[derive(Clone, Copy, Debug)]
+pub(in crate::collision) struct Placement {
+    pub rotation: Matrix3<f64>,
+    pub origin: Vector3<f64>,
+    /// How far the shape's centre would move in the step.
+    pub travel: Vector3<f64>,
+    /// The step's rotation vector, times the radius at which it moves the surface.
+    pub spin: Vector3<f64>,
+}
+
+impl Placement {
+    #[inline]
+    pub(super) fn point(&self, local: &Vector3<f64>) -> Vector3<f64> {
+        self.rotation * local + self.origin
+    }
+
+    #[inline]
+    pub(super) fn local_direction(&self, direction: &Vector3<f64>) -> Vector3<f64> {
+        self.rotation.tr_mul(direction)
+    }
+
+    #[inline]
+    pub(super) fn local_point(&self, point: &Vector3<f64>) -> Vector3<f64> {
+        self.local_direction(&(point - self.origin))
+    }
+
+    /// The bounds, in this frame, of a solid that has the given reach in the `other` frame.
+    pub(super) fn bounds_of(&self, other: &Self, reach: impl Fn(&Vector3<f64>) -> f64) -> Bounds {
+        let (other_from_self, origin) = (
+            other.rotation.tr_mul(&self.rotation),
+            self.local_point(&other.origin),
+        );
+        Bounds::from_reach(|direction| {
+            origin.dot(&direction) + reach(&(other_from_self * direction))
+        })
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Solid<'a> {
+    pub convex: &'a Convex,
+    pub at: &'a Placement,
+}
+
+impl<'a> Solid<'a> {
+    pub fn polyhedron(&self) -> Option<&'a Polyhedron> {
+        match self.convex {
+            Convex::Polyhedron(polyhedron) => Some(polyhedron),
+            _ => None,
+        }
+    }
+
+    #[inline]
+    pub fn reach(&self, direction: &Vector3<f64>) -> f64 {
+        self.at.origin.dot(direction) + self.convex.reach(&self.at.local_direction(direction))
+    }
+
+    pub fn support(&self, direction: &Vector3<f64>) -> Vector3<f64> {
+        self.at
+            .point(&self.convex.support(&self.at.local_direction(direction)))
+    }
+
+    pub fn nearest(&self, point: &Vector3<f64>) -> Nearest {
+        let local = self.convex.nearest(&self.at.local_point(point));
+        Nearest {
+            normal: self.at.rotation * local.normal,
+            ..local
+        }
+    }
+
+    pub fn face_normals(&self) -> impl Iterator<Item = Vector3<f64>> {
+        self.convex
+            .face_normals()
+            .map(|normal| self.at.rotation * normal)
+    }
+
+    pub fn edges(&self) -> impl Iterator<Item = Segment> {
+        let edges = self
+            .polyhedron()
+            .into_iter()
+            .flat_map(|p| p.edges().iter().map(|edge| p.ends(edge)));
+        edges.map(|ends| ends.map(|end| self.at.point(&end)))
+    }
+
+    /// The axis of a capsule or a frustum, from end to end.
+    pub fn spine(&self) -> Option<Segment> {
+        let heights = match *self.convex {
+            Convex::Capsule { half, .. } => [-half, half],
+            Convex::Frustum(frustum) => frustum.heights,
+            _ => return None,
+        };
+        Some(heights.map(|height| self.at.point(&(Vector3::z() * height))))
+    }
+
+    /// The straight line of the surface that runs through its farthest point along `direction`
+    /// and stays farthest. Where there is none, both ends are that point.
+    pub fn ridge(&self, direction: &Vector3<f64>) -> Segment {
+        let local = self.at.local_direction(direction);
+        let ends = match self.convex {
+            Convex::Polyhedron(polyhedron) => polyhedron.support_edge(&local),
+            Convex::Frustum(frustum) => frustum.side_line(&local),
+            &Convex::Capsule { radius, half } => {
+                [-half, half].map(|z| Vector3::z() * z + local * radius)
+            }
+            Convex::Sphere(_) | Convex::Ellipsoid(_) => [self.convex.support(&local); 2],
+        };
+        ends.map(|end| self.at.point(&end))
+    }
+}
+
+/// The points at which two segments come nearest.
+pub(super) fn nearest_points(a: Segment, b: Segment) -> Segment {
+    let (along_a, along_b) = (a[1] - a[0], b[1] - b[0]);
+    let across = along_a.cross(&along_b);
+    let share = (b[0] - a[0]).cross(&along_b).dot(&across) / across.norm_squared();
+    let start = if share.is_finite() {
+        a[0] + along_a * share.clamp(0.0, 1.0)
+    } else {
+        a[0]
+    };
+    let on_b = nearest_on_segment(&start, b);
+    let on_a = nearest_on_segment(&on_b, a);
+    [on_a, nearest_on_segment(&on_a, b)]
+}

@@ -1,0 +1,211 @@
+//! A shape as it moves through the world, with the loose bounds that it may move in unnoticed.
+
+use nalgebra::{Isometry3, Matrix3, Vector3};
+
+use super::pair::{Placement, envelope};
+use super::{BodyMotion, Collider};
+use crate::shape::{Bounds, Convex, Geometry, Kind};
+
+/// Loose bounds leave this share of a shape's radius as play,
+const PLAY: f64 = 0.12;
+/// and room for this many steps' travel.
+const STEPS_AHEAD: f64 = 3.0;
+/// They are drawn in when their play has become this many times too much.
+const TOO_LOOSE: f64 = 2.5;
+
+/// What the list of pairs has yet to learn of a slot.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Status {
+    Listed,
+    /// It has new loose bounds, or new rules for pairing.
+    Strayed,
+    Added,
+    Removed,
+    Vacant,
+}
+
+impl Status {
+    pub fn is_present(self) -> bool {
+        self < Self::Removed
+    }
+}
+
+/// The ball around a shape: enough to rule out most pairs, and all there is to a sphere.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Ball {
+    pub center: Vector3<f64>,
+    pub radius: f64,
+    /// The radius with this shape's share of any envelope.
+    pub range: f64,
+    /// How far the centre would move in the step.
+    pub travel: Vector3<f64>,
+    pub body: u32,
+    pub tag: u32,
+    pub is_sphere: bool,
+    pub fixed: bool,
+    /// Fixed or asleep, and just where it was.
+    pub resting: bool,
+    pub status: Status,
+}
+
+impl Ball {
+    pub fn new(body: usize, collider: &Collider) -> Self {
+        let radius = collider.geometry.radius;
+        Self {
+            center: Vector3::zeros(),
+            radius,
+            range: radius,
+            travel: Vector3::zeros(),
+            body: body as u32,
+            tag: collider.tag,
+            is_sphere: matches!(collider.geometry.kind, Kind::Convex(Convex::Sphere(_))),
+            fixed: false,
+            resting: false,
+            status: Status::Added,
+        }
+    }
+}
+
+/// A box and a ball, each of which holds a shape with its share of the envelope.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Loose {
+    pub center: Vector3<f64>,
+    pub radius: f64,
+    pub bounds: Bounds,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Proxy {
+    pub geometry: Geometry,
+    body_from_shape: Isometry3<f64>,
+    /// The ball's centre in the body's frame.
+    offset: Vector3<f64>,
+    /// The shape's axes in the world. A sphere's are never turned.
+    pub rotation: Matrix3<f64>,
+    /// The step's rotation vector times the radius, less any turning that leaves the shape in place.
+    spin: Vector3<f64>,
+    /// How far the centre has moved since the last update.
+    pub drift: Vector3<f64>,
+    pub loose: Loose,
+}
+
+impl Proxy {
+    pub fn new(
+        Collider {
+            geometry,
+            body_from_shape,
+            ..
+        }: Collider,
+    ) -> Self {
+        Self {
+            offset: body_from_shape
+                .transform_point(&geometry.center.into())
+                .coords,
+            geometry,
+            body_from_shape,
+            rotation: Matrix3::identity(),
+            spin: Vector3::zeros(),
+            drift: Vector3::zeros(),
+            loose: Loose::default(),
+        }
+    }
+
+    /// The shape's place, measured from `origin` to keep its digits.
+    pub fn placement(&self, ball: &Ball, origin: &Vector3<f64>) -> Placement {
+        Placement {
+            rotation: self.rotation,
+            origin: ball.center - origin - self.rotation * self.geometry.center,
+            travel: ball.travel,
+            spin: self.spin,
+        }
+    }
+
+    /// Moves with the body, and takes new loose bounds if the old ones no longer fit.
+    pub fn follow(&mut self, ball: &mut Ball, body: &BodyMotion, step: f64, sag: f64) {
+        let centered = self.offset == Vector3::zeros();
+        let arm = if centered {
+            self.offset
+        } else {
+            body.pose.rotation * self.offset
+        };
+        let center = body.pose.translation.vector + arm;
+        self.drift = center - ball.center;
+        ball.center = center;
+        ball.travel = (body.velocity + body.angular_velocity.cross(&arm)) * step;
+        let turned = !ball.is_sphere && self.turn(body, step);
+        let moved = turned || self.drift != Vector3::zeros();
+        if ball.fixed != body.fixed || (moved && self.geometry.is_plane()) {
+            ball.status = ball.status.max(Status::Strayed);
+        }
+        ball.fixed = body.fixed;
+        ball.resting = (body.fixed || body.asleep) && !moved && ball.status == Status::Listed;
+        if !ball.resting && !self.geometry.is_plane() {
+            self.fit_bounds(ball, sag);
+        }
+    }
+
+    /// Returns whether the shape has turned.
+    fn turn(&mut self, body: &BodyMotion, step: f64) -> bool {
+        let rotation = (body.pose.rotation * self.body_from_shape.rotation)
+            .to_rotation_matrix()
+            .into_inner();
+        let mut turn = body.angular_velocity * step;
+        if self.geometry.is_round() {
+            turn -= rotation.column(2) * rotation.column(2).dot(&turn);
+        }
+        if !self.geometry.is_plane() {
+            self.spin = turn * self.geometry.radius;
+        }
+        std::mem::replace(&mut self.rotation, rotation) != rotation
+    }
+
+    fn fit_bounds(&mut self, ball: &mut Ball, sag: f64) {
+        let travel = ball.travel.norm();
+        let motion = if ball.is_sphere {
+            travel
+        } else {
+            travel + self.spin.norm()
+        };
+        // Each pair has a moving shape, which answers for the terms that the two have in common.
+        let (size, sag) = if ball.fixed {
+            (0.0, 0.0)
+        } else {
+            (ball.radius, sag)
+        };
+        let margin = envelope(size, motion, sag);
+        let play = PLAY * size + STEPS_AHEAD / 2.0 * motion;
+        ball.range = ball.radius + margin;
+
+        let tight = || {
+            let reach = |direction| self.geometry.reach(&self.rotation.tr_mul(&direction)) + margin;
+            let (bounds, origin) = (
+                Bounds::from_reach(reach),
+                ball.center - self.rotation * self.geometry.center,
+            );
+            Bounds {
+                low: bounds.low + origin,
+                high: bounds.high + origin,
+            }
+        };
+        let room = self.loose.radius - ball.range;
+        let fits = (0.0..=TOO_LOOSE * play).contains(&room)
+            && (ball.center - self.loose.center).norm_squared() <= room * room
+            && (ball.is_sphere || self.loose.bounds.holds(&tight()));
+        // A state that has run away is left for the step to report.
+        if (fits && ball.status == Status::Listed) || !(ball.center.norm() + play).is_finite() {
+            return;
+        }
+        let (ahead, Bounds { low, high }) =
+            (ball.travel * (STEPS_AHEAD / 2.0), tight().widened(play));
+        let bounds = Bounds {
+            low: low + ahead,
+            high: high + ahead,
+        };
+        self.loose = Loose {
+            center: ball.center + ahead,
+            radius: ball.range + play,
+            bounds,
+        };
+        ball.status = ball.status.max(Status::Strayed);
+    }
+}

@@ -1,0 +1,129 @@
+//! Any solid as convex parts, and which of their faces belong to its true surface.
+
+use nalgebra::Vector3;
+
+use super::{Bounds, Convex, Geometry, GeometryError, Kind, Tree};
+
+/// A face is tested for cover this far in front of it, as a share of its piece's size.
+const COVER_PROBE: f64 = 1e-6;
+
+/// A convex part of a solid.
+#[derive(Clone, Copy)]
+pub(crate) struct Part<'a> {
+    pub convex: &'a Convex,
+    /// For each face, whether it lies against or inside the rest of the solid.
+    pub covered: &'a [bool],
+}
+
+impl<'a> Part<'a> {
+    pub fn whole(convex: &'a Convex) -> Self {
+        Self {
+            convex,
+            covered: &[],
+        }
+    }
+
+    pub fn bare_normals(&self) -> impl Iterator<Item = Vector3<f64>> {
+        let faces = self.convex.face_normals().enumerate();
+        faces
+            .filter(|(face, _)| self.covered.get(*face) != Some(&true))
+            .map(|(_, normal)| normal)
+    }
+}
+
+/// The union of convex solids.
+#[derive(Debug)]
+pub(crate) struct Pieces {
+    pub convexes: Vec<Convex>,
+    covered: Vec<Vec<bool>>,
+    tree: Tree,
+}
+
+impl Pieces {
+    pub fn new(convexes: Vec<Convex>) -> Result<Self, GeometryError> {
+        if convexes.is_empty() {
+            return Err(GeometryError::Empty);
+        }
+        let tree = Tree::new(convexes.iter().map(Convex::bounds).enumerate());
+        let covers = |convex: &Convex| {
+            let depth = COVER_PROBE * convex.bounds().half().norm();
+            let covered = |(face, normal): (usize, Vector3<f64>)| {
+                let probe = face_center(convex, face) + normal * depth;
+                let spot = Bounds::of([probe]).widened(depth);
+                let mut near = tree.find(|bounds| bounds.meets(&spot));
+                near.any(|other| convexes[other].nearest(&probe).distance < depth / 2.0)
+            };
+            convex.face_normals().enumerate().map(covered).collect()
+        };
+        Ok(Self {
+            covered: convexes.iter().map(covers).collect(),
+            convexes,
+            tree,
+        })
+    }
+
+    /// The union of the hulls of these sets of points, less slivers that have no volume.
+    pub fn solid_among(
+        clouds: impl Iterator<Item = Vec<Vector3<f64>>>,
+    ) -> Result<Self, GeometryError> {
+        Self::new(
+            clouds
+                .filter_map(|cloud| Convex::hull(&cloud).ok())
+                .collect(),
+        )
+    }
+
+    pub fn visit(&self, test: impl Fn(&Bounds) -> bool, mut visit: impl FnMut(Part)) {
+        for piece in self.tree.find(test) {
+            visit(Part {
+                convex: &self.convexes[piece],
+                covered: &self.covered[piece],
+            });
+        }
+    }
+}
+
+fn face_center(convex: &Convex, face: usize) -> Vector3<f64> {
+    match convex {
+        Convex::Polyhedron(polyhedron) => {
+            let corners = polyhedron
+                .face(face)
+                .iter()
+                .map(|&vertex| polyhedron.vertex(vertex));
+            corners.sum::<Vector3<f64>>() / polyhedron.face(face).len() as f64
+        }
+        Convex::Frustum(frustum) => Vector3::z() * frustum.heights[face],
+        _ => Vector3::zeros(),
+    }
+}
+
+impl Geometry {
+    /// Visits at least the parts whose bounds pass the test. A plane has none.
+    pub(crate) fn visit_parts(&self, test: impl Fn(&Bounds) -> bool, mut visit: impl FnMut(Part)) {
+        match &self.kind {
+            Kind::Plane => {}
+            Kind::Convex(convex) => visit(Part::whole(convex)),
+            Kind::Compound(pieces, _) => pieces.visit(test, visit),
+            Kind::Revolution(revolution) => match &revolution.sectors {
+                Some(sectors) => sectors.visit(test, visit),
+                None => revolution.filled.visit_parts(test, visit),
+            },
+            Kind::Mesh(mesh) => mesh.visit(test, visit),
+        }
+    }
+
+    /// How far, at most, the solid reaches along a unit direction. Exact if it is convex.
+    #[inline]
+    pub(crate) fn reach(&self, direction: &Vector3<f64>) -> f64 {
+        let bounds = match &self.kind {
+            Kind::Plane => return f64::INFINITY,
+            Kind::Convex(convex) => return convex.reach(direction),
+            Kind::Compound(pieces, _) => pieces.tree.bounds(),
+            Kind::Revolution(revolution) => return revolution.filled.reach(direction),
+            Kind::Mesh(mesh) => mesh.tree.bounds(),
+        };
+        bounds
+            .reach(direction)
+            .min(self.center.dot(direction) + self.radius)
+    }
+}

@@ -1,0 +1,225 @@
+//! Boxes, hulls and triangles behind one set of vertices, edges and faces.
+
+use std::sync::Arc;
+
+use nalgebra::Vector3;
+
+use super::hull::Hull;
+use super::{Nearest, around, highest, nearest_on_segment};
+
+#[derive(Clone, Debug)]
+pub(crate) enum Polyhedron {
+    /// By its half lengths. Bit `i` of a vertex's number is set on the positive side of axis `i`.
+    Box(Vector3<f64>),
+    /// Three corners and the normal of face 0, the front. Face 1 is the back.
+    Triangle([Vector3<f64>; 3], Vector3<f64>),
+    Hull(Arc<Hull>),
+}
+
+/// Its vertices run anticlockwise around the first of its faces.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Edge {
+    pub vertices: [usize; 2],
+    pub faces: [usize; 2],
+}
+
+const fn edge(from: usize, to: usize, left: usize, right: usize) -> Edge {
+    Edge {
+        vertices: [from, to],
+        faces: [left, right],
+    }
+}
+
+/// In the order −X, +X, −Y, +Y, −Z, +Z.
+const BOX_FACES: [[usize; 4]; 6] = [
+    [0, 4, 6, 2],
+    [1, 3, 7, 5],
+    [0, 1, 5, 4],
+    [2, 6, 7, 3],
+    [0, 2, 3, 1],
+    [4, 5, 7, 6],
+];
+#[rustfmt::skip]
+const BOX_EDGES: [Edge; 12] = [
+    edge(0, 1, 2, 4), edge(2, 3, 4, 3), edge(4, 5, 5, 2), edge(6, 7, 3, 5),
+    edge(0, 2, 4, 0), edge(1, 3, 1, 4), edge(4, 6, 0, 5), edge(5, 7, 5, 1),
+    edge(0, 4, 0, 2), edge(1, 5, 2, 1), edge(2, 6, 3, 0), edge(3, 7, 1, 3),
+];
+const TRIANGLE_FACES: [[usize; 3]; 2] = [[0, 1, 2], [2, 1, 0]];
+const TRIANGLE_EDGES: [Edge; 3] = [edge(0, 1, 0, 1), edge(1, 2, 0, 1), edge(2, 0, 0, 1)];
+
+impl Polyhedron {
+    pub fn vertices(&self) -> impl Iterator<Item = Vector3<f64>> {
+        let count = match self {
+            Self::Box(_) => 8,
+            Self::Triangle(..) => 3,
+            Self::Hull(hull) => hull.vertices.len(),
+        };
+        (0..count).map(|index| self.vertex(index))
+    }
+
+    #[inline]
+    pub fn vertex(&self, index: usize) -> Vector3<f64> {
+        match self {
+            Self::Box(half) => {
+                let side = |axis: usize| {
+                    if index >> axis & 1 == 1 {
+                        half[axis]
+                    } else {
+                        -half[axis]
+                    }
+                };
+                Vector3::new(side(0), side(1), side(2))
+            }
+            Self::Triangle(corners, _) => corners[index],
+            Self::Hull(hull) => hull.vertices[index],
+        }
+    }
+
+    pub fn face_count(&self) -> usize {
+        match self {
+            Self::Box(_) => 6,
+            Self::Triangle(..) => 2,
+            Self::Hull(hull) => hull.faces.len(),
+        }
+    }
+
+    /// A face's vertices, anticlockwise as seen from outside.
+    #[inline]
+    pub fn face(&self, face: usize) -> &[usize] {
+        match self {
+            Self::Box(_) => &BOX_FACES[face],
+            Self::Triangle(..) => &TRIANGLE_FACES[face],
+            Self::Hull(hull) => &hull.faces[face],
+        }
+    }
+
+    #[inline]
+    pub fn normal(&self, face: usize) -> Vector3<f64> {
+        let sign = if face & 1 == 1 { 1.0 } else { -1.0 };
+        match self {
+            Self::Box(_) => [0, 1, 2]
+                .map(|axis| if axis == face / 2 { sign } else { 0.0 })
+                .into(),
+            Self::Triangle(_, normal) => normal * -sign,
+            Self::Hull(hull) => hull.normals[face],
+        }
+    }
+
+    pub fn edges(&self) -> &[Edge] {
+        match self {
+            Self::Box(_) => &BOX_EDGES,
+            Self::Triangle(..) => &TRIANGLE_EDGES,
+            Self::Hull(hull) => &hull.edges,
+        }
+    }
+
+    #[inline]
+    pub fn ends(&self, edge: &Edge) -> [Vector3<f64>; 2] {
+        edge.vertices.map(|vertex| self.vertex(vertex))
+    }
+
+    /// A vertex that lies farthest along `direction`.
+    #[inline]
+    pub fn support(&self, direction: &Vector3<f64>) -> usize {
+        let among = |vertices: &[Vector3<f64>]| {
+            highest(0..vertices.len(), |&i| vertices[i].dot(direction)).unwrap_or(0)
+        };
+        match self {
+            Self::Box(_) => (0..3)
+                .map(|axis| usize::from(direction[axis] > 0.0) << axis)
+                .sum(),
+            Self::Triangle(corners, _) => among(corners),
+            Self::Hull(hull) => among(&hull.vertices),
+        }
+    }
+
+    #[inline]
+    pub fn reach(&self, direction: &Vector3<f64>) -> f64 {
+        let among = |vertices: &[Vector3<f64>]| {
+            let heights = vertices.iter().map(|vertex| vertex.dot(direction));
+            heights.fold(f64::MIN, |most, next| if next > most { next } else { most })
+        };
+        match self {
+            Self::Box(half) => half.dot(&direction.abs()),
+            Self::Triangle(corners, _) => among(corners),
+            Self::Hull(hull) => among(&hull.vertices),
+        }
+    }
+
+    /// Of the faces at the farthest vertex along `direction`, the one that faces that way best.
+    #[inline]
+    pub fn support_face(&self, direction: &Vector3<f64>) -> usize {
+        match self {
+            Self::Box(_) => {
+                let axis = direction.iamax();
+                2 * axis + usize::from(direction[axis] > 0.0)
+            }
+            Self::Triangle(_, normal) => usize::from(normal.dot(direction) < 0.0),
+            Self::Hull(hull) => {
+                let faces = hull.vertex_faces[self.support(direction)].iter().copied();
+                highest(faces, |&face| hull.normals[face].dot(direction)).unwrap_or(0)
+            }
+        }
+    }
+
+    /// Of the edges at the farthest vertex along `direction`, the one that falls away least.
+    pub fn support_edge(&self, direction: &Vector3<f64>) -> [Vector3<f64>; 2] {
+        let top = self.support(direction);
+        let edges = self
+            .edges()
+            .iter()
+            .filter(|edge| edge.vertices.contains(&top));
+        let level =
+            |[start, end]: &[Vector3<f64>; 2]| -(end - start).normalize().dot(direction).abs();
+        highest(edges.map(|edge| self.ends(edge)), level).unwrap_or([self.vertex(top); 2])
+    }
+
+    pub fn nearest(&self, point: &Vector3<f64>) -> Nearest {
+        if let Self::Box(half) = self {
+            return nearest_on_box(half, point);
+        }
+        let height = |face: usize| {
+            self.normal(face)
+                .dot(&(point - self.vertex(self.face(face)[0])))
+        };
+        let face = highest(0..self.face_count(), |&face| height(face)).unwrap_or(0);
+        let (normal, distance) = (self.normal(face), height(face));
+        let within = |(start, end)| {
+            let (start, end) = (self.vertex(start), self.vertex(end));
+            (end - start).cross(&normal).dot(&(point - start)) <= 0.0
+        };
+        if distance < 0.0 || around(self.face(face)).all(within) {
+            return Nearest { normal, distance };
+        }
+        let offsets = self
+            .edges()
+            .iter()
+            .map(|edge| point - nearest_on_segment(point, self.ends(edge)));
+        Nearest::to_ball(
+            highest(offsets, |offset| -offset.norm_squared()).unwrap_or_default(),
+            0.0,
+            normal,
+        )
+    }
+
+    /// The surface, with each face cut into a fan.
+    pub fn triangles(&self) -> impl Iterator<Item = [usize; 3]> {
+        let faces = (0..self.face_count()).map(|face| self.face(face));
+        faces.flat_map(|face| face[1..].windows(2).map(|side| [face[0], side[0], side[1]]))
+    }
+}
+
+fn nearest_on_box(half: &Vector3<f64>, point: &Vector3<f64>) -> Nearest {
+    let beyond = point.abs() - half;
+    let (axis, distance) = beyond.argmax();
+    let normal = Vector3::ith(axis, point[axis].signum());
+    if beyond.iter().filter(|&&excess| excess > 0.0).count() < 2 {
+        return Nearest { normal, distance };
+    }
+    Nearest::to_ball(
+        beyond.zip_map(point, |excess, x| excess.max(0.0).copysign(x)),
+        0.0,
+        normal,
+    )
+}

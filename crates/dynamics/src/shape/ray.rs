@@ -1,0 +1,84 @@
+//! Where a ray meets a solid, for picking.
+
+use nalgebra::Vector3;
+
+use super::{Bounds, Convex, Geometry};
+
+/// A ray this near to a surface, as a share of the lengths involved, has met it.
+const ARRIVED: f64 = 1e-12;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct RayHit {
+    /// The hit is at `origin + distance * direction`.
+    pub distance: f64,
+    /// The surface's unit normal there, on the side of the ray.
+    pub normal: Vector3<f64>,
+}
+
+impl Geometry {
+    /// The first place where a ray, given in the shape's frame, enters the solid.
+    pub fn cast_ray(&self, origin: &Vector3<f64>, direction: &Vector3<f64>) -> Option<RayHit> {
+        if self.is_plane() {
+            let hit = RayHit {
+                distance: -origin.z / direction.z,
+                normal: Vector3::z(),
+            };
+            return (origin.z >= 0.0 && direction.z < 0.0).then_some(hit);
+        }
+        let tolerance = ARRIVED * (origin.norm() + self.bounding_radius());
+        let mut first: Option<RayHit> = None;
+        self.visit_parts(
+            |bounds| crosses(&bounds.widened(tolerance), origin, direction),
+            |part| {
+                let hits =
+                    first
+                        .into_iter()
+                        .chain(enter(part.convex, origin, direction, tolerance));
+                first = super::highest(hits, |hit| -hit.distance);
+            },
+        );
+        first
+    }
+}
+
+/// Steps from tangent plane to tangent plane. That is Newton's method on a convex function, so it
+/// never oversteps.
+fn enter(
+    convex: &Convex,
+    origin: &Vector3<f64>,
+    direction: &Vector3<f64>,
+    tolerance: f64,
+) -> Option<RayHit> {
+    let mut hit: Option<RayHit> = None;
+    for _ in 0..64 {
+        let gone = hit.map_or(0.0, |hit| hit.distance);
+        let nearest = convex.nearest(&(origin + direction * gone));
+        let closing = -nearest.normal.dot(direction);
+        if nearest.distance <= tolerance {
+            let normal = hit?.normal;
+            let sharper = if closing > 0.0 && !matches!(convex, Convex::Polyhedron(_)) {
+                nearest.normal
+            } else {
+                normal
+            };
+            return Some(RayHit {
+                distance: gone,
+                normal: sharper,
+            });
+        }
+        if closing <= 0.0 {
+            break;
+        }
+        hit = Some(RayHit {
+            distance: gone + nearest.distance / closing,
+            normal: nearest.normal,
+        });
+    }
+    None
+}
+
+fn crosses(bounds: &Bounds, origin: &Vector3<f64>, direction: &Vector3<f64>) -> bool {
+    let [low, high] =
+        [bounds.low, bounds.high].map(|corner| (corner - origin).component_div(direction));
+    low.inf(&high).max().max(0.0) <= low.sup(&high).min()
+}
