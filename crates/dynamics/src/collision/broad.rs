@@ -44,11 +44,8 @@ fn key(&[a, b]: &[u32; 2]) -> u64 {
 
 impl BroadPhase {
     /// Returns the bodies of the pairs for which something has changed.
-    pub fn set_ignored(&mut self, pairs: impl IntoIterator<Item = [usize; 2]>) -> Vec<u32> {
-        let mut new: Vec<_> = pairs
-            .into_iter()
-            .map(|[a, b]| ordered(a as u32, b as u32))
-            .collect();
+    pub fn set_ignored(&mut self, pairs: impl IntoIterator<Item = [u32; 2]>) -> Vec<u32> {
+        let mut new: Vec<_> = pairs.into_iter().map(|[a, b]| ordered(a, b)).collect();
         new.sort_unstable();
         let old = std::mem::replace(&mut self.ignored, new);
         let dropped = old

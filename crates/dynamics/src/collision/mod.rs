@@ -108,7 +108,7 @@ impl Collisions {
     }
 
     /// Names all the pairs of bodies that pass through each other.
-    pub fn set_ignored(&mut self, pairs: impl IntoIterator<Item = [usize; 2]>) {
+    pub fn set_ignored(&mut self, pairs: impl IntoIterator<Item = [u32; 2]>) {
         for body in self.broad.set_ignored(pairs) {
             for &slot in self.body_slots.get(body as usize).into_iter().flatten() {
                 let status = &mut self.balls[slot as usize].status;
