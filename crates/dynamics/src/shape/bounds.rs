@@ -83,8 +83,14 @@ pub(crate) struct Tree(Bvh);
 
 impl Tree {
     pub fn new(items: impl Iterator<Item = (usize, Bounds)>) -> Self {
-        let leaves = items.map(|(item, bounds)| (item, bounds.aabb()));
-        Self(Bvh::from_iter(BvhBuildStrategy::Binned, leaves))
+        let leaves: Vec<_> = items.map(|(item, bounds)| (item, bounds.aabb())).collect();
+        if leaves.len() > 2 {
+            return Self(Bvh::from_iter(BvhBuildStrategy::Binned, leaves));
+        }
+        // parry's builder panics on one or two items unless they are numbered from zero.
+        let mut tree = Bvh::new();
+        leaves.into_iter().for_each(|(item, aabb)| tree.insert(aabb, item as u32));
+        Self(tree)
     }
 
     /// Adds an item, or gives it new bounds. The tree gets slower to search with each call.
