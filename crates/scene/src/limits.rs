@@ -14,8 +14,8 @@ pub const EXPRESSION_OPERATIONS: usize = 50_000;
 pub const COMPONENT_DEPTH: usize = 16;
 /// The placed components in a scene, each copy of a pattern counted.
 pub const COMPONENTS: usize = 500_000;
-/// The records in a scene, with those of each placed component.
-pub const RECORDS: usize = 5_000_000;
+/// The values in the files of all placed components, each copy counted.
+pub const PLACED_VALUES: usize = 50_000_000;
 /// The corners of an outline or a profile.
 pub const OUTLINE_POINTS: usize = 2_000;
 /// The problems listed for one scene.

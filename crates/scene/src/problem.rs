@@ -4,6 +4,8 @@ use std::fmt;
 
 use crate::{Model, Part, Path};
 
+pub(crate) const DECIMAL_COMMA: &str = "If that is a decimal comma, write a point: 1.5, not 1,5.";
+
 /// How much a problem matters.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Severity {
@@ -116,5 +118,19 @@ impl fmt::Display for Problem {
         self.advice
             .iter()
             .try_for_each(|advice| write!(f, ". {advice}"))
+    }
+}
+
+/// The start of a user's text, short enough for a message.
+pub(crate) fn excerpt(text: &str) -> String {
+    let shown: String = text
+        .chars()
+        .take(40)
+        .take_while(|letter| !letter.is_control())
+        .collect();
+    if shown.len() < text.len() {
+        shown + "…"
+    } else {
+        shown
     }
 }

@@ -1,16 +1,25 @@
 //! Expressions with units: read, checked for dimensions, and compiled for evaluation on every step.
 
+mod functions;
+mod lexer;
 mod node;
+mod parser;
 mod signal;
+mod term;
+mod typing;
 
 use std::sync::Arc;
 
 use self::node::Node;
 pub use self::signal::*;
+pub(crate) use self::{
+    functions::FUNCTIONS,
+    lexer::{Token, tokens},
+    parser::{Vocabulary, compile},
+    term::Term,
+    typing::Type,
+};
 use crate::Dimension;
-
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Term;
 
 /// A compiled expression. Evaluating it allocates nothing, and a clone shares the code.
 ///

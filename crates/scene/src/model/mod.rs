@@ -8,6 +8,7 @@ mod control;
 mod force;
 mod joint;
 mod names;
+mod query;
 mod settings;
 mod table;
 
@@ -15,7 +16,9 @@ use std::sync::Arc;
 
 use nalgebra::{Isometry3, Vector3};
 
-pub use self::{body::*, control::*, force::*, joint::*, names::*, settings::*, table::*};
+pub use self::{
+    body::*, control::*, force::*, joint::*, names::*, query::*, settings::*, table::*,
+};
 use crate::{Expr, Path};
 
 /// A vector, or a point in the frame that its field names.

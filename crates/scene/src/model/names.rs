@@ -3,7 +3,7 @@
 use std::{collections::HashMap, sync::Arc};
 
 use super::*;
-use crate::expr::Term;
+use crate::{Dimension, expr::Term};
 
 /// Any named item of a model.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -29,6 +29,8 @@ pub(crate) struct Names {
     pub materials: HashMap<Name, MaterialId>,
     /// What parameters, inputs and probes stand for in an expression.
     pub terms: HashMap<Name, Term>,
+    /// The dimension of each joint's position, and of each coupling's first joint's.
+    pub positions: HashMap<Part, Dimension>,
 }
 
 impl Model {

@@ -10,7 +10,7 @@ mod keys;
 mod scene;
 
 pub use self::{bodies::*, controls::*, joints::*, keys::*, scene::*};
-use crate::Dimension;
+use crate::{Dimension, Value};
 
 /// The newest version of the format that this program reads, and the one that it writes.
 pub const VERSION: u32 = 1;
@@ -58,6 +58,46 @@ pub enum Kind {
     /// One of these records, written with its tag: `Revolute`, `Box(size: …)`.
     Choice(&'static [Record]),
     List(&'static Kind),
+}
+
+impl Kind {
+    /// The record that a value of this kind is: for a choice, the alternative with the value's tag.
+    pub fn record_for(self, value: &Value) -> Option<&'static Record> {
+        match self {
+            Self::Record(record) => Some(record),
+            Self::Choice(choices) => choices
+                .iter()
+                .find(|choice| Some(choice.name) == value.as_tag()),
+            _ => None,
+        }
+    }
+
+    /// The kind of each item of a list, a tuple or a range.
+    pub fn item(self) -> Option<Self> {
+        match self {
+            Self::List(item) => Some(*item),
+            Self::Tuple(_, quantity) | Self::Range(quantity) => Some(Self::Quantity(quantity)),
+            _ => None,
+        }
+    }
+
+    /// The record that each item is, for a list of records.
+    pub fn item_record(self) -> Option<&'static Record> {
+        if let Self::List(Self::Record(record)) = self {
+            Some(record)
+        } else {
+            None
+        }
+    }
+
+    /// The rules for this quantity, or for those within this list or tuple.
+    pub fn quantity(self) -> Option<Quantity> {
+        if let Self::Quantity(quantity) = self {
+            Some(quantity)
+        } else {
+            self.item()?.quantity()
+        }
+    }
 }
 
 /// What a reference may name.

@@ -1,0 +1,91 @@
+//! Undo and redo.
+
+use crate::{Path, Value, syntax::Patch};
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct History {
+    done: Vec<Change>,
+    undone: Vec<Change>,
+    /// The key of the drag that the last change belongs to, while more may join it.
+    open_key: Option<u64>,
+    /// The number of the newest change. Each gets its own, so that a saved state is known again.
+    serial: u64,
+    saved: u64,
+}
+
+#[derive(Clone, Debug)]
+struct Change {
+    /// Applied in reverse, these lead to the other side of the change.
+    patches: Vec<Patch>,
+    serial: u64,
+}
+
+impl History {
+    pub fn record(&mut self, undo: Vec<Patch>, key: Option<u64>) {
+        self.serial += 1;
+        self.undone.clear();
+        match self
+            .done
+            .last_mut()
+            .filter(|_| key.is_some() && key == self.open_key)
+        {
+            Some(drag) => {
+                drag.serial = self.serial;
+                // A drag sets the same values again and again, and only their first text is needed.
+                let earlier = &drag.patches[drag.patches.len().saturating_sub(undo.len())..];
+                let same =
+                    |(a, b): (&Patch, &Patch)| a.replaces() && b.replaces() && a.path == b.path;
+                if earlier.len() < undo.len() || !earlier.iter().zip(&undo).all(same) {
+                    drag.patches.extend(undo);
+                }
+            }
+            None => self.done.push(Change {
+                patches: undo,
+                serial: self.serial,
+            }),
+        }
+        self.open_key = key;
+    }
+
+    /// Takes back the last change, and gives the paths that this touched.
+    pub fn undo(&mut self, root: &mut Value) -> Option<Vec<Path>> {
+        self.open_key = None;
+        cross(&mut self.done, &mut self.undone, root)
+    }
+
+    pub fn redo(&mut self, root: &mut Value) -> Option<Vec<Path>> {
+        cross(&mut self.undone, &mut self.done, root)
+    }
+
+    pub fn can_undo(&self) -> bool {
+        !self.done.is_empty()
+    }
+
+    pub fn can_redo(&self) -> bool {
+        !self.undone.is_empty()
+    }
+
+    pub fn is_dirty(&self) -> bool {
+        self.present() != self.saved
+    }
+
+    pub fn mark_saved(&mut self) {
+        self.saved = self.present();
+        self.open_key = None;
+    }
+
+    fn present(&self) -> u64 {
+        self.done.last().map_or(0, |change| change.serial)
+    }
+}
+
+/// Applies the last change of one stack, and puts the way back on the other.
+fn cross(from: &mut Vec<Change>, to: &mut Vec<Change>, root: &mut Value) -> Option<Vec<Path>> {
+    let Change { patches, serial } = from.pop()?;
+    let touched = Patch::touched(&patches);
+    to.push(Change {
+        patches: Patch::apply_in_reverse(patches, root),
+        serial,
+    });
+    Some(touched)
+}

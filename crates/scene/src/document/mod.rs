@@ -1,0 +1,253 @@
+//! A scene as it is written and edited: the design at time zero, and all that is saved.
+
+mod clipboard;
+mod edit;
+mod history;
+mod references;
+mod save;
+mod slot;
+
+use std::{collections::HashMap, ptr, sync::Arc};
+
+use self::history::History;
+pub use self::{edit::Edit, slot::Slot};
+use crate::{
+    Model, Override, Path, Problem, Source, Value,
+    file::{File, Files},
+    resolve::{refresh, resolve},
+    syntax::{Editor, Patch, Tree},
+};
+
+/// A scene's text, its history of edits, and the [`Model`] and [`Problem`]s that follow from it.
+///
+/// A document can hold wrong values, so a broken scene still opens and can be mended.
+///
+/// ```
+/// use trunnion_scene::{Document, Edit, Path, Value};
+///
+/// let mut document = Document::from_text("Scene(version: 1, solver: (step: 0.01 /* coarse */))");
+/// let path = Path::from("solver").field("step");
+/// document.apply(Edit::Set { path, value: Value::text("2 ms") })?;
+/// assert_eq!(document.model().solver.step, 0.002);
+/// assert_eq!(document.text(), r#"Scene(version: 1, solver: (step: "2 ms" /* coarse */))"#);
+/// # Ok::<(), trunnion_scene::Problem>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Document {
+    file: Arc<File>,
+    components: Files,
+    overrides: Vec<Override>,
+    history: History,
+    model: Arc<Model>,
+    problems: Vec<Problem>,
+}
+
+impl Default for Document {
+    /// A scene with nothing in it.
+    fn default() -> Self {
+        Self::from_text("Scene(\n    version: 1,\n)\n")
+    }
+}
+
+impl Document {
+    /// Reads a scene. This fails only if the file cannot be read as text: see [`problems`](Self::problems).
+    pub fn open(source: impl Into<Source>) -> Result<Self, Problem> {
+        Self::open_with(source, &[])
+    }
+
+    /// Reads a scene, with values that replace the file's in the model but are never saved.
+    pub fn open_with(source: impl Into<Source>, overrides: &[Override]) -> Result<Self, Problem> {
+        Ok(Self::new(File::read(source.into())?, overrides))
+    }
+
+    /// An unsaved scene with this text. Its paths are relative to the working folder.
+    pub fn from_text(text: &str) -> Self {
+        Self::new(File::from_text(text), &[])
+    }
+
+    fn new(file: File, overrides: &[Override]) -> Self {
+        let (components, history, model, problems) = Default::default();
+        let mut document = Self {
+            file: Arc::new(file),
+            overrides: overrides.to_vec(),
+            components,
+            history,
+            model,
+            problems,
+        };
+        document.resolve();
+        document
+    }
+
+    /// The scene as far as it is sound. Compare it with an earlier one by [`Table::changed_since`](crate::Table::changed_since).
+    pub fn model(&self) -> &Arc<Model> {
+        &self.model
+    }
+
+    /// The model if the scene has no errors, or else all of its problems.
+    pub fn checked_model(&self) -> Result<Arc<Model>, Vec<Problem>> {
+        match self.problems.iter().any(Problem::is_error) {
+            true => Err(self.problems.clone()),
+            false => Ok(self.model.clone()),
+        }
+    }
+
+    /// All that is wrong with the scene, by file and line.
+    pub fn problems(&self) -> &[Problem] {
+        &self.problems
+    }
+
+    /// The problem with the file and the line of its path, if it lacks them.
+    pub fn locate(&self, problem: Problem) -> Problem {
+        self.locate_all(vec![problem]).remove(0)
+    }
+
+    /// As [`locate`](Self::locate), in one pass over the text for all of them.
+    pub fn locate_all(&self, mut problems: Vec<Problem>) -> Vec<Problem> {
+        let value_of = |problem: &Problem| self.get(problem.path.as_ref()?).map(ptr::from_ref);
+        let mut lines: HashMap<_, _> = problems
+            .iter()
+            .filter_map(value_of)
+            .map(|value| (value, None))
+            .collect();
+        if !lines.is_empty() {
+            self.file.tree.visit_lines(&mut |value, _, line| {
+                lines.entry(value).and_modify(|found| *found = Some(line));
+            });
+        }
+        for problem in problems
+            .iter_mut()
+            .filter(|problem| problem.file.is_empty())
+        {
+            problem.line = value_of(problem).and_then(|value| lines[&value]);
+            problem.file = self.file.location().to_string();
+        }
+        problems
+    }
+
+    /// The file that the scene was opened from or last saved to.
+    pub fn source(&self) -> Option<&Source> {
+        self.file.source.as_ref()
+    }
+
+    /// The text, as it would be saved.
+    pub fn text(&self) -> String {
+        self.file.tree.to_string()
+    }
+
+    /// The value that is written at a path.
+    pub fn get(&self, path: &Path) -> Option<&Value> {
+        self.file.tree.root.get(path.steps())
+    }
+
+    /// Replaces the values that stand in for the file's.
+    pub fn set_overrides(&mut self, overrides: &[Override]) {
+        self.overrides = overrides.to_vec();
+        self.resolve();
+    }
+
+    /// Reads the components' files again, after one of them has changed.
+    pub fn reload_components(&mut self) {
+        self.components = Files::default();
+        self.resolve();
+    }
+
+    /// Makes an edit as one undo step. It may leave a wrong value. If it fails, nothing has changed.
+    pub fn apply(&mut self, edit: Edit) -> Result<(), Problem> {
+        self.edit(edit, None)
+    }
+
+    /// As [`apply`](Self::apply), but edits in a row with the same key are one undo step: a drag.
+    pub fn apply_merging(&mut self, edit: Edit, key: u64) -> Result<(), Problem> {
+        self.edit(edit, Some(key))
+    }
+
+    fn edit(&mut self, edit: Edit, key: Option<u64>) -> Result<(), Problem> {
+        let undo = self.change(edit)?;
+        if !undo.is_empty() {
+            self.update(&undo);
+            self.history.record(undo, key);
+        }
+        Ok(())
+    }
+
+    /// Changes the text alone, and gives the patches that undo that.
+    fn change(&mut self, edit: Edit) -> Result<Vec<Patch>, Problem> {
+        let mut editor = Editor {
+            tree: &mut Arc::make_mut(&mut self.file).tree,
+            undo: Vec::new(),
+        };
+        let done = edit.make(&mut editor, &self.model);
+        let undo = editor.undo;
+        match done {
+            Ok(()) => Ok(undo),
+            Err(problem) => {
+                self.revert(undo);
+                Err(problem)
+            }
+        }
+    }
+
+    /// Takes back the last edit. Says whether there was one.
+    pub fn undo(&mut self) -> bool {
+        self.travel(History::undo)
+    }
+
+    /// Makes the last undone edit again. Says whether there was one.
+    pub fn redo(&mut self) -> bool {
+        self.travel(History::redo)
+    }
+
+    fn travel(&mut self, direction: fn(&mut History, &mut Value) -> Option<Vec<Path>>) -> bool {
+        let touched = direction(
+            &mut self.history,
+            &mut Arc::make_mut(&mut self.file).tree.root,
+        );
+        touched.map(|touched| self.update_paths(touched)).is_some()
+    }
+
+    /// Whether there is an edit to take back.
+    pub fn can_undo(&self) -> bool {
+        self.history.can_undo()
+    }
+
+    /// Whether there is an undone edit to make again.
+    pub fn can_redo(&self) -> bool {
+        self.history.can_redo()
+    }
+
+    /// Whether the scene has been edited since it was opened or saved. Undoing the edits clears this.
+    pub fn is_dirty(&self) -> bool {
+        self.history.is_dirty()
+    }
+
+    fn revert(&mut self, patches: Vec<Patch>) {
+        Patch::apply_in_reverse(patches, &mut Arc::make_mut(&mut self.file).tree.root);
+    }
+
+    fn update(&mut self, patches: &[Patch]) {
+        self.update_paths(Patch::touched(patches));
+    }
+
+    /// Brings the model up to date after the values at these paths have changed.
+    fn update_paths(&mut self, touched: Vec<Path>) {
+        let was_sound = self.problems.is_empty() && !self.file.tree.was_faulty;
+        let quick = was_sound.then(|| refresh(&self.model, &self.file, &self.overrides, &touched));
+        if let Some(model) = quick.flatten() {
+            self.model = Arc::new(model);
+            return;
+        }
+        // An edit may have mended a fault of the RON itself, or an undo brought one back.
+        if self.file.tree.was_faulty {
+            let fresh = Tree::parse(&self.text());
+            let tree = &mut Arc::make_mut(&mut self.file).tree;
+            (tree.problems, tree.garbled) = (fresh.problems, fresh.garbled);
+        }
+        self.resolve();
+    }
+
+    fn resolve(&mut self) {
+        let (model, problems) = resolve(&self.file, &mut self.components, &self.overrides);
+        (self.model, self.problems) = (Arc::new(model), problems);
+    }
+}

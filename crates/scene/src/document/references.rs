@@ -1,0 +1,221 @@
+//! Finds and rewrites the uses of names.
+
+use std::{collections::HashMap, ops::Range};
+
+use super::Document;
+use crate::{
+    Path, Problem, Step, Value,
+    expr::{Token, tokens},
+    name::check_name,
+    schema::{Kind, SCENE, Target},
+    syntax::Editor,
+};
+
+/// Shows `visitor` each string in a scene, with its path and what the schema expects there.
+pub(super) fn visit_texts(scene: &Value, visitor: &mut impl FnMut(&[Step], Kind, &str)) {
+    fn walk(
+        value: &Value,
+        kind: Kind,
+        steps: &mut Vec<Step>,
+        visitor: &mut impl FnMut(&[Step], Kind, &str),
+    ) {
+        if let Some(text) = value.as_text() {
+            return visitor(steps, kind, &text);
+        }
+        let record = kind.record_for(value);
+        for (index, entry) in value.entries().iter().enumerate() {
+            let field = record.and_then(|record| record.field(entry.name()?));
+            let child = field.map(|field| (Step::Field(field.name.into()), field.kind));
+            if let Some((step, kind)) = child.or_else(|| Some((Step::Index(index), kind.item()?))) {
+                steps.push(step);
+                walk(&entry.value, kind, steps, visitor);
+                steps.pop();
+            }
+        }
+    }
+    walk(scene, Kind::Record(&SCENE), &mut Vec::new(), visitor);
+}
+
+/// The lists whose names are apart from those of all others.
+const OWN_NAMES: [&str; 2] = ["materials", "programs"];
+
+/// A named record of one of the scene's lists.
+pub(super) struct Named {
+    pub path: Path,
+    pub name: String,
+    list: &'static str,
+    /// Whether it places copies, named `name_0`, `name_1` and so on.
+    is_pattern: bool,
+}
+
+impl Named {
+    fn at(scene: &Value, path: &Path) -> Option<Self> {
+        let [Step::Field(list), Step::Index(_)] = path.steps() else {
+            return None;
+        };
+        let record = scene.get(path.steps())?;
+        let name = record
+            .field("name")
+            .and_then(Value::as_text)
+            .unwrap_or_default()
+            .into_owned();
+        let list = SCENE.field(list).filter(|list| {
+            list.kind
+                .item_record()
+                .is_some_and(|r| r.field("name").is_some())
+        })?;
+        Some(Self {
+            path: path.clone(),
+            name,
+            list: list.name,
+            is_pattern: record.field("pattern").is_some(),
+        })
+    }
+
+    pub fn all(scene: &Value) -> impl Iterator<Item = Self> {
+        let lists = SCENE
+            .fields
+            .iter()
+            .filter_map(|field| Some((field.name, scene.field(field.name)?.len())));
+        lists.flat_map(move |(list, count)| {
+            (0..count).filter_map(move |at| Self::at(scene, &Path::from(list).index(at)))
+        })
+    }
+
+    /// The space of names that it is in, and its name there.
+    pub fn key(&self) -> (&'static str, String) {
+        (
+            if OWN_NAMES.contains(&self.list) {
+                self.list
+            } else {
+                ""
+            },
+            self.name.clone(),
+        )
+    }
+}
+
+/// New names for some records.
+pub(super) struct Renaming(HashMap<(&'static str, String), (bool, String)>);
+
+impl Renaming {
+    pub fn new(names: impl IntoIterator<Item = (Named, String)>) -> Self {
+        Self(
+            names
+                .into_iter()
+                .map(|(named, new)| (named.key(), (named.is_pattern, new)))
+                .collect(),
+        )
+    }
+
+    /// Each string of the scene that uses one of the old names, and its new text.
+    pub fn rewrites(&self, scene: &Value) -> Vec<(Path, String)> {
+        let mut rewrites = Vec::new();
+        visit_texts(scene, &mut |steps, kind, text| {
+            let spans: Vec<Range<usize>> = match kind {
+                Kind::Reference(Target::ComponentParameter) => return,
+                Kind::Reference(_) => vec![Range {
+                    start: 0,
+                    end: text.len(),
+                }],
+                Kind::Quantity(_) => {
+                    let names = tokens(text).unwrap_or_default().into_iter();
+                    names
+                        .filter(|lexeme| matches!(lexeme.0, Token::Name(_)))
+                        .map(|lexeme| lexeme.1)
+                        .collect()
+                }
+                _ => return,
+            };
+            let is_material = kind == Kind::Reference(Target::Material) && !text.contains('.');
+            let mut rewritten: Option<String> = None;
+            for span in spans.into_iter().rev() {
+                if let Some((length, new)) = self.find(
+                    if is_material { "materials" } else { "" },
+                    &text[span.clone()],
+                ) {
+                    let rewritten = rewritten.get_or_insert_with(|| text.to_owned());
+                    rewritten.replace_range(span.start..span.start + length, new);
+                    keep_apart_from_unit(rewritten, span.start);
+                }
+            }
+            rewrites.extend(rewritten.map(|text| (steps.into(), text)));
+        });
+        rewrites
+    }
+
+    /// The length of the old name that a dotted name starts with, and its new name.
+    fn find(&self, space: &'static str, dotted: &str) -> Option<(usize, &str)> {
+        let first = dotted.split('.').next()?;
+        let whole = self
+            .0
+            .get(&(space, first.to_owned()))
+            .map(|(_, new)| (first.len(), &**new));
+        whole.or_else(|| {
+            let (stem, _) = first
+                .rsplit_once('_')
+                .filter(|(_, number)| number.parse::<usize>().is_ok())?;
+            let (_, new) = self
+                .0
+                .get(&(space, stem.to_owned()))
+                .filter(|(is_pattern, _)| *is_pattern)?;
+            Some((stem.len(), &**new))
+        })
+    }
+}
+
+/// Puts a space before a new name that would join a unit, as `h` would in `2 m*h`.
+fn keep_apart_from_unit(text: &mut String, start: usize) {
+    let swallowed = tokens(text).is_ok_and(|tokens| {
+        tokens
+            .iter()
+            .any(|(_, span)| span.start < start && start < span.end)
+    });
+    if swallowed {
+        text.insert(start, ' ');
+    }
+}
+
+pub(super) fn rename(editor: &mut Editor, path: &Path, name: &str) -> Result<(), Problem> {
+    let scene = &editor.tree.root;
+    let unnamed = || Problem::error(format!("there is no named record at `{path}`"));
+    let named = Named::at(scene, path).ok_or_else(unnamed)?;
+    check_name(name)?;
+    let (space, old) = named.key();
+    let others: Vec<_> = Named::all(scene)
+        .filter(|other| other.path != *path && other.key().0 == space)
+        .collect();
+    if others.iter().any(|other| other.name == name) {
+        return Err(Problem::error(format!("the name `{name}` is taken")));
+    }
+    // While another record has the old name too, the uses stay with that one.
+    let is_shared = others.iter().any(|other| other.name == old);
+    let rewrites = if is_shared {
+        Vec::new()
+    } else {
+        Renaming::new([(named, name.to_owned())]).rewrites(scene)
+    };
+    let mut all = rewrites
+        .into_iter()
+        .chain([(path.field("name"), name.to_owned())]);
+    all.try_for_each(|(path, text)| super::edit::set(editor, &path, Value::text(&text)))
+        .ok_or_else(unnamed)
+}
+
+impl Document {
+    /// The other records, or fields of the scene, that use the name of the record at this path.
+    pub fn dependents(&self, path: &Path) -> Vec<Path> {
+        let scene = &self.file.tree.root;
+        let same_name = Named::at(scene, path).map(|named| {
+            let name = named.name.clone();
+            (named, name)
+        });
+        let uses = Renaming::new(same_name).rewrites(scene).into_iter();
+        let mut users: Vec<Path> = uses
+            .map(|(at, _)| at.steps()[..2].into())
+            .filter(|user| user != path)
+            .collect();
+        users.dedup();
+        users
+    }
+}

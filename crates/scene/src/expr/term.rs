@@ -1,0 +1,166 @@
+//! A checked piece of an expression, and the rules by which operations combine such pieces.
+
+use super::{
+    Expr, Signal,
+    node::{Node, Op},
+    typing::Type,
+};
+use crate::{Dimension, Problem, limits};
+
+/// Compiled code with its type. A name stands for one.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Term {
+    node: Node,
+    pub kind: Type,
+    depth: usize,
+    operations: usize,
+}
+
+impl Term {
+    pub fn number(value: f64, kind: Type) -> Self {
+        Self::leaf(Node::Constant(value), kind)
+    }
+
+    pub fn signal(signal: Signal, kind: Type) -> Self {
+        Self::leaf(Node::Signal(signal), kind)
+    }
+
+    pub fn time() -> Self {
+        Self::leaf(Node::Time, Type::TIME)
+    }
+
+    fn leaf(node: Node, kind: Type) -> Self {
+        Self {
+            node,
+            kind,
+            depth: 0,
+            operations: 0,
+        }
+    }
+
+    pub fn constant(&self) -> Option<f64> {
+        self.node.constant()
+    }
+
+    /// Whether it reads a signal that `test` accepts.
+    pub fn reads(&self, test: impl Fn(Signal) -> bool) -> bool {
+        let mut found = false;
+        self.node
+            .visit(&mut |node| found |= matches!(node, Node::Signal(signal) if test(*signal)));
+        found
+    }
+
+    /// This term in a place that needs the given type.
+    pub fn fit(self, needed: Type) -> Result<Self, Problem> {
+        Ok(Self {
+            kind: self.kind.fit(needed)?,
+            ..self
+        })
+    }
+
+    /// This term as the meaning of a name.
+    pub fn named(self) -> Self {
+        Self {
+            kind: self.kind.named(),
+            ..self
+        }
+    }
+
+    pub fn finish(&self) -> Expr {
+        let mut integrands = Vec::new();
+        let root = self.node.with_totals(&mut integrands);
+        Expr {
+            root,
+            integrands: integrands.into(),
+            dimension: self.kind.dimension,
+        }
+    }
+
+    /// The operation on as many arguments as it takes.
+    pub(super) fn apply(op: Op, arguments: Vec<Self>) -> Result<Self, Problem> {
+        let kind = result_type(op, &arguments)?;
+        let depth = 1 + arguments.iter().map(|term| term.depth).max().unwrap_or(0);
+        let operations = 1 + arguments.iter().map(|term| term.operations).sum::<usize>();
+        if depth > limits::EXPRESSION_DEPTH {
+            return Err(too_deep());
+        } else if operations > limits::EXPRESSION_OPERATIONS {
+            let limit = limits::EXPRESSION_OPERATIONS;
+            return Err(Problem::error(format!(
+                "the expression has more than the limit of {limit} operations"
+            )));
+        }
+        Ok(
+            match Node::apply(op, arguments.into_iter().map(|term| term.node).collect()) {
+                node @ Node::Constant(_) => Self::leaf(node, kind),
+                node => Self {
+                    node,
+                    kind,
+                    depth,
+                    operations,
+                },
+            },
+        )
+    }
+}
+
+pub(super) fn too_deep() -> Problem {
+    Problem::error(format!(
+        "the expression nests deeper than the limit of {}",
+        limits::EXPRESSION_DEPTH
+    ))
+}
+
+fn result_type(op: Op, arguments: &[Term]) -> Result<Type, Problem> {
+    use Op::*;
+    let first = &arguments[0];
+    let pure = |term: &Term| term.kind.fit(Type::of(Some(Dimension::NONE)));
+    match op {
+        Add | Subtract | Negate | Abs | Floor | Ceil | Round | Mod | Hypot | Min | Max | Clamp => {
+            common(arguments)
+        }
+        Multiply => Ok(product(first, &arguments[1], 1.0)),
+        Divide => Ok(product(first, &arguments[1], -1.0)),
+        Power => pure(&arguments[1]).map(|_| first.kind.pow(arguments[1].constant())),
+        Sqrt => Ok(first.kind.pow(Some(0.5))),
+        Less | LessOrEqual | Greater | GreaterOrEqual | Equal | NotEqual | Smoothstep => {
+            common(arguments).and(Ok(Type::NUMBER))
+        }
+        And | Or | Not | Sign => Ok(Type::NUMBER),
+        If => common(&arguments[1..]),
+        Sin | Cos | Tan | Exp | Ln => pure(first).and(Ok(Type::NUMBER)),
+        Asin | Acos | Atan => pure(first).and(Ok(Type::RADIANS)),
+        Atan2 => common(arguments).and(Ok(Type::RADIANS)),
+        Table => table(arguments),
+        Integral => Ok(first.kind.integrated()),
+    }
+}
+
+fn common<'a>(terms: impl IntoIterator<Item = &'a Term>) -> Result<Type, Problem> {
+    terms
+        .into_iter()
+        .try_fold(Type::NUMBER, |kind, term| kind.unify(term.kind))
+}
+
+/// The type of `left · right^power`.
+fn product(left: &Term, right: &Term, power: f64) -> Type {
+    let scales = |number: &Term, other: &Term| number.kind.is_bare() && other.reads(|_| true);
+    left.kind.times(
+        right.kind.pow(Some(power)),
+        scales(left, right) || scales(right, left),
+    )
+}
+
+fn table(arguments: &[Term]) -> Result<Type, Problem> {
+    if arguments.len().is_multiple_of(2) {
+        return Err(Problem::error("the last x of the table has no y")
+            .advise("Write `table(x, x0, y0, x1, y1, …)`."));
+    }
+    let places = arguments[1..].iter().step_by(2);
+    if !places.clone().filter_map(Term::constant).is_sorted() {
+        return Err(Problem::error(
+            "the table's points are not in order of rising x",
+        ));
+    }
+    common(places.chain(&arguments[..1]))?;
+    common(arguments[2..].iter().step_by(2))
+}

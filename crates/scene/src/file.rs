@@ -1,0 +1,78 @@
+//! Scene files, read and parsed, and the store of those that a scene places.
+
+use std::{collections::HashMap, sync::Arc};
+
+use crate::{
+    Problem, Source,
+    syntax::{Encoding, Tree},
+};
+
+/// The name of a scene that has not been saved yet.
+const UNSAVED: &str = "untitled.ron";
+
+#[derive(Clone, Debug)]
+pub(crate) struct File {
+    pub source: Option<Source>,
+    pub tree: Tree,
+    pub encoding: Encoding,
+}
+
+impl File {
+    pub fn read(source: Source) -> Result<Self, Problem> {
+        let in_file = |problem| Problem {
+            file: source.to_string(),
+            ..problem
+        };
+        let (text, encoding) = Encoding::decode(source.read()?).map_err(in_file)?;
+        Ok(Self {
+            source: Some(source),
+            tree: Tree::parse(&text),
+            encoding,
+        })
+    }
+
+    pub fn from_text(text: &str) -> Self {
+        let (text, encoding) = Encoding::of_text(text);
+        Self {
+            source: None,
+            tree: Tree::parse(text),
+            encoding,
+        }
+    }
+
+    /// Where the file is. An unsaved scene counts as being in the working folder.
+    pub fn location(&self) -> Source {
+        self.source.clone().unwrap_or_else(|| UNSAVED.into())
+    }
+}
+
+/// A file that is placed as a component.
+#[derive(Clone, Debug)]
+pub(crate) struct Placed {
+    pub file: Arc<File>,
+    pub canonical: Source,
+    /// The number of values in it.
+    pub size: usize,
+}
+
+/// The components' files, each read once however often it is placed.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Files(HashMap<Source, Placed>);
+
+impl Files {
+    pub fn get(&mut self, source: &Source) -> Result<Placed, Problem> {
+        if let Some(placed) = self.0.get(source) {
+            return Ok(placed.clone());
+        }
+        let file = Arc::new(File::read(source.clone())?);
+        let mut size = 0;
+        file.tree.visit_lines(&mut |_, _, _| size += 1);
+        let placed = Placed {
+            file,
+            canonical: source.canonical(),
+            size,
+        };
+        self.0.insert(source.clone(), placed.clone());
+        Ok(placed)
+    }
+}

@@ -1,0 +1,30 @@
+//! What may be a name.
+
+use unicode_ident::{is_xid_continue, is_xid_start};
+
+use crate::Problem;
+
+const RESERVED: [&str; 9] = [
+    "world", "solver", "energy", "t", "pi", "and", "or", "not", "if",
+];
+
+/// The bytes of the name that `text` starts with, or 0.
+pub(crate) fn name_length(text: &str) -> usize {
+    if !text.starts_with(|first| first == '_' || is_xid_start(first)) {
+        return 0;
+    }
+    text.find(|letter| !is_xid_continue(letter))
+        .unwrap_or(text.len())
+}
+
+/// Says why a part cannot have this name, if it cannot.
+pub(crate) fn check_name(name: &str) -> Result<(), Problem> {
+    if RESERVED.contains(&name) {
+        Err(Problem::error(format!("`{name}` is a reserved word")).advise("Choose another name."))
+    } else if name.is_empty() || name_length(name) < name.len() {
+        let problem = Problem::error(format!("`{name}` cannot be a name"));
+        Err(problem.advise("Use letters, digits and _, with no digit first."))
+    } else {
+        Ok(())
+    }
+}

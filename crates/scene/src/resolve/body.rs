@@ -1,0 +1,184 @@
+//! Materials, bodies, their shapes, and points on them.
+
+use std::sync::Arc;
+
+use nalgebra::Matrix3;
+
+use super::{Declared, Fields, Instance, Resolver, Scope, geometry::geometry};
+use crate::{expr::Vocabulary, schema::MATERIAL, *};
+
+impl Resolver<'_> {
+    pub(super) fn materials(&mut self, root: &Arc<Instance>) {
+        let defaults = Scope::new(root, &self.names, self.log).unchecked(&MATERIAL, Value::NOTHING);
+        self.model
+            .materials
+            .push(material(&defaults, "default".into(), Place::default()));
+        let named: Vec<_> = self
+            .instances
+            .iter()
+            .flat_map(|instance| self.named(instance, "materials"))
+            .collect();
+        for declared in named {
+            let material = material(
+                &declared.fields(&self.names, self.log),
+                declared.name.clone(),
+                declared.place(),
+            );
+            if self.names.materials.contains_key(&declared.name) {
+                self.reject_duplicate(&declared);
+            } else {
+                self.names
+                    .materials
+                    .insert(declared.name, self.model.materials.push(material));
+            }
+        }
+        // Inner files first, so that an outer file has the last word on a pair.
+        for instance in self.instances.iter().rev() {
+            for pair in instance
+                .scene(&self.names, self.log)
+                .each("material_pairs", material_pair)
+            {
+                self.model.material_pairs.push(pair);
+            }
+        }
+    }
+}
+
+fn material(fields: &Fields, name: Name, place: Place) -> Material {
+    let friction = fields.number("friction");
+    Material {
+        name,
+        place,
+        density: fields.number("density"),
+        friction,
+        static_friction: static_friction(fields, friction),
+        restitution: fields.number("restitution"),
+        stiffness: fields.maybe_number("stiffness"),
+        damping: fields.number("damping"),
+        rolling_resistance: fields.number("rolling_resistance"),
+        spinning_resistance: fields.number("spinning_resistance"),
+        adhesion: fields.number("adhesion"),
+        color: fields.parsed("color", str::parse),
+    }
+}
+
+fn static_friction(fields: &Fields, sliding: f64) -> Option<f64> {
+    match fields.maybe_number("static_friction")? {
+        at_rest if at_rest < sliding => fields.reject(
+            "static_friction",
+            Problem::error("it is lower than `friction`"),
+        ),
+        at_rest => Some(at_rest),
+    }
+}
+
+fn material_pair(fields: &Fields) -> Option<MaterialPair> {
+    let [first, second] = ["first", "second"]
+        .map(|field| fields.parsed(field, |name| fields.scope.lookup.material(name)));
+    let friction = fields.maybe_number("friction");
+    let static_friction = static_friction(fields, friction.unwrap_or(0.0));
+    let restitution = fields.maybe_number("restitution");
+    Some(MaterialPair {
+        materials: [first?, second?],
+        friction,
+        static_friction,
+        restitution,
+    })
+}
+
+/// A body is always made. One that has no mass, through some error, stands still.
+pub(super) fn body(fields: &Fields, declared: &Declared, model: &Model) -> Option<Body> {
+    let frame = declared.instance.pose;
+    let fixed = fields.flag("fixed");
+    let mut body = Body {
+        name: declared.name.clone(),
+        place: declared.place(),
+        fixed,
+        pose: frame * fields.pose(),
+        velocity: frame * fields.vector("velocity"),
+        angular_velocity: frame * fields.vector("angular_velocity"),
+        shapes: fields.each("shapes", |shape_fields| shape(shape_fields, fixed, model)),
+        mass: fields.maybe_number("mass"),
+        center_of_mass: fields.maybe_vector("center_of_mass"),
+        inertia: fields.child("inertia").as_ref().and_then(inertia),
+        charge: fields.number("charge"),
+    };
+    let has_matter = body
+        .shapes
+        .iter()
+        .any(|shape| model.materials[shape.material].density > 0.0);
+    if !fixed && !has_matter && (body.mass.is_none() || body.inertia.is_none()) {
+        body.fixed = true;
+        let wrong_shapes = fields
+            .get("shapes")
+            .is_some_and(|shapes| shapes.len() > body.shapes.len());
+        if !wrong_shapes && (fields.get("mass").is_none() || fields.get("inertia").is_none()) {
+            let problem = Problem::error(
+                "the body can move, but has no shape that gives it mass and inertia",
+            );
+            fields.scope.report(
+                fields.value,
+                problem.advise("Give it a shape, or both `mass` and `inertia`, or `fixed: true`."),
+            );
+        }
+    }
+    Some(body)
+}
+
+fn inertia(fields: &Fields) -> Option<Matrix3<f64>> {
+    let entries = || Some(["xx", "yy", "zz", "xy", "xz", "yz"].map(|name| fields.number(name)));
+    let [xx, yy, zz, xy, xz, yz] = fields
+        .scope
+        .lookup
+        .log
+        .if_sound(entries)
+        .filter(|moments| moments[..3].iter().all(|&m| m > 0.0))?;
+    let tensor = Matrix3::new(xx, xy, xz, xy, yy, yz, xz, yz, zz);
+    let impossible = Problem::error("no body has this inertia: it is negative about some axis");
+    let checked = tensor
+        .cholesky()
+        .map(|_| tensor)
+        .ok_or(impossible.advise("Check xy, xz and yz against xx, yy and zz."));
+    fields.scope.check(fields.value, checked)
+}
+
+fn shape(fields: &Fields, fixed: bool, model: &Model) -> Option<Shape> {
+    let material = fields
+        .parsed("material", |name| fields.scope.lookup.material(name))
+        .unwrap_or(Id::new(0));
+    let shape = Shape {
+        pose: fields.pose(),
+        material,
+        collide: fields.flag("collide"),
+        surface_velocity: fields
+            .get("surface_velocity")
+            .map(|_| Box::new(fields.exprs("surface_velocity"))),
+        color: fields
+            .parsed("color", str::parse)
+            .or(model.materials[material].color),
+        geometry: fields
+            .scope
+            .lookup
+            .log
+            .if_sound(|| geometry(&fields.child("geometry")?))?,
+    };
+    if shape.geometry == Geometry::Plane && !fixed {
+        let problem = Problem::error("a plane is endless, so its body cannot move");
+        return fields.reject(
+            "geometry",
+            problem.advise("Give the body `fixed: true`, or use a box."),
+        );
+    }
+    Some(shape)
+}
+
+pub(super) fn point(fields: &Fields, declared: &Declared, _: &Model) -> Option<Point> {
+    let position = fields.vector("position");
+    let body = fields.parsed("body", |name| fields.scope.lookup.body(name))?;
+    Some(Point {
+        name: declared.name.clone(),
+        place: declared.place(),
+        body,
+        position,
+    })
+}

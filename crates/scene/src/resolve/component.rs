@@ -1,0 +1,346 @@
+//! Places other files in a scene, singly or in patterns.
+
+use std::{f64::consts::TAU, sync::Arc};
+
+use nalgebra::UnitQuaternion;
+
+use super::{Declared, Fields, Log, Resolver, Scope};
+use crate::{
+    file::{File, Placed},
+    schema::{SCENE, VERSION},
+    *,
+};
+
+/// The scene's own file, or one placed copy of another.
+pub(super) struct Instance {
+    pub file: Arc<File>,
+    /// The same for every path to the file.
+    canonical: Source,
+    /// Goes before each of its names: `truck.wheel.`, or empty.
+    pub prefix: String,
+    /// What its file calls the world.
+    pub pose: Pose,
+    pub component: Option<ComponentId>,
+    /// The record of the scene's own file that places it, directly or not.
+    pub placed_by: Option<Path>,
+    /// The record that places it, and its number in that record's pattern.
+    origin: Option<(Declared, Option<usize>)>,
+    /// Whether the file is of a newer version, whose fields cannot be judged.
+    too_new: bool,
+}
+
+impl Instance {
+    pub fn root(file: &Arc<File>) -> Arc<Self> {
+        Arc::new(Self::of(file, file.location()))
+    }
+
+    fn of(file: &Arc<File>, canonical: Source) -> Self {
+        let version = file.tree.root.field("version").and_then(Value::as_number);
+        Self {
+            file: file.clone(),
+            canonical,
+            prefix: String::new(),
+            pose: Pose::identity(),
+            component: None,
+            placed_by: None,
+            origin: None,
+            too_new: version.is_some_and(|version| version >= f64::from(VERSION + 1)),
+        }
+    }
+
+    /// The fields of the file's `Scene`.
+    pub fn scene<'a>(self: &'a Arc<Self>, names: &'a Names, log: &'a Log) -> Fields<'a> {
+        let value = if self.too_new {
+            Value::NOTHING
+        } else {
+            &self.file.tree.root
+        };
+        Scope::new(self, names, log).unchecked(&SCENE, value)
+    }
+
+    /// The records that give this component's parameters their values, read in the outer file.
+    pub fn arguments<'a>(
+        &'a self,
+        names: &'a Names,
+        log: &'a Log,
+    ) -> impl Iterator<Item = Fields<'a>> {
+        let outer = self
+            .origin
+            .iter()
+            .map(|(declared, index)| numbered(declared.fields(names, log), *index));
+        outer
+            .flat_map(|fields| fields.records("parameters"))
+            .map(|(_, argument)| argument)
+    }
+
+    fn and_outer(&self) -> impl Iterator<Item = &Self> {
+        std::iter::successors(Some(self), |inner| Some(&inner.origin.as_ref()?.0.instance))
+    }
+}
+
+fn numbered(mut fields: Fields, index: Option<usize>) -> Fields {
+    fields.scope.lookup.index = index;
+    fields
+}
+
+impl Resolver<'_> {
+    /// Reads an instance's parameters, and expands the components that it places.
+    pub(super) fn expand(&mut self, instance: Arc<Instance>) {
+        self.check_file(&instance);
+        self.instances.push(instance.clone());
+        self.parameters(&instance);
+        self.check_arguments(&instance);
+        let components = self.named(&instance, "components");
+        for declared in &components {
+            if self.place(declared).is_none() {
+                self.names
+                    .parts
+                    .entry(declared.name.clone())
+                    .or_insert(None);
+            }
+        }
+        if instance.origin.is_none() && self.is_over_limit() {
+            self.instances.truncate(1);
+            self.left_out
+                .extend(components.into_iter().map(|declared| declared.name));
+        }
+    }
+
+    fn check_file(&self, instance: &Arc<Instance>) {
+        let (scope, root) = (
+            Scope::new(instance, &self.names, self.log),
+            &instance.file.tree.root,
+        );
+        self.log.report_syntax(instance);
+        if let Some(version) = root.field("version").filter(|_| instance.too_new) {
+            let problem = Problem::error(format!(
+                "the file has version {version}, but this program reads up to {VERSION}"
+            ));
+            scope.report(
+                version,
+                problem.advise("It was saved by a newer Trunnion: open it with that."),
+            );
+        } else if let Some(scene) = scope.fields(&SCENE, root) {
+            scene.maybe_number("version");
+        }
+    }
+
+    fn check_arguments(&self, instance: &Arc<Instance>) {
+        let lists = ["parameters", "inputs"]
+            .into_iter()
+            .filter_map(|list| instance.file.tree.root.field(list));
+        let known = lists
+            .flat_map(Value::items)
+            .filter_map(|record| record.field("name")?.as_text());
+        for argument in instance.arguments(&self.names, self.log) {
+            argument.parsed("name", |name| {
+                if known.clone().any(|known| known == name) {
+                    return Ok(());
+                }
+                let problem = Problem::error(format!(
+                    "`{}` has no parameter or input `{name}`",
+                    instance.file.location()
+                ));
+                Err(problem.suggest(name, known.clone()))
+            });
+        }
+    }
+
+    fn is_over_limit(&self) -> bool {
+        self.values > limits::PLACED_VALUES
+    }
+
+    /// Expands each copy that a `components` record places.
+    fn place(&mut self, declared: &Declared) -> Option<()> {
+        if self.is_over_limit() || self.left_out.contains(&declared.name) {
+            return None;
+        }
+        let placed = self.open(declared)?;
+        let fields = declared.fields(&self.names, self.log);
+        let pattern = match fields.get("pattern") {
+            Some(_) => Some(
+                self.log
+                    .if_sound(|| Pattern::read(&fields.child("pattern")?))?,
+            ),
+            None => None,
+        };
+        let count = pattern.as_ref().map_or(1, Pattern::count);
+        let next_id = |resolver: &Self| Id::new(resolver.model.components.len());
+        if pattern.is_some()
+            && count > 0
+            && !self.declare(declared, Some(Part::Component(next_id(self))))
+        {
+            return None;
+        }
+        for index in 0..count {
+            let number = pattern.as_ref().map(|_| index);
+            let name = number.map_or(declared.name.clone(), |index| {
+                format!("{}_{index}", declared.name).into()
+            });
+            let copy = Declared {
+                name,
+                ..declared.clone()
+            };
+            if !self.declare(&copy, Some(Part::Component(next_id(self)))) {
+                continue;
+            }
+            let own = numbered(declared.fields(&self.names, self.log), number).pose();
+            let offset = pattern
+                .as_ref()
+                .map_or_else(Pose::identity, |pattern| pattern.offset(index));
+            let before = (self.instances.len(), self.values);
+            self.place_copy(copy, number, declared.instance.pose * offset * own, &placed);
+            // The first copy shows what the others will cost, so too large a pattern is refused at once.
+            self.check_limits(declared, before, if index == 0 { count } else { 1 })?;
+        }
+        Some(())
+    }
+
+    fn place_copy(&mut self, copy: Declared, number: Option<usize>, pose: Pose, placed: &Placed) {
+        let place = copy.place();
+        let component = Component {
+            name: copy.name.clone(),
+            place: place.clone(),
+            source: placed.file.location(),
+            pose,
+        };
+        let instance = Instance {
+            prefix: format!("{}.", copy.name),
+            pose,
+            component: Some(self.model.components.push(component)),
+            placed_by: Some(place.path),
+            origin: Some((copy, number)),
+            ..Instance::of(&placed.file, placed.canonical.clone())
+        };
+        self.values += placed.size;
+        self.expand(Arc::new(instance));
+    }
+
+    /// Refuses a record if `copies` times what was placed since `before` is too much.
+    fn check_limits(
+        &mut self,
+        declared: &Declared,
+        before: (usize, usize),
+        copies: usize,
+    ) -> Option<()> {
+        let projected = |before: usize, now: usize| {
+            before.saturating_add((now - before).saturating_mul(copies))
+        };
+        let limit = if self.values == usize::MAX {
+            return None;
+        } else if projected(before.0, self.instances.len()) - 1 > limits::COMPONENTS {
+            format!("{} placed components", limits::COMPONENTS)
+        } else if projected(before.1, self.values) > limits::PLACED_VALUES {
+            format!("{} values in placed components", limits::PLACED_VALUES)
+        } else {
+            return Some(());
+        };
+        self.values = usize::MAX;
+        let problem = Problem::error(format!("this takes the scene past the limit of {limit}"));
+        declared
+            .fields(&self.names, self.log)
+            .reject("pattern", problem)
+    }
+
+    fn open(&mut self, declared: &Declared) -> Option<Placed> {
+        let outer = &declared.instance;
+        declared
+            .fields(&self.names, self.log)
+            .parsed("file", |written| {
+                let placed = self
+                    .files
+                    .get(&outer.file.location().resolve(written))
+                    .map_err(|problem| match problem.line {
+                        Some(line) => Problem {
+                            message: format!("in `{written}`, line {line}: {}", problem.message),
+                            ..problem
+                        },
+                        None => problem,
+                    })?;
+                let is_placed = |instance: &Instance| match instance.origin {
+                    Some(_) => instance.canonical == placed.canonical,
+                    None => {
+                        outer.origin.is_none() && instance.canonical.canonical() == placed.canonical
+                    }
+                };
+                if outer.and_outer().any(is_placed) {
+                    Err(Problem::error(format!("`{written}` includes itself"))
+                        .advise("A component cannot place a file that places it."))
+                } else if outer.and_outer().count() > limits::COMPONENT_DEPTH {
+                    Err(Problem::error(format!(
+                        "components nest deeper than the limit of {}",
+                        limits::COMPONENT_DEPTH
+                    )))
+                } else {
+                    Ok(placed)
+                }
+            })
+    }
+}
+
+/// How the copies of a component are laid out, in the frame of the file that places them.
+enum Pattern {
+    /// So many copies along each of three steps. The first index runs fastest.
+    Lattice {
+        counts: [usize; 3],
+        steps: [Vector; 3],
+    },
+    Circle {
+        count: usize,
+        center: Vector,
+        turn: Vector,
+    },
+}
+
+impl Pattern {
+    fn read(fields: &Fields) -> Option<Self> {
+        Some(match fields.record.name {
+            "Linear" => Self::Lattice {
+                counts: [fields.count("count"), 1, 1],
+                steps: [fields.vector("step"); 3],
+            },
+            "Grid" => {
+                let (counts, step) = (fields.maybe_vector("count")?, fields.vector("step"));
+                let steps = std::array::from_fn(|axis| Vector::ith(axis, step[axis]));
+                Self::Lattice {
+                    counts: counts.map(|count| count.round() as usize).into(),
+                    steps,
+                }
+            }
+            _ => {
+                let count = fields.count("count");
+                let angle = fields.maybe_number("step").unwrap_or(TAU / count as f64);
+                Self::Circle {
+                    count,
+                    center: fields.vector("center"),
+                    turn: *fields.direction("axis") * angle,
+                }
+            }
+        })
+    }
+
+    fn count(&self) -> usize {
+        match self {
+            Self::Lattice { counts, .. } => counts
+                .iter()
+                .fold(1, |all, &count| count.saturating_mul(all)),
+            Self::Circle { count, .. } => *count,
+        }
+    }
+
+    fn offset(&self, index: usize) -> Pose {
+        match *self {
+            Self::Lattice {
+                counts: [nx, ny, _],
+                steps: [x, y, z],
+            } => (x * (index % nx) as f64
+                + y * (index / nx % ny) as f64
+                + z * (index / nx / ny) as f64)
+                .into(),
+            Self::Circle { center, turn, .. } => Pose::rotation_wrt_point(
+                UnitQuaternion::from_scaled_axis(turn * index as f64),
+                center.into(),
+            ),
+        }
+    }
+}

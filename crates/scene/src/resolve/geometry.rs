@@ -1,0 +1,162 @@
+//! The forms of shapes, and the checks that keep them solid.
+
+use nalgebra::Vector2;
+
+use super::Fields;
+use crate::{Geometry, Problem, Vector, limits};
+
+/// A hull or an outline thinner than this share of its size is flat but for rounding.
+const FLAT: f64 = 1e-9;
+
+pub(super) fn geometry(fields: &Fields) -> Option<Geometry> {
+    let number = |name| fields.number(name);
+    Some(match fields.record.name {
+        "Plane" => Geometry::Plane,
+        "Box" => Geometry::Box {
+            size: fields.vector("size"),
+        },
+        "Sphere" => Geometry::Sphere {
+            radius: number("radius"),
+        },
+        "Cylinder" => Geometry::Cylinder {
+            radius: number("radius"),
+            length: number("length"),
+        },
+        "Capsule" => Geometry::Capsule {
+            radius: number("radius"),
+            length: number("length"),
+        },
+        "Cone" => Geometry::Cone {
+            radius: number("radius"),
+            length: number("length"),
+        },
+        "Ellipsoid" => Geometry::Ellipsoid {
+            size: fields.vector("size"),
+        },
+        "Hull" => Geometry::Hull {
+            points: checked_points(fields, "points", solid)?,
+        },
+        "Extrusion" => Geometry::Extrusion {
+            depth: number("depth"),
+            outline: checked_points(fields, "outline", polygon)?,
+        },
+        "Revolution" => Geometry::Revolution {
+            profile: checked_points(fields, "profile", profile)?,
+        },
+        _ => {
+            let scale = number("scale");
+            Geometry::Mesh {
+                file: fields
+                    .scope
+                    .instance
+                    .file
+                    .location()
+                    .resolve(&fields.text("file")?),
+                scale,
+            }
+        }
+    })
+}
+
+fn checked_points<const N: usize, P: From<[f64; N]>>(
+    fields: &Fields,
+    name: &str,
+    check: fn(Vec<P>) -> Result<Vec<P>, Problem>,
+) -> Option<Vec<P>> {
+    let read = || {
+        Some(
+            fields
+                .list(name)
+                .filter_map(|point| fields.numbers(name, point))
+                .map(P::from)
+                .collect(),
+        )
+    };
+    fields.scope.check(
+        fields.get(name)?,
+        check(fields.scope.lookup.log.if_sound(read)?),
+    )
+}
+
+/// The points, if they span all three directions.
+fn solid(points: Vec<Vector>) -> Result<Vec<Vector>, Problem> {
+    let mut spans: Vec<_> = points.iter().map(|point| point - points[0]).collect();
+    let longest = |spans: &[Vector]| {
+        spans
+            .iter()
+            .copied()
+            .max_by(|a, b| a.norm().total_cmp(&b.norm()))
+            .unwrap_or_default()
+    };
+    let size = longest(&spans).norm();
+    for _ in 0..3 {
+        let flat =
+            || Problem::error("a hull needs four or more points that do not lie in one plane");
+        let direction = longest(&spans)
+            .try_normalize(FLAT * size)
+            .ok_or_else(flat)?;
+        spans
+            .iter_mut()
+            .for_each(|span| *span -= direction * span.dot(&direction));
+    }
+    Ok(points)
+}
+
+fn profile(corners: Vec<Vector2<f64>>) -> Result<Vec<Vector2<f64>>, Problem> {
+    if corners.iter().any(|corner| corner.x < 0.0) {
+        return Err(Problem::error("a radius is negative")
+            .advise("Draw the profile on one side of the axis."));
+    }
+    polygon(corners)
+}
+
+/// The corners of a simple polygon, anticlockwise and without repeats.
+fn polygon(mut corners: Vec<Vector2<f64>>) -> Result<Vec<Vector2<f64>>, Problem> {
+    if corners.len() > limits::OUTLINE_POINTS {
+        return Err(Problem::error(format!(
+            "it has more than the limit of {} corners",
+            limits::OUTLINE_POINTS
+        )));
+    }
+    corners.dedup();
+    if corners.len() > 1 && corners.first() == corners.last() {
+        corners.pop();
+    }
+    let edges: Vec<_> = corners
+        .iter()
+        .zip(corners.iter().cycle().skip(1))
+        .map(|(&from, &to)| [from, to])
+        .collect();
+    for (at, &edge) in edges.iter().enumerate() {
+        if let Some(other) = edges[..at]
+            .iter()
+            .position(|&other| straddles(edge, other) && straddles(other, edge))
+        {
+            return Err(Problem::error(format!(
+                "it crosses itself, after its corners {} and {}",
+                other + 1,
+                at + 1
+            )));
+        }
+    }
+    let area: f64 = edges
+        .iter()
+        .map(|[from, to]| (from - corners[0]).perp(&(to - corners[0])) / 2.0)
+        .sum();
+    let perimeter: f64 = edges.iter().map(|[from, to]| (to - from).norm()).sum();
+    if area.abs() <= FLAT * perimeter * perimeter {
+        return Err(Problem::error(
+            "it needs three or more corners that do not lie on one line",
+        ));
+    } else if area < 0.0 {
+        corners.reverse();
+    }
+    Ok(corners)
+}
+
+/// Whether the ends of `edge` lie on opposite sides of `line`.
+fn straddles(edge: [Vector2<f64>; 2], [from, to]: [Vector2<f64>; 2]) -> bool {
+    let margin = FLAT * (to - from).norm_squared();
+    let [first, second] = edge.map(|end| (to - from).perp(&(end - from)));
+    first.min(second) < -margin && first.max(second) > margin
+}

@@ -1,0 +1,280 @@
+//! What acts between bodies: joints, couplings, springs and forces.
+
+use nalgebra::UnitVector3;
+
+use super::{Declared, Fields, Resolver};
+use crate::{
+    expr::{Type, Vocabulary},
+    schema::{POSITION_FIELDS, joint_position},
+    *,
+};
+
+/// Axes typed with three digits are square to this cosine. The rest is taken off.
+const SQUARE: f64 = 2e-3;
+
+impl Resolver<'_> {
+    /// Notes which joints turn and which slide, since that gives their signals a dimension.
+    pub(super) fn note_positions(&mut self, joints: &[Declared]) {
+        for (index, declared) in joints.iter().enumerate() {
+            if let Some(position) = position_of(&declared.fields(&self.names, self.log)) {
+                self.names
+                    .positions
+                    .insert(Part::Joint(Id::new(index)), position);
+            }
+        }
+    }
+
+    pub(super) fn note_coupled_positions(&mut self) {
+        for coupling in self.model.couplings.iter() {
+            let position = self
+                .names
+                .positions
+                .get(&Part::Joint(coupling.terms[0].0))
+                .copied();
+            self.names
+                .positions
+                .extend(self.names.parts[&coupling.name].zip(position));
+        }
+    }
+}
+
+pub(super) fn position_of(joint: &Fields) -> Option<Dimension> {
+    joint_position(joint.get("kind")?.as_tag()?)
+}
+
+/// The fields `base` and `body`.
+fn ends(fields: &Fields) -> Option<(Option<BodyId>, BodyId)> {
+    let lookup = fields.scope.lookup;
+    let base = fields.parsed("base", |name| lookup.base(name));
+    let body =
+        fields.parsed("body", |name| match name {
+            "world" => Err(Problem::error("the world can only be the `base`")
+                .advise("Swap `base` and `body`.")),
+            _ => lookup.body(name),
+        })?;
+    if base? == Some(body) {
+        return fields.reject("body", Problem::error("it is the same body as `base`"));
+    }
+    Some((base?, body))
+}
+
+/// The field `base_anchor`. Within a component, "the world" is the component's own frame.
+fn base_anchor(fields: &Fields, base: Option<BodyId>) -> Vector {
+    let anchor = fields.vector("base_anchor");
+    if base.is_some() {
+        anchor
+    } else {
+        fields
+            .scope
+            .instance
+            .pose
+            .transform_point(&anchor.into())
+            .coords
+    }
+}
+
+pub(super) fn joint(fields: &Fields, declared: &Declared, _: &Model) -> Option<Joint> {
+    let fields = &Fields {
+        position: position_of(fields),
+        ..*fields
+    };
+    let (ends, axis, kind) = (ends(fields), fields.direction("axis"), fields.child("kind"));
+    let base = ends.and_then(|(base, _)| base);
+    let axial = match &kind {
+        Some(kind) if fields.position.is_none() => without_position(fields, kind.record.name),
+        _ => *fields,
+    };
+    let start_position = axial.number("start_position");
+    Some(Joint {
+        name: declared.name.clone(),
+        place: declared.place(),
+        anchor: fields.vector("anchor"),
+        axis,
+        start_position,
+        limits: axial
+            .range("limits", Type::of(fields.position))
+            .map(|(limits, _)| limits),
+        drive: axial.child("drive").as_ref().and_then(drive),
+        brake: axial.expr("brake"),
+        spring: axial.child("spring").map(|spring| JointSpring {
+            stiffness: spring.number("stiffness"),
+            damping: spring.number("damping"),
+            rest_position: spring
+                .maybe_number("rest_position")
+                .unwrap_or(start_position),
+        }),
+        collide: fields.flag("collide"),
+        kind: joint_kind(&kind?, base, axis)?,
+        base,
+        body: ends?.1,
+    })
+}
+
+/// Refuses the fields that need one position, and gives the joint as if it had none of them.
+fn without_position<'a>(fields: &Fields<'a>, kind: &str) -> Fields<'a> {
+    for name in POSITION_FIELDS
+        .into_iter()
+        .filter(|name| fields.get(name).is_some())
+    {
+        let problem = Problem::error(format!(
+            "a {kind} joint has no single position, so it takes no `{name}`"
+        ));
+        fields.reject::<()>(
+            name,
+            problem.advise("Remove it, or use a Revolute or Prismatic joint."),
+        );
+    }
+    Fields {
+        value: Value::NOTHING,
+        ..*fields
+    }
+}
+
+fn joint_kind(kind: &Fields, base: Option<BodyId>, axis: UnitVector3<f64>) -> Option<JointKind> {
+    Some(match kind.record.name {
+        "Fixed" => JointKind::Fixed,
+        "Revolute" => JointKind::Revolute,
+        "Prismatic" => JointKind::Prismatic,
+        "Spherical" => JointKind::Spherical,
+        "Cylindrical" => JointKind::Cylindrical,
+        "Planar" => JointKind::Planar,
+        "PointOnLine" => JointKind::PointOnLine,
+        "Screw" => JointKind::Screw {
+            pitch: kind.maybe_number("pitch")?,
+        },
+        "Distance" => JointKind::Distance {
+            base_anchor: base_anchor(kind, base),
+            length: kind.maybe_number("length"),
+        },
+        "Rope" => JointKind::Rope {
+            base_anchor: base_anchor(kind, base),
+            length: kind.maybe_number("length"),
+        },
+        _ => {
+            let second = kind.direction("second_axis");
+            if second.dot(&axis).abs() > SQUARE {
+                return kind.reject(
+                    "second_axis",
+                    Problem::error("the second axis must be square to `axis`"),
+                );
+            }
+            JointKind::Universal {
+                second_axis: UnitVector3::new_normalize(*second - *axis * second.dot(&axis)),
+            }
+        }
+    })
+}
+
+fn drive(fields: &Fields) -> Option<Drive> {
+    let expr = |name| fields.expr(name);
+    Some(match fields.record.name {
+        "Position" => Drive::Position {
+            max_effort: expr("max_effort"),
+            max_speed: expr("max_speed"),
+            target: expr("target")?,
+        },
+        "Speed" => Drive::Speed {
+            max_effort: expr("max_effort"),
+            target: expr("target")?,
+        },
+        _ => Drive::Effort {
+            value: expr("value")?,
+        },
+    })
+}
+
+pub(super) fn coupling(fields: &Fields, declared: &Declared, _: &Model) -> Option<Coupling> {
+    const TURNS: Option<Dimension> = Some(Dimension::ANGLE);
+    let kind = fields.child("kind")?;
+    let term = |field, needed, factor: f64| Some((coupled_joint(&kind, field, needed)?, factor));
+    let terms = match kind.record.name {
+        "Gear" => vec![
+            term("first", TURNS, 1.0),
+            term("second", TURNS, kind.number("ratio")),
+        ],
+        "Belt" => vec![
+            term("first", TURNS, 1.0),
+            term("second", TURNS, -kind.number("ratio")),
+        ],
+        "RackAndPinion" => vec![
+            term("pinion", TURNS, -kind.number("radius")),
+            term("rack", Some(Dimension::LENGTH), 1.0),
+        ],
+        "Mimic" => vec![
+            term("leader", None, -kind.number("multiplier")),
+            term("follower", None, 1.0),
+        ],
+        _ => {
+            let half = -kind.number("ratio") / 2.0;
+            vec![
+                term("input", TURNS, 1.0),
+                term("left", TURNS, half),
+                term("right", TURNS, half),
+            ]
+        }
+    };
+    let terms: Vec<_> = terms.into_iter().collect::<Option<_>>()?;
+    if (1..terms.len()).any(|at| terms[..at].iter().any(|earlier| earlier.0 == terms[at].0)) {
+        return fields.reject("kind", Problem::error("it names one joint twice"));
+    }
+    Some(Coupling {
+        name: declared.name.clone(),
+        place: declared.place(),
+        terms,
+    })
+}
+
+/// The joint that a field names, if its position has the dimension needed.
+fn coupled_joint(fields: &Fields, field: &str, needed: Option<Dimension>) -> Option<JointId> {
+    let lookup = fields.scope.lookup;
+    fields.parsed(field, |name| {
+        let id = lookup.part(name, "joint", |part| {
+            if let Part::Joint(id) = part {
+                Some(id)
+            } else {
+                None
+            }
+        })?;
+        match (lookup.names.positions.get(&Part::Joint(id)), needed) {
+            (None, _) => Err(Problem::error(format!(
+                "the joint `{name}` has no single position"
+            ))),
+            (Some(&found), Some(needed)) if found != needed => Err(Problem::error(format!(
+                "the position of `{name}` is {found}, where {needed} is needed"
+            ))),
+            _ => Ok(id),
+        }
+    })
+}
+
+pub(super) fn spring(fields: &Fields, declared: &Declared, _: &Model) -> Option<Spring> {
+    let ends = ends(fields);
+    let base = ends.and_then(|(base, _)| base);
+    Some(Spring {
+        name: declared.name.clone(),
+        place: declared.place(),
+        base,
+        base_anchor: base_anchor(fields, base),
+        anchor: fields.vector("anchor"),
+        stiffness: fields.number("stiffness"),
+        damping: fields.number("damping"),
+        rest_length: fields.maybe_number("rest_length"),
+        body: ends?.1,
+    })
+}
+
+pub(super) fn force(fields: &Fields, declared: &Declared, _: &Model) -> Option<Force> {
+    Some(Force {
+        name: declared.name.clone(),
+        place: declared.place(),
+        point: fields.maybe_vector("point"),
+        force: fields.exprs("force"),
+        torque: fields.exprs("torque"),
+        axes: if fields.tag("axes") == "Body" {
+            Axes::Body
+        } else {
+            Axes::World(declared.instance.pose.rotation)
+        },
+        body: fields.parsed("body", |name| fields.scope.lookup.body(name))?,
+    })
+}

@@ -1,0 +1,76 @@
+//! The fields that belong to the scene as a whole. A component's are not used.
+
+use super::Fields;
+use crate::{expr::Vocabulary, *};
+
+/// The fields of the scene that [`read`] reads.
+pub(super) const FIELDS: [&str; 6] = [
+    "title",
+    "description",
+    "gravity",
+    "attraction",
+    "solver",
+    "view",
+];
+
+pub(super) fn read(scene: &Fields, overrides: &[Override], model: &mut Model) {
+    let (attraction, view) = (
+        scene.child_or_default("attraction"),
+        scene.child_or_default("view"),
+    );
+    model.title = scene.text("title").unwrap_or_default();
+    model.description = scene.text("description").unwrap_or_default();
+    model.gravity = scene.exprs("gravity");
+    model.attraction = Attraction {
+        gravitation: attraction.number("gravitation"),
+        coulomb: attraction.number("coulomb"),
+    };
+    model.solver = solver(&Fields {
+        overrides,
+        ..scene.child_or_default("solver")
+    });
+    model.view = View {
+        eye: view.maybe_vector("eye"),
+        target: view.maybe_vector("target"),
+        follow: view.parsed("follow", |name| view.scope.lookup.body(name)),
+    };
+}
+
+fn solver(fields: &Fields) -> Solver {
+    Solver {
+        step: fields.number("step"),
+        method: match fields.tag("method") {
+            "GaussSeidel" => Method::GaussSeidel,
+            "Jacobi" => Method::Jacobi,
+            "Apgd" => Method::Apgd,
+            "Newton" => Method::Newton,
+            "Lemke" => Method::Lemke,
+            _ => Method::Auto,
+        },
+        friction: if fields.tag("friction") == "Relaxed" {
+            Friction::Relaxed
+        } else {
+            Friction::Exact
+        },
+        iterations: fields
+            .maybe_number("iterations")
+            .map(|count| count.round() as usize),
+        tolerance: fields.number("tolerance"),
+        omega: fields.maybe_number("omega"),
+        lambda: fields.number("lambda"),
+        warm_start: fields.maybe_number("warm_start"),
+        sleep: fields.flag("sleep"),
+        symmetric: fields.flag("symmetric"),
+        safeguard: fields.flag("safeguard"),
+        momentum: fields.maybe_flag("momentum"),
+        pyramid_edges: fields.count("pyramid_edges"),
+        stabilization: match fields.tag("stabilization") {
+            "Factor" => Stabilization::Factor,
+            "Recovery" => Stabilization::Recovery,
+            _ => Stabilization::Post,
+        },
+        stabilization_factor: fields.number("stabilization_factor"),
+        recovery_speed: fields.number("recovery_speed"),
+        stabilization_iterations: fields.count("stabilization_iterations"),
+    }
+}
