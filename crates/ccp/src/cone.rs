@@ -1,0 +1,56 @@
+//! The friction cone. A contact's three numbers are the normal part, then the two tangential ones.
+
+use nalgebra::{Vector2, Vector3};
+
+/// Two unit vectors that make a right-handed frame with `normal` (Duff and others, 2017).
+#[inline]
+pub fn tangents(normal: &Vector3<f64>) -> [Vector3<f64>; 2] {
+    let sign = 1.0_f64.copysign(normal.z);
+    let a = -1.0 / (sign + normal.z);
+    let b = normal.x * normal.y * a;
+    [
+        Vector3::new(
+            1.0 + sign * normal.x * normal.x * a,
+            sign * b,
+            -sign * normal.x,
+        ),
+        Vector3::new(b, sign + normal.y * normal.y * a, -normal.y),
+    ]
+}
+
+/// The nearest point of the cone `‖γ_t‖ ≤ μ γ_n`.
+#[inline]
+pub fn project(impulse: Vector3<f64>, friction: f64) -> Vector3<f64> {
+    let (normal, across) = (impulse.x, impulse.yz().norm());
+    if across <= friction * normal && normal >= 0.0 {
+        impulse
+    } else if friction * across <= -normal {
+        Vector3::zeros()
+    } else {
+        let normal = (friction * across + normal) / (friction * friction + 1.0);
+        join(normal, impulse.yz() * (friction * normal / across))
+    }
+}
+
+/// `vector`, shortened to `length` if it is longer.
+#[inline]
+pub fn cut(vector: Vector2<f64>, length: f64) -> Vector2<f64> {
+    let square = vector.norm_squared();
+    if square > length * length {
+        vector * (length / square.sqrt())
+    } else {
+        vector
+    }
+}
+
+/// The normal part kept from going below zero, and the rest cut to the friction which that allows.
+#[inline]
+pub fn clip(impulse: Vector3<f64>, friction: f64) -> Vector3<f64> {
+    let normal = impulse.x.max(0.0);
+    join(normal, cut(impulse.yz(), friction * normal))
+}
+
+#[inline]
+pub fn join(normal: f64, across: Vector2<f64>) -> Vector3<f64> {
+    Vector3::new(normal, across.x, across.y)
+}

@@ -1,0 +1,221 @@
+//! Copies an island out of the whole problem.
+
+use nalgebra::{Matrix3, Matrix6, Vector2, Vector3};
+
+use super::{Cone, Elimination, Kind, Line, Slot, System, Unit};
+use crate::partition::Part;
+use crate::{Body, Spatial, Term, cone};
+
+impl System {
+    /// Starts anew with the island's bodies, at their free velocities.
+    pub fn load_bodies(&mut self, part: &Part) {
+        self.bodies.clear();
+        self.bodies.push(Body::immovable(Spatial::zeros()));
+        self.bodies.extend(
+            part.bodies
+                .iter()
+                .map(|&body| part.problem.bodies[body as usize]),
+        );
+        self.slots.clear();
+        self.slots.extend(self.bodies.iter().map(|body| {
+            let moment = body.inverse_inertia[0];
+            let is_round = body.inverse_inertia == Matrix3::from_diagonal_element(moment);
+            Slot {
+                velocity: body.velocity,
+                inverse_mass: body.inverse_mass,
+                inverse_moment: if is_round { moment } else { -1.0 },
+            }
+        }));
+        self.units.clear();
+        self.lines.clear();
+        self.impulses.clear();
+        self.inverses.clear();
+        self.jacobians.clear();
+        self.responses.clear();
+    }
+
+    /// Adds the general rows that `wanted` picks by their index, starting from a share of their impulses.
+    pub fn load_rows(
+        &mut self,
+        part: &Part,
+        joints: &Elimination,
+        warm_start: f64,
+        wanted: impl Fn(usize) -> bool,
+    ) {
+        let first_unit = self.units.len();
+        for &source in part.rows.iter().filter(|&&row| wanted(row as usize)) {
+            let row = &part.problem.rows()[source as usize];
+            let impulse = (row.impulse * warm_start)
+                .max(row.bounds[0])
+                .min(row.bounds[1]);
+            let first = self.push_line(
+                part,
+                joints,
+                part.problem.terms(source as usize),
+                [row.bias, row.compliance, impulse],
+            );
+            match self.units[first_unit..].last_mut() {
+                Some(Unit {
+                    source: start,
+                    kind: Kind::Equalities { count, .. },
+                    ..
+                }) if row.is_equality()
+                    && row.continues_block
+                    && *count < 6
+                    && *start + *count as u32 == source =>
+                {
+                    *count += 1
+                }
+                _ => {
+                    let kind = if row.is_equality() {
+                        Kind::Equalities {
+                            count: 1,
+                            inverse: 0,
+                        }
+                    } else {
+                        Kind::Bounded(row.bounds)
+                    };
+                    self.units.push(Unit {
+                        first,
+                        source,
+                        kind,
+                    });
+                }
+            }
+        }
+    }
+
+    /// Adds a contact, starting from a share of its impulse.
+    pub fn load_contact(
+        &mut self,
+        part: &Part,
+        joints: &Elimination,
+        warm_start: f64,
+        source: u32,
+    ) {
+        let contact = &part.problem.contacts[source as usize];
+        let [across, beside] = cone::tangents(&contact.normal);
+        let frame = [contact.normal, across, beside];
+        let impulse = cone::clip(
+            Vector3::from(frame.map(|axis| axis.dot(&contact.impulse) * warm_start)),
+            contact.friction,
+        );
+        let first = self.lines.len();
+        for (index, axis) in frame.iter().enumerate() {
+            let compliance = if index == 0 { contact.compliance } else { 0.0 };
+            self.push_line(
+                part,
+                joints,
+                &contact.terms(axis),
+                [axis.dot(&contact.bias), compliance, impulse[index]],
+            );
+        }
+        let [normal, across, beside] = [0, 1, 2].map(|index| self.lines[first + index].weight);
+        let largest = (across + beside) / 2.0
+            + Vector2::new((across - beside) / 2.0, self.coupling(first + 1, first + 2)).norm();
+        self.lines[first + 1..]
+            .iter_mut()
+            .for_each(|line| line.weight = largest);
+        let coupling = Vector2::new(
+            self.coupling(first + 1, first),
+            self.coupling(first + 2, first),
+        );
+        let cone = Cone {
+            friction: contact.friction,
+            coupling,
+            eta: 3.0 / (normal + across + beside),
+        };
+        self.units.push(Unit {
+            first,
+            source,
+            kind: Kind::Contact(cone),
+        });
+    }
+
+    fn push_line(
+        &mut self,
+        part: &Part,
+        joints: &Elimination,
+        terms: &[Term],
+        [mut bias, compliance, impulse]: [f64; 3],
+    ) -> usize {
+        let (jacobians, responses) = (self.jacobians.len() as u32, self.responses.len() as u32);
+        for &Term { body, jacobian } in terms {
+            match part.places[body as usize] {
+                0 => bias += jacobian.dot(&part.problem.bodies[body as usize].velocity),
+                body => {
+                    self.jacobians.push(Term { body, jacobian });
+                    if !joints.respond(body, &jacobian, &mut self.responses) {
+                        self.responses.push(Term {
+                            body,
+                            jacobian: self.bodies[body as usize].response(&jacobian),
+                        });
+                    }
+                }
+            }
+        }
+        let (line, jacobians, responses) = (
+            self.lines.len(),
+            jacobians..self.jacobians.len() as u32,
+            responses..self.responses.len() as u32,
+        );
+        self.lines.push(Line {
+            jacobians,
+            responses,
+            bias,
+            compliance,
+            weight: 0.0,
+        });
+        // A row that moves nothing gets a weight all the same, so that dividing by it is safe.
+        let weight = self.coupling(line, line) + compliance;
+        self.lines[line].weight = if weight > 0.0 { weight } else { 1.0 };
+        self.impulses.push(impulse);
+        line
+    }
+
+    /// Inverts each block of equalities, for the sweeps.
+    pub fn invert_blocks(&mut self) {
+        for index in 0..self.units.len() {
+            if let Unit {
+                first,
+                kind: Kind::Equalities { count, .. },
+                ..
+            } = self.units[index]
+            {
+                let mut block = Matrix6::identity();
+                for row in 0..count {
+                    block[(row, row)] = self.lines[first + row].weight;
+                    for column in 0..row {
+                        block[(row, column)] = self.coupling(first + row, first + column);
+                        block[(column, row)] = block[(row, column)];
+                    }
+                }
+                self.units[index].kind = Kind::Equalities {
+                    count,
+                    inverse: self.inverses.len(),
+                };
+                self.inverses.push(invert_positive(block));
+            }
+        }
+    }
+}
+
+/// Gauss-Jordan elimination of a positive semidefinite matrix. A row that repeats earlier ones is left out.
+fn invert_positive(mut matrix: Matrix6<f64>) -> Matrix6<f64> {
+    let diagonal = matrix.diagonal();
+    for pivot in 0..6 {
+        let mut column = matrix.column(pivot).into_owned();
+        let inverse = if column[pivot] > 1e-13 * diagonal[pivot] {
+            1.0 / column[pivot]
+        } else {
+            0.0
+        };
+        column[pivot] = -1.0;
+        matrix.set_column(pivot, &Spatial::ith(pivot, 1.0));
+        for mut target in matrix.column_iter_mut() {
+            let factor = std::mem::take(&mut target[pivot]) * inverse;
+            target -= column * factor;
+        }
+    }
+    matrix
+}
