@@ -1,4 +1,44 @@
 //! Bodies, joints, collisions and the time step.
+//!
+//! A [`World`] knows numbers only: names, units and expressions belong to the scene.
+//!
+//! ```
+//! use nalgebra::{Isometry3, Vector3};
+//! use trunnion_dynamics::{Body, Material, Shape, World, shape::Geometry};
+//!
+//! let mut world = World::default();
+//! let steel = world.add_material(Material::default());
+//! let floor = world.add_body(&Body::fixed(Isometry3::identity(), vec![Shape::new(Geometry::plane(), steel)]));
+//! let sphere = Geometry::sphere(0.1)?;
+//! let mass = sphere.mass_properties(7850.0);
+//! let weight = 9.81 * mass.mass;
+//! world.add_body(&Body::moving(Isometry3::translation(0.0, 0.0, 0.1), mass, vec![Shape::new(sphere, steel)]));
+//!
+//! world.step()?;
+//! assert!((world.body(floor).contact_force + Vector3::z() * weight).norm() < 1e-6);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
-pub mod collision;
+mod body;
+mod collision;
+mod id;
+mod joint;
+mod material;
+mod parallel;
+mod rows;
 pub mod shape;
+mod spring;
+mod step;
+mod world;
+
+pub use body::{Body, BodyState, Shape};
+pub use id::{BodyId, CouplingId, JointId, MaterialId, SpringId};
+pub use joint::{Coupling, Drive, Joint, JointKind, JointSpring, JointState};
+pub use material::{Material, MaterialPair};
+pub use rows::Stabilization;
+pub use spring::{Spring, SpringState};
+pub use step::{FrozenStep, Pull, StageTimes, StepError, StepReport};
+pub use trunnion_ccp::{
+    Friction, Iteration, Method, Settings as SolverSettings, SolveError, Trace,
+};
+pub use world::{Attraction, ContactState, Energy, Mobility, Overlap, Settings, World};

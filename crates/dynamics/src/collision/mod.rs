@@ -43,7 +43,10 @@ pub struct BodyMotion {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct ContactMemory {
     pub impulse: Vector3<f64>,
-    pub approach: f32,
+    /// The speed at which it is to part in the coming step, after an impact.
+    pub rebound: f64,
+    /// The angular impulse against rolling and spinning, on the first contact of a pair.
+    pub resistance: Vector3<f32>,
     pub slipping: bool,
 }
 

@@ -1,0 +1,100 @@
+//! The kinds of joint, each as a few equations. A new kind is added here.
+
+use std::f64::consts::TAU;
+
+use super::link::Link;
+use crate::rows::Equation;
+
+/// What a joint leaves free. Its axis is the Z axis of its two frames.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum JointKind {
+    /// Nothing.
+    Fixed,
+    /// The turn about the axis.
+    Revolute,
+    /// The slide along the axis.
+    Prismatic,
+    /// Every rotation.
+    Spherical,
+    /// The slide, which is its position, and the turn.
+    Cylindrical,
+    /// Turns about the base's Z axis and about the body's X axis.
+    Universal,
+    /// The slides across the axis and the turn about it.
+    Planar,
+    /// The turn, which is its position, with the slide that follows from it.
+    Screw {
+        /// The travel per whole turn; positive for a right-hand thread.
+        pitch: f64,
+    },
+    /// All but the distance between the anchors, which is its position.
+    Distance {
+        /// That distance.
+        length: f64,
+    },
+    /// The same, but the anchors may come closer.
+    Rope {
+        /// The greatest distance.
+        length: f64,
+    },
+    /// The slide along the axis, which is its position, and every rotation.
+    PointOnLine,
+}
+
+impl JointKind {
+    /// Passes on each equation that the joint keeps at zero. `turn` is its last known turn.
+    pub(super) fn equations(self, link: &Link, turn: f64, mut keep: impl FnMut(&Equation)) {
+        let mut all = |parts: &[&[Equation]]| parts.iter().copied().flatten().for_each(&mut keep);
+        match self {
+            Self::Fixed => all(&[&link.together(), &link.aligned()]),
+            Self::Revolute => all(&[&link.together(), &link.parallel()]),
+            Self::Prismatic => all(&[&link.on_axis(), &link.aligned()]),
+            Self::Spherical => all(&[&link.together()]),
+            Self::Cylindrical => all(&[&link.on_axis(), &link.parallel()]),
+            Self::Universal => all(&[&link.together(), &[link.square()]]),
+            Self::Planar => all(&[&[link.slide()], &link.parallel()]),
+            Self::Screw { pitch } => {
+                let thread = link
+                    .slide()
+                    .plus(&link.turn(turn).affine(-pitch / TAU, 0.0));
+                all(&[&link.on_axis(), &link.parallel(), &[thread]]);
+            }
+            Self::Distance { length } => all(&[&[link.distance().affine(1.0, -length)]]),
+            Self::Rope { .. } => {}
+            Self::PointOnLine => all(&[&link.on_axis()]),
+        }
+    }
+
+    /// The coordinate on which limits, drives, brakes, springs and couplings act.
+    pub(super) fn coordinate(self, link: &Link, turn: f64) -> Option<Equation> {
+        match self {
+            Self::Revolute | Self::Screw { .. } => Some(link.turn(turn)),
+            Self::Prismatic | Self::Cylindrical | Self::PointOnLine => Some(link.slide()),
+            Self::Distance { .. } | Self::Rope { .. } => Some(link.distance()),
+            Self::Fixed | Self::Spherical | Self::Universal | Self::Planar => None,
+        }
+    }
+
+    /// Whether that coordinate is an angle.
+    pub(crate) fn turns(self) -> bool {
+        matches!(self, Self::Revolute | Self::Screw { .. })
+    }
+
+    /// How far the joint has come apart, in metres.
+    pub(super) fn gap(self, link: &Link, turn: f64) -> f64 {
+        let frames = &link.now;
+        match self {
+            Self::Fixed | Self::Revolute | Self::Spherical | Self::Universal => {
+                frames.offset.norm()
+            }
+            Self::Prismatic | Self::Cylindrical | Self::PointOnLine => frames.off_axis().norm(),
+            Self::Planar => frames.slide().abs(),
+            Self::Screw { pitch } => frames
+                .off_axis()
+                .norm()
+                .hypot(frames.slide() - pitch * turn / TAU),
+            Self::Distance { length } => (frames.offset.norm() - length).abs(),
+            Self::Rope { length } => (frames.offset.norm() - length).max(0.0),
+        }
+    }
+}

@@ -1,0 +1,183 @@
+//! Contacts: finding them, their rows, and what is kept of their impulses.
+
+use nalgebra::Vector3;
+use trunnion_ccp::{self as ccp, parts};
+
+use crate::body::RigidBody;
+use crate::collision::{BodyMotion, Contact};
+use crate::material::Materials;
+use crate::{Material, Settings, World, parallel};
+
+/// An overlap deeper than this share of the smaller shape's radius is taken out by moving the bodies.
+pub(crate) const SLOP: f64 = 1e-3;
+
+/// The speed at which shallower overlaps are pushed apart: one that would lift a body of this
+/// radius by a twentieth of the slop.
+#[inline]
+fn gentle_speed(size: f64) -> f64 {
+    (2.0 * 9.81 * SLOP / 20.0 * size).sqrt()
+}
+
+#[inline]
+pub(crate) fn law_of(contact: &Contact, bodies: &[RigidBody], materials: &Materials) -> Material {
+    materials.mix([0, 1].map(|side| {
+        bodies[contact.bodies[side] as usize].surfaces[contact.tags[side] as usize].material
+    }))
+}
+
+/// The velocity at the start of the step of the second body's point relative to the first's.
+#[inline]
+pub(super) fn last_velocity(row: &ccp::Contact, bodies: &[RigidBody]) -> Vector3<f64> {
+    let [first, second] = [0, 1].map(|side| {
+        let (linear, angular) = parts(&bodies[row.bodies[side] as usize].velocity);
+        linear + angular.cross(&row.arms[side])
+    });
+    second - first
+}
+
+#[inline]
+fn across(vector: Vector3<f64>, normal: &Vector3<f64>) -> Vector3<f64> {
+    vector - normal * vector.dot(normal)
+}
+
+#[inline]
+fn row_of(
+    contact: &Contact,
+    bodies: &[RigidBody],
+    law: &Material,
+    settings: &Settings,
+    last_step: f64,
+) -> ccp::Contact {
+    let Contact {
+        normal,
+        gap,
+        memory,
+        ..
+    } = *contact;
+    let [first, second] = contact.bodies.map(|body| &bodies[body as usize]);
+    let mut opening = gap / settings.step;
+    if gap < 0.0 {
+        let gentle = if gap < -SLOP * contact.size {
+            0.0
+        } else {
+            gentle_speed(contact.size)
+        };
+        opening = settings.stabilization.bias(opening, gentle);
+    }
+    if memory.rebound > 0.0 {
+        opening = opening.min(-memory.rebound);
+    }
+    let mut bias = normal * opening;
+    for (body, tag, sign) in [
+        (first, contact.tags[0], -1.0),
+        (second, contact.tags[1], 1.0),
+    ] {
+        let belt = body.surfaces[tag as usize].velocity;
+        if belt != Vector3::zeros() {
+            bias += across(body.pose.rotation * belt, &normal) * sign;
+        }
+    }
+    ccp::Contact {
+        bodies: contact.bodies,
+        arms: [
+            contact.point - first.position(),
+            contact.point - second.position() + normal * gap,
+        ],
+        normal,
+        bias,
+        friction: law
+            .static_friction
+            .filter(|_| !memory.slipping)
+            .unwrap_or(law.friction),
+        compliance: 0.0,
+        impulse: memory.impulse * (settings.step / last_step),
+    }
+}
+
+impl World {
+    pub(super) fn find_contacts(&mut self) {
+        let scratch = &mut self.scratch;
+        parallel::fill(&mut scratch.motions, self.bodies.len(), |index| {
+            let body = &self.bodies[index];
+            let asleep = body.rest.is_asleep();
+            let (velocity, angular_velocity) = parts(if asleep {
+                &body.velocity
+            } else {
+                &scratch.problem.bodies[index].velocity
+            });
+            BodyMotion {
+                pose: body.pose,
+                velocity,
+                angular_velocity,
+                fixed: body.is_fixed(),
+                asleep,
+            }
+        });
+        self.collisions
+            .update(&scratch.motions, self.settings.step, self.gravity.norm());
+    }
+
+    pub(super) fn build_contact_rows(&mut self) {
+        let contacts = self.collisions.contacts();
+        parallel::fill(
+            &mut self.scratch.problem.contacts,
+            contacts.len(),
+            |index| {
+                let law = law_of(&contacts[index], &self.bodies, &self.materials);
+                row_of(
+                    &contacts[index],
+                    &self.bodies,
+                    &law,
+                    &self.settings,
+                    self.last_step,
+                )
+            },
+        );
+        self.elaborate_manifolds();
+    }
+
+    pub(super) fn store_contact_impulses(&mut self) {
+        let (step, problem, bodies) = (self.settings.step, &self.scratch.problem, &self.bodies);
+        // Slower impacts do not rebound, or a resting body would hop on every step's gravity.
+        let least_impact = 2.0 * self.gravity.norm() * step;
+        let any_bounce = self.materials.any_restitution();
+        parallel::for_each(self.collisions.contacts_mut(), |index, contact| {
+            let row = &problem.contacts[index];
+            let pressing = row.impulse.dot(&row.normal);
+            let friction = row.impulse.norm_squared() - pressing * pressing;
+            // The rebound acts one step late, when the gap has closed. At once, it would chatter for ever.
+            let mut rebound = 0.0;
+            if any_bounce && pressing > 0.0 && contact.memory.rebound == 0.0 {
+                let (approach, law) = (
+                    -last_velocity(row, bodies).dot(&row.normal),
+                    law_of(contact, bodies, &self.materials),
+                );
+                if approach > least_impact && law.stiffness.is_none() {
+                    rebound = law.restitution * approach;
+                }
+            }
+            contact.memory.impulse = row.impulse;
+            contact.memory.rebound = rebound;
+            contact.memory.slipping =
+                pressing > 0.0 && friction >= (row.friction * pressing).powi(2) * (1.0 - 1e-5);
+        });
+        self.store_manifold_impulses();
+
+        for body in &mut self.bodies {
+            body.contact_force = Vector3::zeros();
+        }
+        for (contact, row) in self
+            .collisions
+            .contacts()
+            .iter()
+            .zip(&self.scratch.problem.contacts)
+        {
+            let force = contact.memory.impulse / step;
+            self.bodies[contact.bodies[0] as usize].contact_force -= force;
+            self.bodies[contact.bodies[1] as usize].contact_force += force;
+            self.report.max_penetration = self.report.max_penetration.max(-contact.gap);
+            self.report.work -= across(row.bias, &row.normal).dot(&row.impulse);
+        }
+        self.report.contacts = self.collisions.contacts().len();
+    }
+}

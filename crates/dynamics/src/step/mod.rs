@@ -1,0 +1,157 @@
+//! One step of Anitescu and Tasora's method, stage by stage.
+
+mod contacts;
+mod correct;
+mod forces;
+mod integrate;
+mod jam;
+mod joints;
+mod manifolds;
+mod prescribed;
+mod pull;
+mod report;
+mod sleep;
+
+use nalgebra::Vector3;
+use trunnion_ccp::{Problem, Solver, Spatial};
+
+pub(crate) use contacts::{SLOP, law_of};
+pub(crate) use forces::potential_of_attraction;
+pub(crate) use pull::LivePull;
+pub use pull::Pull;
+pub use report::{StageTimes, StepError, StepReport};
+pub(crate) use sleep::Rest;
+
+use crate::collision::BodyMotion;
+use crate::rows::Correction;
+use crate::{SolveError, SolverSettings, Trace, World};
+use report::Stopwatch;
+
+impl World {
+    /// Advances the world by one step.
+    pub fn step(&mut self) -> Result<&StepReport, StepError> {
+        let mut watch = Stopwatch::start();
+        self.report.clear();
+        let outcome = self.advance(&mut watch);
+        self.spend_loads();
+        watch.lap(&mut self.report.times.integration);
+        outcome.map(|()| &self.report)
+    }
+
+    fn advance(&mut self, watch: &mut Stopwatch) -> Result<(), StepError> {
+        self.close_joints();
+        self.add_attraction();
+        self.build_problem(watch)?;
+        self.solve(watch)?;
+        if self.stall_jammed_drives() {
+            self.build_problem(watch)?;
+            self.solve(watch)?;
+        }
+        self.correct_positions()?;
+        watch.lap(&mut self.report.times.stabilization);
+        self.store_joint_impulses();
+        self.store_contact_impulses();
+        self.judge_islands();
+        self.integrate();
+        self.fall_asleep();
+        Ok(())
+    }
+
+    /// It may be called twice in a step, and so changes nothing that it reads.
+    fn build_problem(&mut self, watch: &mut Stopwatch) -> Result<(), StepError> {
+        self.apply_forces();
+        watch.lap(&mut self.report.times.forces);
+        self.build_joint_rows();
+        self.prescribe_motion();
+        check_finite(&self.scratch.problem)?;
+        watch.lap(&mut self.report.times.rows);
+        self.find_contacts();
+        watch.lap(&mut self.report.times.collision);
+        self.build_contact_rows();
+        self.leave_out_sleepers();
+        watch.lap(&mut self.report.times.rows);
+        Ok(())
+    }
+
+    fn solve(&mut self, watch: &mut Stopwatch) -> Result<(), StepError> {
+        let Scratch {
+            problem,
+            solver,
+            tracing,
+            ..
+        } = &mut self.scratch;
+        let solved = solver.solve(problem, &self.settings.solver, *tracing)?;
+        (self.report.residual, self.report.iterations) = (solved.residual, solved.iterations);
+        check_finite(problem)?;
+        self.recover_prescribed_forces();
+        watch.lap(&mut self.report.times.solve);
+        Ok(())
+    }
+
+    /// The problem that the next step would solve, with the drives and loads as they are now.
+    pub fn freeze(&self) -> Result<FrozenStep, StepError> {
+        let mut world = self.clone();
+        world.set_settings(crate::Settings {
+            sleep: false,
+            ..self.settings
+        });
+        world.close_joints();
+        world.add_attraction();
+        world.build_problem(&mut Stopwatch::start())?;
+        Ok(FrozenStep(world.scratch.problem))
+    }
+}
+
+/// No machine moves this fast, in m/s or rad/s, and squaring much more would overflow.
+const RUNAWAY: f64 = 1e12;
+
+fn check_finite(problem: &Problem) -> Result<(), StepError> {
+    let is_sane = |velocity: &Spatial| velocity.norm_squared() < RUNAWAY * RUNAWAY;
+    match problem
+        .bodies
+        .iter()
+        .position(|body| !is_sane(&body.velocity))
+    {
+        Some(body) => Err(StepError::NotFinite(crate::BodyId(body as u32))),
+        None => Ok(()),
+    }
+}
+
+/// One step's problem, to be solved again and again with other settings.
+#[derive(Clone, Debug)]
+pub struct FrozenStep(Problem);
+
+impl FrozenStep {
+    /// The convergence under `settings`. A `warm_start` of zero starts cold.
+    pub fn solve(&self, settings: &SolverSettings) -> Result<Trace, SolveError> {
+        let mut solver = Solver::default();
+        solver.solve(&mut self.0.clone(), settings, true)?;
+        Ok(solver.trace().clone())
+    }
+
+    /// The number of contacts and of other rows.
+    pub fn size(&self) -> (usize, usize) {
+        (self.0.contacts.len(), self.0.rows().len())
+    }
+}
+
+/// The working memory of the stages, kept so that a steady step allocates nothing.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Scratch {
+    pub problem: Problem,
+    pub solver: Solver,
+    pub tracing: bool,
+    pub energy_in_contacts: f64,
+    corrections: Vec<Correction>,
+    motions: Vec<BodyMotion>,
+    prescribed: prescribed::Prescribed,
+    manifolds: manifolds::Manifolds,
+    correction: correct::Corrector,
+    sleepers: sleep::Sleepers,
+    /// By body or by island, for whichever stage needs them.
+    flags: Vec<bool>,
+    /// The force of attraction on each body.
+    attraction: Vec<Vector3<f64>>,
+    /// The geometric stiffness of each body.
+    stiffness: Vec<Vector3<f64>>,
+}
