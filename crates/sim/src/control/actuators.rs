@@ -1,0 +1,236 @@
+//! The expressions that act on the world: gravity, drives, brakes, belts and applied forces.
+
+use std::collections::HashMap;
+
+use nalgebra::Vector3;
+use trunnion_dynamics as dynamics;
+use trunnion_scene::{Axes, BodyId, Drive, Expr, ForceId, JointId, Model, Name, Part, Signals};
+
+use super::Formula;
+use crate::machine::Machine;
+
+/// Those that need attention on every step. Constant ones are set once, when the list is made.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Actuators(Vec<Actuator>);
+
+#[derive(Clone, Debug)]
+struct Actuator {
+    /// Of its part; empty for gravity.
+    name: Name,
+    target: Target,
+    formulas: Vec<Formula>,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Target {
+    Gravity,
+    Drive(JointId),
+    Brake(JointId),
+    /// With the shape's place among those that collide.
+    Belt(BodyId, usize),
+    Load(ForceId),
+}
+
+impl Target {
+    fn field(self) -> &'static str {
+        match self {
+            Self::Gravity => "gravity",
+            Self::Drive(_) => "drive",
+            Self::Brake(_) => "brake",
+            Self::Belt(..) => "surface velocity",
+            Self::Load(_) => "force or torque",
+        }
+    }
+
+    fn part(self) -> Option<Part> {
+        match self {
+            Self::Gravity => None,
+            Self::Drive(joint) | Self::Brake(joint) => Some(Part::Joint(joint)),
+            Self::Belt(body, _) => Some(Part::Body(body)),
+            Self::Load(force) => Some(Part::Force(force)),
+        }
+    }
+}
+
+impl Actuators {
+    /// The actuators of `model`, with the integrals of those here that have the same name.
+    pub fn carried_over(&self, model: &Model, machine: &mut Machine) -> Self {
+        let earlier: HashMap<_, _> = self
+            .0
+            .iter()
+            .map(|old| (old.key(), &old.formulas))
+            .collect();
+        let mut live = Vec::new();
+        for (target, exprs) in expressions(model) {
+            let name = target
+                .part()
+                .map(|part| model.identify(part).0.clone())
+                .unwrap_or_default();
+            let mut actuator = Actuator {
+                name,
+                target,
+                formulas: exprs.into_iter().map(Formula::new).collect(),
+            };
+            // The world forgets a load after each step.
+            if actuator.formulas.iter().all(Formula::is_constant)
+                && !matches!(target, Target::Load(_))
+            {
+                actuator.act(model, machine);
+                continue;
+            }
+            if let Some(old) = earlier.get(&actuator.key()) {
+                actuator
+                    .formulas
+                    .iter_mut()
+                    .zip(*old)
+                    .for_each(|(new, old)| new.inherit(old));
+            }
+            live.push(actuator);
+        }
+        Self(live)
+    }
+
+    /// Evaluates all. An error holds the part, the field, and the value that is not finite.
+    pub fn evaluate(
+        &mut self,
+        signals: &impl Signals,
+        elapsed: f64,
+    ) -> Result<(), (Name, &'static str, f64)> {
+        for actuator in &mut self.0 {
+            for formula in &mut actuator.formulas {
+                if !formula.update(signals, elapsed).is_finite() {
+                    return Err((
+                        actuator.name.clone(),
+                        actuator.target.field(),
+                        formula.value,
+                    ));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Hands the values to the world.
+    pub fn act(&self, model: &Model, machine: &mut Machine) {
+        self.0
+            .iter()
+            .for_each(|actuator| actuator.act(model, machine));
+    }
+
+    pub fn set_gravity(&self, model: &Model, machine: &mut Machine) {
+        if let Some(gravity) = self
+            .0
+            .iter()
+            .find(|actuator| matches!(actuator.target, Target::Gravity))
+        {
+            gravity.act(model, machine);
+        }
+    }
+
+    /// Each actuator's part, field and formulas.
+    pub fn iter(&self) -> impl Iterator<Item = (Option<Part>, &'static str, &[Formula])> {
+        self.0.iter().map(|actuator| {
+            (
+                actuator.target.part(),
+                actuator.target.field(),
+                &*actuator.formulas,
+            )
+        })
+    }
+}
+
+/// Every joint has a drive and a brake here, with no expression if it lacks one: an edit may have removed it.
+fn expressions(model: &Model) -> Vec<(Target, Vec<&Expr>)> {
+    let mut all = vec![(Target::Gravity, model.gravity.iter().collect())];
+    for (id, joint) in model.joints.entries() {
+        let drive = match &joint.drive {
+            Some(Drive::Position {
+                target,
+                max_effort,
+                max_speed,
+            }) => [target]
+                .into_iter()
+                .chain(max_effort)
+                .chain(max_speed)
+                .collect(),
+            Some(Drive::Speed { target, max_effort }) => {
+                [target].into_iter().chain(max_effort).collect()
+            }
+            Some(Drive::Effort { value }) => vec![value],
+            None => Vec::new(),
+        };
+        all.push((Target::Drive(id), drive));
+        all.push((Target::Brake(id), joint.brake.iter().collect()));
+    }
+    for (id, body) in model.bodies.entries() {
+        for (index, shape) in body.shapes.iter().filter(|shape| shape.collide).enumerate() {
+            if let Some(velocity) = &shape.surface_velocity {
+                all.push((Target::Belt(id, index), velocity.iter().collect()));
+            }
+        }
+    }
+    for (id, load) in model.forces.entries() {
+        all.push((
+            Target::Load(id),
+            load.force.iter().chain(&load.torque).collect(),
+        ));
+    }
+    all
+}
+
+impl Actuator {
+    fn key(&self) -> (Name, &'static str, usize) {
+        let shape = if let Target::Belt(_, shape) = self.target {
+            shape
+        } else {
+            0
+        };
+        (self.name.clone(), self.target.field(), shape)
+    }
+
+    fn act(&self, model: &Model, machine: &mut Machine) {
+        // In the order in which `expressions` lists them.
+        let mut values = self.formulas.iter().map(|formula| formula.value);
+        let mut next = || values.next().unwrap_or_default();
+        let mut vector = || Vector3::new(next(), next(), next());
+        match self.target {
+            Target::Gravity => machine.world.set_gravity(vector()),
+            Target::Drive(id) => {
+                let drive = model.joints[id].drive.as_ref().map(|drive| match drive {
+                    Drive::Position {
+                        max_effort,
+                        max_speed,
+                        ..
+                    } => dynamics::Drive::Position {
+                        target: next(),
+                        max_effort: max_effort.is_some().then(&mut next),
+                        max_speed: max_speed.is_some().then(&mut next),
+                    },
+                    Drive::Speed { max_effort, .. } => dynamics::Drive::Speed {
+                        target: next(),
+                        max_effort: max_effort.is_some().then(next),
+                    },
+                    Drive::Effort { .. } => dynamics::Drive::Effort(next()),
+                });
+                machine.world.set_drive(machine.joint_id(id), drive);
+            }
+            Target::Brake(id) => machine.world.set_brake(machine.joint_id(id), next()),
+            Target::Belt(id, shape) => {
+                machine
+                    .world
+                    .set_surface_velocity(machine.body_id(id), shape, vector())
+            }
+            Target::Load(id) => {
+                let load = &model.forces[id];
+                let turn = match load.axes {
+                    Axes::World(turn) => turn,
+                    Axes::Body => machine.body(load.body).pose.rotation,
+                };
+                let (force, torque) = (turn * vector(), turn * vector());
+                machine
+                    .world
+                    .add_load(machine.body_id(load.body), force, load.point, torque);
+            }
+        }
+    }
+}

@@ -1,0 +1,45 @@
+//! An expression in use: the compiled code, and the running totals of its integrals.
+
+use trunnion_scene::{Expr, Signals};
+
+#[derive(Clone, Debug)]
+pub(crate) struct Formula {
+    expr: Expr,
+    totals: Vec<f64>,
+    /// As last evaluated.
+    pub value: f64,
+}
+
+impl Formula {
+    pub fn new(expr: &Expr) -> Self {
+        Self {
+            expr: expr.clone(),
+            totals: vec![0.0; expr.integral_count()],
+            value: expr.constant().unwrap_or_default(),
+        }
+    }
+
+    pub fn is_constant(&self) -> bool {
+        self.expr.constant().is_some()
+    }
+
+    pub fn uses_time(&self) -> bool {
+        self.expr.uses_time()
+    }
+
+    /// Evaluates it anew, `elapsed` seconds after the last time.
+    pub fn update(&mut self, signals: &impl Signals, elapsed: f64) -> f64 {
+        if elapsed > 0.0 {
+            self.expr.advance(signals, elapsed, &mut self.totals);
+        }
+        self.value = self.expr.eval(signals, &self.totals);
+        self.value
+    }
+
+    /// Goes on from the integrals of the formula that this one replaces, so an edit makes no jump.
+    pub fn inherit(&mut self, earlier: &Self) {
+        for (total, earlier) in self.totals.iter_mut().zip(&earlier.totals) {
+            *total = *earlier;
+        }
+    }
+}

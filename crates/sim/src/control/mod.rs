@@ -1,0 +1,15 @@
+//! What moves a machine: time, commands, inputs, programs, and the expressions that read them.
+
+mod actuators;
+mod clock;
+mod command;
+mod formula;
+mod inputs;
+mod program;
+
+pub(crate) use actuators::Actuators;
+pub(crate) use clock::Clock;
+pub use command::Command;
+pub(crate) use formula::Formula;
+pub(crate) use inputs::Inputs;
+pub(crate) use program::Script;

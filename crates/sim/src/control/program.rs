@@ -1,0 +1,95 @@
+//! A program at work: its present stage, which sets inputs until it ends.
+
+use trunnion_scene::{InputId, Model, ProgramId, Signals};
+
+use super::Formula;
+use crate::ProgramState;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Script {
+    pub state: ProgramState,
+    pub settings: Vec<(InputId, Formula)>,
+    until: Option<Formula>,
+    duration: f64,
+}
+
+impl Script {
+    /// A program at one of its stages, if it has that stage.
+    pub fn at(model: &Model, state: ProgramState) -> Option<Self> {
+        let stage = model.programs[ProgramId::new(state.program)]
+            .stages
+            .get(state.stage)?;
+        Some(Self {
+            state,
+            settings: stage
+                .set
+                .iter()
+                .map(|(input, value)| (*input, Formula::new(value)))
+                .collect(),
+            until: stage.until.as_ref().map(Formula::new),
+            duration: stage.duration.unwrap_or(f64::INFINITY),
+        })
+    }
+
+    pub fn start(model: &Model, program: ProgramId, time: f64) -> Option<Self> {
+        Self::at(
+            model,
+            ProgramState {
+                program: program.index(),
+                stage: 0,
+                since: time,
+            },
+        )
+    }
+
+    /// The same stage of the program of the same name in an edited scene.
+    pub fn carried_over(&self, earlier: &Model, model: &Model) -> Option<Self> {
+        let program = model
+            .find_program(&earlier.programs[self.program()].name)?
+            .index();
+        let mut script = Self::at(
+            model,
+            ProgramState {
+                program,
+                ..self.state
+            },
+        )?;
+        for ((_, new), (_, old)) in script.settings.iter_mut().zip(&self.settings) {
+            new.inherit(old);
+        }
+        if let (Some(new), Some(old)) = (&mut script.until, &self.until) {
+            new.inherit(old);
+        }
+        Some(script)
+    }
+
+    pub fn program(&self) -> ProgramId {
+        ProgramId::new(self.state.program)
+    }
+
+    /// The script for the next step, after one has ended. So a stage lasts for one step at least.
+    pub fn after_step(mut self, model: &Model, signals: &impl Signals, step: f64) -> Option<Self> {
+        let (time, state) = (signals.time(), self.state);
+        let is_over = time - state.since > self.duration - step / 2.0
+            || self
+                .until
+                .as_mut()
+                .is_some_and(|until| until.update(signals, step).abs() > 0.0);
+        if !is_over {
+            return Some(self);
+        }
+        let again = || {
+            Self::start(model, self.program(), time)
+                .filter(|_| model.programs[self.program()].repeat)
+        };
+        Self::at(
+            model,
+            ProgramState {
+                stage: state.stage + 1,
+                since: time,
+                ..state
+            },
+        )
+        .or_else(again)
+    }
+}

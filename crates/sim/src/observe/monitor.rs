@@ -1,0 +1,259 @@
+//! Gathering, step by step, what goes into the next snapshot.
+
+use std::mem::take;
+
+use trunnion_dynamics::StageTimes;
+
+use super::energy::{self, Ledger};
+use crate::lab::Curve;
+use crate::{
+    Alert, AlertKind, BodyState, ContactState, Gauge, History, JointState, Series, Simulation,
+    Snapshot, SolverState, SpringState, Stopped, Tally,
+};
+
+/// Steps a simulation for a viewer. It is no part of the simulation's state, and changes no result.
+#[derive(Clone, Debug, Default)]
+pub struct Monitor {
+    watches: Vec<Watch>,
+    tracing: bool,
+    ledger: Ledger,
+    /// These four cover the steps since the last snapshot.
+    times: Vec<f64>,
+    residuals: Vec<f64>,
+    stage_seconds: [f64; 6],
+    tally: Tally,
+    /// What the last steps came to, kept for snapshots of a paused run.
+    shown: Shown,
+}
+
+#[derive(Clone, Debug)]
+struct Watch {
+    expression: String,
+    gauge: Option<Gauge>,
+    samples: Vec<f64>,
+}
+
+#[derive(Clone, Debug, Default)]
+struct Shown {
+    step: u64,
+    stages: Vec<(&'static str, f64)>,
+    alerts: Vec<Alert>,
+}
+
+impl Watch {
+    fn gauge(&mut self, simulation: &Simulation) -> &mut Gauge {
+        self.gauge
+            .get_or_insert_with(|| Gauge::new(simulation, &self.expression))
+    }
+}
+
+impl Monitor {
+    /// Sets the expressions to sample. Those that were watched already go on as they were.
+    pub fn watch(&mut self, expressions: &[String]) {
+        let mut earlier = take(&mut self.watches);
+        for expression in expressions {
+            self.watches.push(
+                match earlier
+                    .iter()
+                    .position(|watch| watch.expression == *expression)
+                {
+                    Some(index) => earlier.swap_remove(index),
+                    None => Watch {
+                        expression: expression.clone(),
+                        gauge: None,
+                        samples: vec![f64::NAN; self.times.len()],
+                    },
+                },
+            );
+        }
+    }
+
+    /// Whether snapshots hold the last step's convergence curve, which slows each step.
+    pub fn trace(&mut self, tracing: bool) {
+        self.tracing = tracing;
+    }
+
+    /// Takes one step and samples it.
+    pub fn step(&mut self, simulation: &mut Simulation) -> Result<(), Stopped> {
+        for watch in &mut self.watches {
+            watch.gauge(simulation).rewind(simulation);
+        }
+        self.ledger.open(simulation);
+        simulation.machine.world.set_tracing(self.tracing);
+        simulation.step()?;
+
+        let report = simulation.machine.world.report();
+        self.times.push(simulation.time());
+        self.residuals.push(report.residual);
+        for (sum, (_, seconds)) in self.stage_seconds.iter_mut().zip(stages(&report.times)) {
+            *sum += seconds;
+        }
+        for watch in &mut self.watches {
+            let value = watch.gauge(simulation).sample(simulation);
+            watch.samples.push(value);
+        }
+        self.tally.note(simulation);
+        if let Some(gain) = self.ledger.book(simulation) {
+            self.tally.count(AlertKind::EnergyGain, gain, |_| {
+                energy::alert(simulation, gain)
+            });
+        }
+        Ok(())
+    }
+
+    /// The present state, with all that was gathered since the last call.
+    pub fn snapshot(&mut self, simulation: &Simulation) -> Snapshot {
+        self.sum_up(simulation);
+        let (model, world) = (&simulation.model, &simulation.machine.world);
+        let report = world.report();
+        let is_traced = self.tracing && !world.trace().method.is_empty();
+        Snapshot {
+            model: model.clone(),
+            step: simulation.steps(),
+            time: simulation.time(),
+            bodies: bodies(simulation),
+            joints: joints(simulation),
+            springs: springs(simulation),
+            contacts: contacts(simulation),
+            inputs: model
+                .inputs
+                .entries()
+                .map(|(id, _)| simulation.inputs.value(id))
+                .collect(),
+            program: simulation.script.as_ref().map(|script| script.state),
+            history: History {
+                time: take(&mut self.times),
+                residual: take(&mut self.residuals),
+                watched: self
+                    .watches
+                    .iter_mut()
+                    .map(|watch| series(watch, simulation))
+                    .collect(),
+            },
+            solver: SolverState {
+                converged: report.unconverged.is_empty() && report.jammed.is_empty(),
+                residual: report.residual,
+                iterations: report.iterations as usize,
+                contacts: report.contacts,
+                max_penetration: report.max_penetration,
+                stages: self.shown.stages.clone(),
+                curve: is_traced.then(|| Curve::new(world.trace(), &world.settings().solver)),
+            },
+            alerts: self.shown.alerts.clone(),
+        }
+    }
+
+    fn sum_up(&mut self, simulation: &Simulation) {
+        let step = simulation.steps();
+        if !self.times.is_empty() {
+            let names = stages(&StageTimes::default()).map(|(name, _)| name);
+            let means = take(&mut self.stage_seconds).map(|sum| sum / self.times.len() as f64);
+            let alerts = take(&mut self.tally)
+                .alerts()
+                .map(|(_, alert)| alert.clone())
+                .collect();
+            self.shown = Shown {
+                step,
+                stages: names.into_iter().zip(means).collect(),
+                alerts,
+            };
+        } else if self.shown.step != step {
+            self.shown = Shown {
+                step,
+                ..Shown::default()
+            };
+        }
+    }
+}
+
+fn stages(times: &StageTimes) -> [(&'static str, f64); 6] {
+    [
+        ("forces", times.forces),
+        ("collision", times.collision),
+        ("rows", times.rows),
+        ("solve", times.solve),
+        ("stabilization", times.stabilization),
+        ("integration", times.integration),
+    ]
+    .map(|(name, time)| (name, time.as_secs_f64()))
+}
+
+fn series(watch: &mut Watch, simulation: &Simulation) -> Series {
+    let samples = take(&mut watch.samples);
+    let gauge = watch.gauge(simulation);
+    gauge.rewind(simulation);
+    let now = gauge.sample(simulation);
+    let values = gauge.problem().map_or(Ok(samples), |problem| {
+        Err(problem
+            .advice
+            .iter()
+            .fold(problem.message.clone(), |text, advice| {
+                format!("{text}. {advice}")
+            }))
+    });
+    Series {
+        expression: watch.expression.clone(),
+        now: values.is_ok().then_some(now),
+        values,
+    }
+}
+
+fn bodies(Simulation { model, machine, .. }: &Simulation) -> Vec<BodyState> {
+    let state = |(id, _)| {
+        let body = machine.body(id);
+        BodyState {
+            world_from_body: body.pose,
+            center_of_mass: body.center_of_mass.into(),
+            velocity: body.velocity,
+            angular_velocity: body.angular_velocity,
+            mass: machine.mass(id),
+            contact_force: body.contact_force,
+            asleep: body.asleep,
+        }
+    };
+    model.bodies.entries().map(state).collect()
+}
+
+fn joints(Simulation { model, machine, .. }: &Simulation) -> Vec<JointState> {
+    let state = |(id, _)| {
+        let joint = machine.joint(id);
+        JointState {
+            world_from_joint: machine.body(model.joints[id].body).pose * machine.joint_frame(id),
+            position: joint.position,
+            speed: joint.speed,
+            effort: joint.effort,
+            force: joint.force,
+            torque: joint.torque,
+            gap: joint.gap,
+        }
+    };
+    model.joints.entries().map(state).collect()
+}
+
+fn springs(Simulation { model, machine, .. }: &Simulation) -> Vec<SpringState> {
+    let springs = model.springs.entries().map(|(id, _)| machine.spring(id));
+    springs
+        .map(|spring| SpringState {
+            ends: spring.anchors.map(Into::into),
+            tension: spring.tension,
+        })
+        .collect()
+}
+
+fn contacts(Simulation { machine, .. }: &Simulation) -> Vec<ContactState> {
+    let loaded = machine
+        .world
+        .contacts()
+        .filter(|contact| contact.force.norm_squared() > 0.0);
+    let states = loaded.filter_map(|contact| {
+        let [first, second] = contact.bodies.map(|body| machine.body_of(body));
+        Some(ContactState {
+            bodies: [first?.index(), second?.index()],
+            point: contact.point.into(),
+            normal: contact.normal,
+            force: contact.force,
+            slip: contact.friction_used,
+        })
+    });
+    states.collect()
+}

@@ -1,0 +1,92 @@
+//! The troubles of a stretch of steps, counted by kind.
+
+use std::collections::BTreeMap;
+
+use trunnion_scene::Method;
+
+use super::listed;
+use crate::{Alert, AlertKind, Simulation};
+
+/// Counts the steps that were jammed, did not converge or had a drive at its rating.
+#[derive(Clone, Debug, Default)]
+pub struct Tally(BTreeMap<AlertKind, Entry>);
+
+#[derive(Clone, Debug)]
+struct Entry {
+    steps: u64,
+    severity: f64,
+    alert: Alert,
+}
+
+impl Tally {
+    /// Looks at the step that was just taken.
+    pub fn note(&mut self, simulation: &Simulation) {
+        let (machine, model) = (&simulation.machine, &*simulation.model);
+        let (report, time) = (machine.world.report(), simulation.time());
+        if !report.jammed.is_empty() {
+            self.count(AlertKind::Jammed, 0.0, |kind| {
+                let parts = machine.body_names(model, &report.jammed);
+                let message = format!("{} jammed at t = {time} s: no motion meets all that is asked", listed(&parts));
+                let advice = "Look for a drive that runs into a stop or another part, and give it a `max_effort`; \
+                              or for a part drawn too large for its gap.";
+                Alert { kind, parts, message, advice }
+            });
+        }
+        if !report.unconverged.is_empty() {
+            self.count(AlertKind::NotConverged, report.residual, |kind| {
+                let parts = machine.body_names(model, &report.unconverged);
+                let message = format!(
+                    "the forces on {} did not converge at t = {time} s, with a residual of {:.1e}",
+                    listed(&parts),
+                    report.residual
+                );
+                let advice = match model.solver.method {
+                    Method::Auto => "Shorten the step, or allow more iterations.",
+                    _ => "Allow more iterations, shorten the step, or use the method Auto.",
+                };
+                Alert {
+                    kind,
+                    parts,
+                    message,
+                    advice,
+                }
+            });
+        }
+        if !report.at_rating.is_empty() {
+            self.count(AlertKind::AtRating, 0.0, |kind| {
+                let parts = machine.joint_names(model, &report.at_rating);
+                let message = format!("the drive of {} gives all that it is rated for", listed(&parts));
+                let advice = "If it should keep up with its target, raise its `max_effort` or lighten its load.";
+                Alert { kind, parts, message, advice }
+            });
+        }
+    }
+
+    /// For each kind of trouble, worst first: the number of steps that had it, and the worst of them.
+    pub fn alerts(&self) -> impl Iterator<Item = (u64, &Alert)> {
+        self.0.values().map(|entry| (entry.steps, &entry.alert))
+    }
+
+    /// Words are spent only on the first step of a kind, and on worse ones.
+    pub(super) fn count(
+        &mut self,
+        kind: AlertKind,
+        severity: f64,
+        alert: impl FnOnce(AlertKind) -> Alert,
+    ) {
+        match self.0.get_mut(&kind) {
+            Some(entry) if severity <= entry.severity => entry.steps += 1,
+            earlier => {
+                let steps = earlier.map_or(0, |entry| entry.steps) + 1;
+                self.0.insert(
+                    kind,
+                    Entry {
+                        steps,
+                        severity,
+                        alert: alert(kind),
+                    },
+                );
+            }
+        }
+    }
+}
