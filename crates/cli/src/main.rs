@@ -1,1 +1,67 @@
-fn main() {}
+//! The `trunnion` command. With no subcommand it opens the window.
+
+mod check;
+mod failure;
+mod lab;
+mod output;
+mod progress;
+mod run;
+mod scene;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use failure::Failure;
+
+const EXAMPLES: &str = "\
+Examples:
+  trunnion                            open the modeler
+  trunnion gate.ron                   open a scene in it
+  trunnion run gate.ron --duration 3 --probe pivot.effort --csv torque.csv
+  trunnion check gate.ron
+  trunnion lab pile.ron --at 2 --omega 0.5,1,1.5 --csv curves.csv
+
+Exit status: 0 done, 1 the simulation could not go on, 2 bad input, 130 interrupted.";
+
+/// A multibody modeler with live simulation.
+#[derive(Parser)]
+#[command(version, after_help = EXAMPLES, args_conflicts_with_subcommands = true)]
+struct Arguments {
+    /// A scene to open in the window
+    scene: Option<PathBuf>,
+    #[command(subcommand)]
+    task: Option<Task>,
+}
+
+#[derive(Subcommand)]
+enum Task {
+    Run(run::Run),
+    Check(check::Check),
+    Lab(lab::Lab),
+}
+
+fn main() -> ExitCode {
+    let arguments = Arguments::parse();
+    let outcome = match arguments.task {
+        Some(Task::Run(run)) => run.execute(),
+        Some(Task::Check(check)) => check.execute(),
+        Some(Task::Lab(lab)) => lab.execute(),
+        None => open_window(arguments.scene),
+    };
+    outcome.map_or_else(Failure::report, |()| ExitCode::SUCCESS)
+}
+
+#[cfg(feature = "window")]
+fn open_window(scene: Option<PathBuf>) -> Result<(), Failure> {
+    trunnion_app::open(scene).map_err(Failure::halted)
+}
+
+#[cfg(not(feature = "window"))]
+fn open_window(_: Option<PathBuf>) -> Result<(), Failure> {
+    Err(Failure::bad_input(
+        "this build has no window. Use `trunnion run SCENE --duration 2` (see `trunnion --help`), \
+         or build without `--no-default-features`",
+    ))
+}

@@ -1,0 +1,222 @@
+//! `trunnion run`: steps a scene without a window, and writes its signals as CSV.
+
+use std::path::PathBuf;
+
+use clap::Args;
+use trunnion_sim::{AlertKind, Gauge, Monitor, Simulation, Tally, write_row};
+
+use crate::failure::{Failure, tell};
+use crate::output::{self, Output};
+use crate::progress::advance;
+use crate::scene::{Scene, in_option, seconds};
+
+const EXAMPLES: &str = "\
+Examples:
+  trunnion run gate.ron --duration 3 --csv gate.csv
+  trunnion run gate.ron --duration 3 --every 100ms --probe 'abs(pivot.effort)' --csv -
+  trunnion run gate.ron --duration 3 --set reach=2m --set solver.step=1ms --final end.csv";
+
+const FINAL_HEADER: &str = "name,x,y,z,qw,qx,qy,qz,vx,vy,vz,wx,wy,wz";
+
+/// Run a scene without a window, and write its signals as CSV
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Run {
+    #[command(flatten)]
+    scene: Scene,
+    /// The simulated time to run for: 2, or 500ms
+    #[arg(long, value_name = "TIME", allow_hyphen_values = true)]
+    duration: String,
+    /// The time between rows [default: one step]
+    #[arg(long, value_name = "TIME", allow_hyphen_values = true)]
+    every: Option<String>,
+    /// An expression for a column [default: the scene's own probes]
+    #[arg(long = "probe", value_name = "EXPR", allow_hyphen_values = true)]
+    probes: Vec<String>,
+    /// Write the time and the probes to this file, or to standard output for -
+    #[arg(long, value_name = "FILE")]
+    csv: Option<PathBuf>,
+    /// Write each body's last pose and velocity to this file, or to standard output for -
+    #[arg(long = "final", value_name = "FILE")]
+    last: Option<PathBuf>,
+    /// Fail if any step was jammed or did not converge
+    #[arg(long)]
+    strict: bool,
+}
+
+impl Run {
+    pub fn execute(&self) -> Result<(), Failure> {
+        self.scene.on_threads(|| self.run())
+    }
+
+    fn run(&self) -> Result<(), Failure> {
+        let mut simulation = self.scene.start()?;
+        let steps = simulation.steps_in(seconds(&simulation, "--duration", &self.duration)?);
+        let mut probes = Probes::new(&simulation, &self.probes)?;
+        let mut schedule = Schedule::new(&simulation, self.every.as_deref())?;
+        output::keep_apart(&self.scene.file, &[&self.csv, &self.last])?;
+        let mut csv = self.csv.as_deref().map(Output::create).transpose()?;
+        let last = self.last.as_deref().map(Output::create).transpose()?;
+
+        if let Some(csv) = &mut csv {
+            let header = ["t"]
+                .into_iter()
+                .chain(probes.names.iter().map(String::as_str));
+            csv.write(|sink| write_row(sink, header, []))?;
+        }
+        let mut tally = Tally::default();
+        let shows_progress = !csv.as_ref().is_some_and(Output::is_terminal);
+        let mut record = |simulation: &Simulation| {
+            tally.note(simulation);
+            probes.sample(simulation);
+            match &mut csv {
+                Some(csv) if schedule.is_due(simulation) => {
+                    csv.write(|sink| write_row::<&str>(sink, [], probes.row.iter().copied()))
+                }
+                _ => Ok(()),
+            }
+        };
+        let outcome = record(&simulation)
+            .and_then(|()| advance(&mut simulation, steps, shows_progress, record));
+
+        // A run that ends early still leaves whole files, up to its last good state.
+        let is_quiet = csv.is_none() && last.is_none();
+        let written = csv.map_or(Ok(()), Output::finish);
+        let written = last
+            .map_or(Ok(()), |last| write_final(&simulation, last))
+            .and(written);
+        let is_sound = report(&tally, simulation.steps());
+        outcome.and(written)?;
+        if is_quiet {
+            probes.print()?;
+        }
+        if self.strict && !is_sound {
+            return Err(Failure::halted(
+                "not every step converged, and --strict makes that a failure",
+            ));
+        }
+        Ok(())
+    }
+}
+
+struct Probes {
+    names: Vec<String>,
+    gauges: Vec<Gauge>,
+    /// The time, then the value of each.
+    row: Vec<f64>,
+}
+
+impl Probes {
+    fn new(simulation: &Simulation, given: &[String]) -> Result<Self, Failure> {
+        let own = || {
+            simulation
+                .model()
+                .probes
+                .iter()
+                .map(|probe| probe.name.to_string())
+                .collect()
+        };
+        let names = if given.is_empty() {
+            own()
+        } else {
+            given.to_vec()
+        };
+        let (mut gauges, mut problems) = (Vec::new(), Vec::new());
+        for name in &names {
+            match simulation.gauge(name) {
+                Ok(gauge) => gauges.push(gauge),
+                Err(problem) => problems.push(in_option("--probe", name, problem)),
+            }
+        }
+        if problems.is_empty() {
+            Ok(Self {
+                names,
+                gauges,
+                row: Vec::new(),
+            })
+        } else {
+            Err(problems.into())
+        }
+    }
+
+    fn sample(&mut self, simulation: &Simulation) {
+        self.row.clear();
+        self.row.push(simulation.time());
+        self.row
+            .extend(self.gauges.iter_mut().map(|gauge| gauge.sample(simulation)));
+    }
+
+    /// The last values, for a run that was asked for no file.
+    fn print(&self) -> Result<(), Failure> {
+        let mut output = Output::standard();
+        for (name, value) in ["t"]
+            .into_iter()
+            .chain(self.names.iter().map(String::as_str))
+            .zip(&self.row)
+        {
+            output.write(|sink| writeln!(sink, "{name} = {value}"))?;
+        }
+        output.finish()
+    }
+}
+
+/// Picks the step nearest to each multiple of the time between rows.
+struct Schedule {
+    every: f64,
+    rows: u64,
+}
+
+impl Schedule {
+    fn new(simulation: &Simulation, every: Option<&str>) -> Result<Self, Failure> {
+        let every = every
+            .map(|text| seconds(simulation, "--every", text))
+            .transpose()?;
+        if every == Some(0.0) {
+            return Err(Failure::bad_input("--every must be longer than zero"));
+        }
+        Ok(Self {
+            every: every.unwrap_or_default(),
+            rows: 0,
+        })
+    }
+
+    fn is_due(&mut self, simulation: &Simulation) -> bool {
+        let is_due = simulation.steps() >= simulation.steps_in(self.every * self.rows as f64);
+        self.rows += u64::from(is_due);
+        is_due
+    }
+}
+
+fn write_final(simulation: &Simulation, mut output: Output) -> Result<(), Failure> {
+    let snapshot = Monitor::default().snapshot(simulation);
+    output.write(|sink| writeln!(sink, "{FINAL_HEADER}"))?;
+    for (body, state) in snapshot.model.bodies.iter().zip(&snapshot.bodies) {
+        let (position, turn) = (
+            state.world_from_body.translation.vector,
+            state.world_from_body.rotation,
+        );
+        let turn = [turn.w, turn.i, turn.j, turn.k];
+        let numbers = position
+            .iter()
+            .chain(&turn)
+            .chain(&state.velocity)
+            .chain(&state.angular_velocity);
+        output.write(|sink| write_row(sink, [&body.name], numbers.copied()))?;
+    }
+    output.finish()
+}
+
+/// Tells of the steps that cannot be trusted. Returns whether there were none.
+fn report(tally: &Tally, steps: u64) -> bool {
+    let mut is_sound = true;
+    for (count, alert) in tally.alerts() {
+        let what = match alert.kind {
+            AlertKind::Jammed => "were jammed, and so did not converge. The first",
+            AlertKind::NotConverged => "did not converge. The worst",
+            _ => continue,
+        };
+        tell(format!("warning: {count} of {steps} steps {what}: {alert}"));
+        is_sound = false;
+    }
+    is_sound
+}
