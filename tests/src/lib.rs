@@ -1,1 +1,131 @@
-//! Whole-product tests and benchmarks.
+//! What the whole-product tests share: they write a scene in RON, run it, and compare its signals
+//! with values from physics.
+
+mod curve;
+
+use std::sync::Arc;
+
+pub use curve::Curve;
+use trunnion_scene::{Document, Model};
+use trunnion_sim::Simulation;
+
+/// The default gravity, in m/s².
+pub const G: f64 = 9.81;
+
+/// A fixed body named `floor`, of the material `stuff`.
+pub const FLOOR: &str =
+    r#"(name: "floor", fixed: true, shapes: [(geometry: Plane, material: "stuff")])"#;
+
+/// The model of a scene with these fields.
+#[track_caller]
+pub fn model(fields: &str) -> Arc<Model> {
+    let document = Document::from_text(&format!("Scene(version: 1, {fields})"));
+    document.checked_model().expect("the scene is sound")
+}
+
+/// A scene with these fields, at time zero.
+#[track_caller]
+pub fn start(fields: &str) -> Simulation {
+    Simulation::new(model(fields)).expect("the scene builds")
+}
+
+/// Runs a scene with these fields, and gives a curve for each expression.
+#[track_caller]
+pub fn run<const N: usize>(fields: &str, duration: f64, probes: [&str; N]) -> [Curve; N] {
+    record(&mut start(fields), duration, probes)
+}
+
+/// Goes on for `duration`, and gives a curve for each expression.
+#[track_caller]
+pub fn record<const N: usize>(
+    simulation: &mut Simulation,
+    duration: f64,
+    probes: [&str; N],
+) -> [Curve; N] {
+    let mut probes = probes.map(|text| {
+        let probe = simulation.gauge(text).expect("the probe compiles");
+        (probe, Vec::new())
+    });
+    for step in 0..=simulation.steps_in(duration) {
+        if step > 0 {
+            simulation.step().expect("the run goes on");
+        }
+        for (probe, samples) in &mut probes {
+            samples.push((simulation.time(), probe.sample(simulation)));
+        }
+    }
+    probes.map(|(_, samples)| Curve { samples })
+}
+
+/// The `materials` field, with one material named `stuff`.
+pub fn stuff(friction: f64) -> String {
+    format!(r#"materials: [(name: "stuff", friction: {friction})]"#)
+}
+
+/// A solid box of `stuff`, with further fields of the body in `more`.
+pub fn block(name: &str, at: [f64; 3], mass: f64, size: [f64; 3], more: &str) -> String {
+    solid(name, at, mass, &format!("Box(size: {})", tuple(size)), more)
+}
+
+/// A solid sphere of `stuff`.
+pub fn ball(name: &str, at: [f64; 3], mass: f64, radius: f64, more: &str) -> String {
+    solid(name, at, mass, &format!("Sphere(radius: {radius})"), more)
+}
+
+/// A body of one shape of `stuff`.
+pub fn solid(name: &str, at: [f64; 3], mass: f64, geometry: &str, more: &str) -> String {
+    format!(
+        r#"(name: "{name}", position: {}, mass: {mass},
+            shapes: [(geometry: {geometry}, material: "stuff")], {more})"#,
+        tuple(at)
+    )
+}
+
+/// A body without a shape, whose frame lies at its centre of mass and on its principal axes.
+pub fn lump(name: &str, at: [f64; 3], mass: f64, [xx, yy, zz]: [f64; 3], more: &str) -> String {
+    format!(
+        r#"(name: "{name}", position: {}, mass: {mass},
+            inertia: (xx: {xx}, yy: {yy}, zz: {zz}), {more})"#,
+        tuple(at)
+    )
+}
+
+/// A thin rod without a shape in the XZ plane, its own X axis running from `from` to `to`.
+pub fn rod(name: &str, from: [f64; 2], to: [f64; 2], mass: f64, more: &str) -> String {
+    let (dx, dz) = (to[0] - from[0], to[1] - from[1]);
+    let across = mass * (dx * dx + dz * dz) / 12.0;
+    let middle = [from[0] + dx / 2.0, 0.0, from[1] + dz / 2.0];
+    let more = format!("rotation: (0, {}, 0), {more}", -dz.atan2(dx));
+    lump(name, middle, mass, [across / 100.0, across, across], &more)
+}
+
+/// A joint, with its further fields in `more`.
+pub fn joint(name: &str, kind: &str, base: &str, body: &str, more: &str) -> String {
+    format!(r#"(name: "{name}", kind: {kind}, base: "{base}", body: "{body}", {more})"#)
+}
+
+/// A revolute joint about Y, at `along` on the body's X axis.
+pub fn pin(name: &str, base: &str, body: &str, along: f64, more: &str) -> String {
+    let more = format!("anchor: ({along}, 0, 0), axis: (0, 1, 0), {more}");
+    joint(name, "Revolute", base, body, &more)
+}
+
+/// A vector as RON writes it.
+pub fn tuple([x, y, z]: [f64; 3]) -> String {
+    format!("({x}, {y}, {z})")
+}
+
+/// Asserts that `value` differs from `right` by at most `tolerance`.
+#[track_caller]
+pub fn assert_near(value: f64, right: f64, tolerance: f64) {
+    assert!(
+        (value - right).abs() <= tolerance,
+        "{value} is not within {tolerance:e} of {right}"
+    );
+}
+
+/// Asserts that `value` differs from `right` by at most that `share` of it.
+#[track_caller]
+pub fn assert_close(value: f64, right: f64, share: f64) {
+    assert_near(value, right, share * right.abs());
+}
