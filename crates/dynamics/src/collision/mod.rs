@@ -7,6 +7,8 @@ mod broad;
 mod narrow;
 mod pair;
 mod proxy;
+#[cfg(test)]
+mod tests;
 
 use nalgebra::{Isometry3, Vector3};
 use rayon::prelude::*;

@@ -7,12 +7,14 @@ use super::broad::Pair;
 use super::pair::{Finder, Scale, Shape, Touch, envelope, spheres_miss};
 use super::proxy::{Ball, Proxy};
 use super::{Contact, ContactMemory, PARALLEL_FROM};
-use crate::shape::highest;
+use crate::shape::{Bounds, highest};
 
 /// Pairs to a task.
 const BATCH: usize = 1024;
 /// Contacts whose normals have a smaller cosine between them are not the same contact.
 const SAME_SIDE: f64 = 0.5;
+/// A contact that has moved by less than this share of its size needs no looking for.
+const IN_PLACE: f64 = 1e-3;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct NarrowPhase {
@@ -144,21 +146,32 @@ impl Batch {
 
     #[inline(never)]
     fn add_shapes(&mut self, slots: [usize; 2], previous: &[Contact], scene: &Scene) {
-        let [a, b] = slots.map(|slot| &scene.balls[slot]);
-        let smaller = slots[usize::from(b.radius < a.radius)];
-        let Ball {
-            center: origin,
-            radius: size,
-            ..
-        } = scene.balls[smaller];
-        let places = slots.map(|slot| scene.proxies[slot].placement(&scene.balls[slot], &origin));
-        let shapes = [0, 1].map(|i| Shape {
-            geometry: &scene.proxies[slots[i]].geometry,
+        let (a, b) = (&scene.balls[slots[0]], &scene.balls[slots[1]]);
+        let proxies = [&scene.proxies[slots[0]], &scene.proxies[slots[1]]];
+        if !Bounds::about(a.center, proxies[0].extent(a))
+            .meets(&Bounds::about(b.center, proxies[1].extent(b)))
+        {
+            return;
+        }
+        let (smaller, drift) = if b.radius < a.radius {
+            (b, &proxies[1].drift)
+        } else {
+            (a, &proxies[0].drift)
+        };
+        let origin = smaller.center;
+        let places = [
+            proxies[0].placement(a, &origin),
+            proxies[1].placement(b, &origin),
+        ];
+        let shape = |i: usize| Shape {
+            geometry: &proxies[i].geometry,
             at: &places[i],
-        });
-        let touches = self
-            .finder
-            .find(shapes[0], shapes[1], Scale::new(size, &places, scene.sag));
+        };
+        let touches = self.finder.find(
+            shape(0),
+            shape(1),
+            Scale::new(smaller.radius, &places, scene.sag),
+        );
 
         let first = self.contacts.len();
         self.contacts.extend(
@@ -167,11 +180,7 @@ impl Batch {
                 .map(|touch| contact(a, b, touch, &origin, ContactMemory::default())),
         );
         // Contacts travel with the smaller shape, whether it slides or rolls.
-        remember(
-            &mut self.contacts[first..],
-            previous,
-            &scene.proxies[smaller].drift,
-        );
+        remember(&mut self.contacts[first..], previous, drift);
     }
 }
 
@@ -200,6 +209,14 @@ fn remember(contacts: &mut [Contact], previous: &[Contact], drift: &Vector3<f64>
         -(new.point - old.point - drift).norm_squared()
             - (new.normal - old.normal).norm_squared() * new.size.powi(2)
     };
+    let in_place =
+        |(new, old): (&Contact, &Contact)| -nearness(new, old) < (IN_PLACE * new.size).powi(2);
+    if contacts.len() == previous.len() && contacts.iter().zip(previous).all(in_place) {
+        return contacts
+            .iter_mut()
+            .zip(previous)
+            .for_each(|(new, old)| new.memory = old.memory);
+    }
     for index in 0..contacts.len() {
         let new = &contacts[index];
         let Some(old) = highest(previous, |old| nearness(new, old)) else {

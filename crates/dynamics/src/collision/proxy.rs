@@ -86,6 +86,7 @@ pub(super) struct Proxy {
     spin: Vector3<f64>,
     /// How far the centre has moved since the last update.
     pub drift: Vector3<f64>,
+    extent: Vector3<f64>,
     pub loose: Loose,
 }
 
@@ -98,6 +99,7 @@ impl Proxy {
         }: Collider,
     ) -> Self {
         Self {
+            extent: geometry.half,
             offset: body_from_shape
                 .transform_point(&geometry.center.into())
                 .coords,
@@ -111,6 +113,7 @@ impl Proxy {
     }
 
     /// The shape's place, measured from `origin` to keep its digits.
+    #[inline(always)]
     pub fn placement(&self, ball: &Ball, origin: &Vector3<f64>) -> Placement {
         Placement {
             rotation: self.rotation,
@@ -176,36 +179,55 @@ impl Proxy {
         let play = PLAY * size + STEPS_AHEAD / 2.0 * motion;
         ball.range = ball.radius + margin;
 
-        let tight = || {
-            let reach = |direction| self.geometry.reach(&self.rotation.tr_mul(&direction)) + margin;
-            let (bounds, origin) = (
-                Bounds::from_reach(reach),
-                ball.center - self.rotation * self.geometry.center,
-            );
-            Bounds {
-                low: bounds.low + origin,
-                high: bounds.high + origin,
-            }
-        };
+        if !ball.is_sphere {
+            self.extent = self.measure(ball.radius).add_scalar(margin);
+        }
         let room = self.loose.radius - ball.range;
         let fits = (0.0..=TOO_LOOSE * play).contains(&room)
             && (ball.center - self.loose.center).norm_squared() <= room * room
-            && (ball.is_sphere || self.loose.bounds.holds(&tight()));
+            && (ball.is_sphere
+                || self
+                    .loose
+                    .bounds
+                    .holds(&Bounds::about(ball.center, self.extent)));
         // A state that has run away is left for the step to report.
         if (fits && ball.status == Status::Listed) || !(ball.center.norm() + play).is_finite() {
             return;
         }
-        let (ahead, Bounds { low, high }) =
-            (ball.travel * (STEPS_AHEAD / 2.0), tight().widened(play));
-        let bounds = Bounds {
-            low: low + ahead,
-            high: high + ahead,
-        };
+        let center = ball.center + ball.travel * (STEPS_AHEAD / 2.0);
+        let bounds = Bounds::about(center, self.extent(ball)).widened(play);
         self.loose = Loose {
-            center: ball.center + ahead,
+            center,
             radius: ball.range + play,
             bounds,
         };
         ball.status = ball.status.max(Status::Strayed);
+    }
+
+    /// The half lengths of a box in the world's axes that holds the shape and its share of any envelope.
+    pub fn extent(&self, ball: &Ball) -> Vector3<f64> {
+        if ball.is_sphere {
+            Vector3::repeat(ball.range)
+        } else {
+            self.extent
+        }
+    }
+
+    /// Those of a box that holds the bare shape. A wheel's stay the same as it rolls.
+    fn measure(&self, radius: f64) -> Vector3<f64> {
+        let (half, round) = (&self.geometry.half, self.geometry.is_round());
+        Vector3::from_fn(|i, _| {
+            let [x, y, z] = [
+                self.rotation[(i, 0)],
+                self.rotation[(i, 1)],
+                self.rotation[(i, 2)],
+            ];
+            let across = if round {
+                (x * x + y * y).sqrt() * half.x
+            } else {
+                x.abs() * half.x + y.abs() * half.y
+            };
+            radius.min(across + z.abs() * half.z)
+        })
     }
 }

@@ -33,10 +33,10 @@ impl Bounds {
 
     /// The bounds of a solid that reaches `reach(d)` along each direction `d`.
     pub fn from_reach(reach: impl Fn(Vector3<f64>) -> f64) -> Self {
-        let axes = [Vector3::x(), Vector3::y(), Vector3::z()];
+        let (x, y, z) = (Vector3::x(), Vector3::y(), Vector3::z());
         Self {
-            low: axes.map(|axis| -reach(-axis)).into(),
-            high: axes.map(&reach).into(),
+            low: -Vector3::new(reach(-x), reach(-y), reach(-z)),
+            high: Vector3::new(reach(x), reach(y), reach(z)),
         }
     }
 
@@ -89,22 +89,15 @@ impl Tree {
         }
         // parry's builder panics on one or two items unless they are numbered from zero.
         let mut tree = Bvh::new();
-        leaves.into_iter().for_each(|(item, aabb)| tree.insert(aabb, item as u32));
+        leaves
+            .into_iter()
+            .for_each(|(item, aabb)| tree.insert(aabb, item as u32));
         Self(tree)
     }
 
     /// Adds an item, or gives it new bounds. The tree gets slower to search with each call.
     pub fn set(&mut self, item: usize, bounds: &Bounds) {
         self.0.insert(bounds.aabb(), item as u32);
-    }
-
-    /// The bounds of all the items.
-    pub fn bounds(&self) -> Bounds {
-        let root = self.0.root_aabb();
-        Bounds {
-            low: from_glam(root.mins),
-            high: from_glam(root.maxs),
-        }
     }
 
     pub fn remove(&mut self, item: usize) {

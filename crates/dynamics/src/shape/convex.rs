@@ -63,7 +63,7 @@ impl Convex {
     }
 
     /// How far the solid reaches along a unit direction.
-    #[inline]
+    #[inline(always)]
     pub fn reach(&self, direction: &Vector3<f64>) -> f64 {
         match self {
             Self::Polyhedron(polyhedron) => polyhedron.reach(direction),
@@ -95,18 +95,30 @@ impl Convex {
         Bounds::from_reach(|direction| self.reach(&direction))
     }
 
-    /// The outward normals of the flat faces.
-    #[inline]
-    pub fn face_normals(&self) -> impl Iterator<Item = Vector3<f64>> {
-        let count = match self {
+    /// The number of flat faces.
+    #[inline(always)]
+    pub fn face_count(&self) -> usize {
+        match self {
             Self::Polyhedron(polyhedron) => polyhedron.face_count(),
             Self::Frustum(_) => 2,
             _ => 0,
-        };
-        (0..count).map(move |face| match self {
-            Self::Polyhedron(polyhedron) => polyhedron.normal(face),
-            _ => Frustum::cap_normal(face),
-        })
+        }
+    }
+
+    /// A flat face's outward normal, and its height along that.
+    #[inline(always)]
+    pub fn face_plane(&self, face: usize) -> (Vector3<f64>, f64) {
+        match self {
+            Self::Polyhedron(polyhedron) => (polyhedron.normal(face), polyhedron.level(face)),
+            _ => (
+                Frustum::cap_normal(face),
+                self.reach(&Frustum::cap_normal(face)),
+            ),
+        }
+    }
+
+    pub fn face_normals(&self) -> impl Iterator<Item = Vector3<f64>> {
+        (0..self.face_count()).map(|face| self.face_plane(face).0)
     }
 }
 

@@ -16,6 +16,7 @@ const FLATNESS: f64 = 2e-7;
 pub(crate) struct Hull {
     pub vertices: Vec<Vector3<f64>>,
     pub normals: Vec<Vector3<f64>>,
+    pub levels: Vec<f64>,
     pub faces: Vec<Vec<usize>>,
     pub edges: Vec<Edge>,
     pub vertex_faces: Vec<Vec<usize>>,
@@ -63,7 +64,13 @@ impl Hull {
         for (face, normal) in faces.iter_mut().zip(&normals) {
             sort_anticlockwise(face, &vertices, normal);
         }
+        let levels = faces
+            .iter()
+            .zip(&normals)
+            .map(|(face, normal)| normal.dot(&vertices[face[0]]))
+            .collect();
         Ok(Self {
+            levels,
             vertices,
             normals,
             faces,

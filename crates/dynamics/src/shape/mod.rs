@@ -12,6 +12,8 @@ mod polyhedron;
 mod ray;
 mod revolution;
 mod tessellation;
+#[cfg(test)]
+pub(crate) mod tests;
 
 use std::sync::Arc;
 
@@ -74,6 +76,8 @@ pub struct Geometry {
     /// The centre and radius of a ball that holds the solid.
     pub(crate) center: Vector3<f64>,
     pub(crate) radius: f64,
+    /// The half lengths of a box with the same centre that holds it too.
+    pub(crate) half: Vector3<f64>,
 }
 
 #[derive(Clone, Debug)]
@@ -93,6 +97,7 @@ impl Geometry {
             kind: Kind::Plane,
             center: Vector3::zeros(),
             radius: f64::INFINITY,
+            half: Vector3::repeat(f64::INFINITY),
         }
     }
 
@@ -176,11 +181,17 @@ impl Geometry {
             return Err(GeometryError::NegativeRadius { index });
         }
         let solid = Revolution::new(Outline::new(profile)?)?;
-        let Geometry { center, radius, .. } = solid.filled;
+        let Geometry {
+            center,
+            radius,
+            half,
+            ..
+        } = solid.filled;
         Ok(Self {
             kind: Kind::Revolution(Arc::new(solid)),
             center,
             radius,
+            half,
         })
     }
 
@@ -238,6 +249,7 @@ impl Geometry {
 
     fn centered(convex: Convex, radius: f64) -> Self {
         Self {
+            half: convex.bounds().half(),
             kind: Kind::Convex(convex),
             center: Vector3::zeros(),
             radius,
@@ -245,7 +257,8 @@ impl Geometry {
     }
 
     fn around(kind: Kind, points: &[Vector3<f64>]) -> Self {
-        let center = Bounds::of(points.iter().copied()).center();
+        let bounds = Bounds::of(points.iter().copied());
+        let (center, half) = (bounds.center(), bounds.half());
         let radius = points
             .iter()
             .map(|point| (point - center).norm())
@@ -254,6 +267,7 @@ impl Geometry {
             kind,
             center,
             radius,
+            half,
         }
     }
 }
@@ -287,12 +301,17 @@ pub(crate) fn around<T: Copy>(ring: &[T]) -> impl Iterator<Item = (T, T)> + Clon
 }
 
 /// The first of the items with the highest score.
+#[inline(always)]
 pub(crate) fn highest<T>(
     items: impl IntoIterator<Item = T>,
     score: impl Fn(&T) -> f64,
 ) -> Option<T> {
-    let scored = items.into_iter().map(|item| (score(&item), item));
-    scored
-        .reduce(|best, next| if next.0 > best.0 { next } else { best })
-        .map(|best| best.1)
+    let (mut best, mut top) = (None, f64::NEG_INFINITY);
+    for item in items {
+        let score = score(&item);
+        if score > top || best.is_none() {
+            (best, top) = (Some(item), score);
+        }
+    }
+    best
 }

@@ -22,13 +22,6 @@ impl<'a> Part<'a> {
             covered: &[],
         }
     }
-
-    pub fn bare_normals(&self) -> impl Iterator<Item = Vector3<f64>> {
-        let faces = self.convex.face_normals().enumerate();
-        faces
-            .filter(|(face, _)| self.covered.get(*face) != Some(&true))
-            .map(|(_, normal)| normal)
-    }
 }
 
 /// The union of convex solids.
@@ -115,15 +108,9 @@ impl Geometry {
     /// How far, at most, the solid reaches along a unit direction. Exact if it is convex.
     #[inline]
     pub(crate) fn reach(&self, direction: &Vector3<f64>) -> f64 {
-        let bounds = match &self.kind {
-            Kind::Plane => return f64::INFINITY,
-            Kind::Convex(convex) => return convex.reach(direction),
-            Kind::Compound(pieces, _) => pieces.tree.bounds(),
-            Kind::Revolution(revolution) => return revolution.filled.reach(direction),
-            Kind::Mesh(mesh) => mesh.tree.bounds(),
-        };
-        bounds
-            .reach(direction)
-            .min(self.center.dot(direction) + self.radius)
+        match &self.kind {
+            Kind::Convex(convex) => convex.reach(direction),
+            _ => self.center.dot(direction) + self.half.dot(&direction.abs()).min(self.radius),
+        }
     }
 }

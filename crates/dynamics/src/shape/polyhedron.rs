@@ -58,7 +58,7 @@ impl Polyhedron {
         (0..count).map(|index| self.vertex(index))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn vertex(&self, index: usize) -> Vector3<f64> {
         match self {
             Self::Box(half) => {
@@ -85,7 +85,7 @@ impl Polyhedron {
     }
 
     /// A face's vertices, anticlockwise as seen from outside.
-    #[inline]
+    #[inline(always)]
     pub fn face(&self, face: usize) -> &[usize] {
         match self {
             Self::Box(_) => &BOX_FACES[face],
@@ -94,15 +94,23 @@ impl Polyhedron {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn normal(&self, face: usize) -> Vector3<f64> {
         let sign = if face & 1 == 1 { 1.0 } else { -1.0 };
         match self {
-            Self::Box(_) => [0, 1, 2]
-                .map(|axis| if axis == face / 2 { sign } else { 0.0 })
-                .into(),
+            Self::Box(_) => Vector3::from_fn(|axis, _| if axis == face / 2 { sign } else { 0.0 }),
             Self::Triangle(_, normal) => normal * -sign,
             Self::Hull(hull) => hull.normals[face],
+        }
+    }
+
+    /// The height of a face along its normal.
+    #[inline(always)]
+    pub fn level(&self, face: usize) -> f64 {
+        match self {
+            Self::Box(half) => half[face / 2],
+            Self::Triangle(corners, _) => self.normal(face).dot(&corners[0]),
+            Self::Hull(hull) => hull.levels[face],
         }
     }
 
@@ -114,13 +122,13 @@ impl Polyhedron {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn ends(&self, edge: &Edge) -> [Vector3<f64>; 2] {
-        edge.vertices.map(|vertex| self.vertex(vertex))
+        [self.vertex(edge.vertices[0]), self.vertex(edge.vertices[1])]
     }
 
     /// A vertex that lies farthest along `direction`.
-    #[inline]
+    #[inline(always)]
     pub fn support(&self, direction: &Vector3<f64>) -> usize {
         let among = |vertices: &[Vector3<f64>]| {
             highest(0..vertices.len(), |&i| vertices[i].dot(direction)).unwrap_or(0)
@@ -134,7 +142,7 @@ impl Polyhedron {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn reach(&self, direction: &Vector3<f64>) -> f64 {
         let among = |vertices: &[Vector3<f64>]| {
             let heights = vertices.iter().map(|vertex| vertex.dot(direction));
@@ -148,7 +156,7 @@ impl Polyhedron {
     }
 
     /// Of the faces at the farthest vertex along `direction`, the one that faces that way best.
-    #[inline]
+    #[inline(always)]
     pub fn support_face(&self, direction: &Vector3<f64>) -> usize {
         match self {
             Self::Box(_) => {
@@ -170,8 +178,9 @@ impl Polyhedron {
             .edges()
             .iter()
             .filter(|edge| edge.vertices.contains(&top));
-        let level =
-            |[start, end]: &[Vector3<f64>; 2]| -(end - start).normalize().dot(direction).abs();
+        let level = |[start, end]: &[Vector3<f64>; 2]| {
+            -(end - start).dot(direction).powi(2) / (end - start).norm_squared()
+        };
         highest(edges.map(|edge| self.ends(edge)), level).unwrap_or([self.vertex(top); 2])
     }
 
@@ -179,10 +188,7 @@ impl Polyhedron {
         if let Self::Box(half) = self {
             return nearest_on_box(half, point);
         }
-        let height = |face: usize| {
-            self.normal(face)
-                .dot(&(point - self.vertex(self.face(face)[0])))
-        };
+        let height = |face: usize| self.normal(face).dot(point) - self.level(face);
         let face = highest(0..self.face_count(), |&face| height(face)).unwrap_or(0);
         let (normal, distance) = (self.normal(face), height(face));
         let within = |(start, end)| {

@@ -41,8 +41,11 @@ impl Revolution {
             .iter()
             .flat_map(|ring| (0..SECTORS).map(|index| sector(ring, index)));
         let sectors = hollow.then(|| Pieces::solid_among(sectors)).transpose()?;
-        let mirrored = |p: &Vector2<f64>| [p.x, -p.x].map(|x| Vector3::new(x, 0.0, p.y));
-        let section: Vec<_> = profile.points().iter().flat_map(mirrored).collect();
+        let rim = |p: &Vector2<f64>| {
+            [Vector2::x(), -Vector2::x(), Vector2::y(), -Vector2::y()]
+                .map(|toward| (toward * p.x).push(p.y))
+        };
+        let section: Vec<_> = profile.points().iter().flat_map(rim).collect();
         let filled = Geometry::around(
             Kind::Compound(Arc::new(Pieces::new(filled)?), None),
             &section,

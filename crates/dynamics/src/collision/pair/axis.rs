@@ -8,14 +8,18 @@ use parry3d_f64::math::{Pose, Vector};
 use parry3d_f64::query::details::contact_support_map_support_map;
 use parry3d_f64::shape::SupportMap;
 
-use super::Scale;
 use super::solid::{Solid, nearest_points};
+use super::{SHALLOW, Scale};
 use crate::shape::{
     Convex, Frustum, Polyhedron, ellipsoid_normal, from_glam, nearest_on_segment, to_glam,
 };
 
 /// A candidate must be better by this share of the size, so that round-off never changes the choice.
 const CLEARLY: f64 = 1e-11;
+/// These place a point on a capsule's spine to a billionth of its length.
+const HALVINGS: usize = 30;
+/// The most runs of GJK in one climb; three or four are usual.
+const CLIMBS: usize = 12;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Axis {
@@ -76,41 +80,44 @@ impl<'a> Search<'a> {
 
     /// Tries the normals of all flat faces.
     pub fn faces(&mut self) {
-        for (side, sign) in [(0, 1.0), (1, -1.0)] {
+        for side in 0..2 {
             let (own, other) = (self.solids[side], self.solids[1 - side]);
-            let other_from_own = other.at.rotation.tr_mul(&own.at.rotation);
-            let other_origin = own.at.local_point(&other.at.origin);
-            let mut offer = |normal: Vector3<f64>, level: f64| {
-                let gap = normal.dot(&other_origin)
-                    - level
-                    - other.convex.reach(&-(other_from_own * normal));
-                if self.beats_best(gap) {
-                    self.best = Axis {
-                        normal: own.at.rotation * normal * sign,
-                        gap,
-                        flat: true,
-                    };
-                }
-                self.apart()
-            };
-            let apart = match own.polyhedron() {
-                Some(Polyhedron::Box(half)) if is_box(other) => {
-                    (0..3).any(|i| offer(Vector3::ith(i, other_origin[i].signum()), half[i]))
-                }
-                Some(polyhedron) => (0..polyhedron.face_count()).any(|face| {
-                    let normal = polyhedron.normal(face);
-                    offer(
-                        normal,
-                        normal.dot(&polyhedron.vertex(polyhedron.face(face)[0])),
-                    )
-                }),
-                None => own
-                    .convex
-                    .face_normals()
-                    .any(|normal| offer(normal, own.convex.reach(&normal))),
-            };
-            if apart {
+            if self.apart() {
                 return;
+            }
+            let own_from_other = own.at.rotation.transpose() * other.at.rotation;
+            let origin = own.at.local_point(&other.at.origin);
+            if let Some(Polyhedron::Triangle([a, b, c], _)) = other.polyhedron() {
+                let [a, b, c] = [own_from_other * a, own_from_other * b, own_from_other * c];
+                self.faces_of(side, |normal| {
+                    normal.dot(&origin) + normal.dot(&a).min(normal.dot(&b)).min(normal.dot(&c))
+                });
+            } else {
+                let other_from_own = own_from_other.transpose();
+                self.faces_of(side, |normal| {
+                    normal.dot(&origin) - other.convex.reach(&-(other_from_own * normal))
+                });
+            }
+        }
+    }
+
+    /// `lowest` gives the other solid's least height along a direction, in this one's frame.
+    #[inline(always)]
+    fn faces_of(&mut self, side: usize, lowest: impl Fn(&Vector3<f64>) -> f64) {
+        let own = self.solids[side];
+        for face in 0..own.convex.face_count() {
+            let (normal, level) = own.convex.face_plane(face);
+            let gap = lowest(&normal) - level;
+            if self.beats_best(gap) {
+                let normal = own.at.rotation * if side == 0 { normal } else { -normal };
+                self.best = Axis {
+                    normal,
+                    gap,
+                    flat: true,
+                };
+                if self.apart() {
+                    return;
+                }
             }
         }
     }
@@ -118,20 +125,17 @@ impl<'a> Search<'a> {
     /// Tries the directions that edges, rims and round sides give. Returns whether the true one is
     /// sure to be among those tried so far.
     pub fn ridges(&mut self) -> bool {
-        let Some(flat) = self
-            .solids
-            .iter()
-            .position(|solid| solid.polyhedron().is_some())
-        else {
-            return self.round_sides();
-        };
-        let side = 1 - flat;
-        match (self.solids[side].convex, self.solids[flat].convex) {
-            (Convex::Polyhedron(second), Convex::Polyhedron(first)) => {
-                self.edge_pairs(first, second)
+        use Convex::{Capsule, Frustum, Polyhedron};
+        match self.solids.map(|solid| solid.convex) {
+            [Polyhedron(first), Polyhedron(second)] => self.edge_pairs(first, second),
+            [Frustum(frustum), Polyhedron(_)] => self.frustum_and_edges(0, frustum),
+            [Polyhedron(_), Frustum(frustum)] => self.frustum_and_edges(1, frustum),
+            [Capsule { .. }, _] => return self.capsule(0),
+            [_, Capsule { .. }] => return self.capsule(1),
+            [Frustum(first), Frustum(second)] => {
+                self.side_to_side([first, second]);
+                return false;
             }
-            (Convex::Frustum(frustum), _) => self.frustum_and_edges(side, frustum),
-            (Convex::Capsule { .. }, _) => self.capsule_and_edges(side),
             _ => return false,
         }
         true
@@ -140,7 +144,7 @@ impl<'a> Search<'a> {
     /// Two edges can meet only if their arcs on the sphere of normals cross.
     fn edge_pairs(&mut self, first: &Polyhedron, second: &Polyhedron) {
         let [a, b] = self.solids;
-        let b_from_a = b.at.rotation.tr_mul(&a.at.rotation);
+        let b_from_a = b.at.rotation.transpose() * a.at.rotation;
         for edge in first.edges() {
             let [start, end] = first.ends(edge);
             let along = b_from_a * (end - start);
@@ -186,57 +190,57 @@ impl<'a> Search<'a> {
         }
     }
 
-    fn capsule_and_edges(&mut self, side: usize) {
+    /// The distance to a convex solid is convex along the spine, so halving finds its least.
+    /// Returns whether the spine is outside the solid, as only then is that the way out.
+    fn capsule(&mut self, side: usize) -> bool {
         let other = self.solids[1 - side];
-        let Some(spine) = self.solids[side].spine() else {
-            return;
-        };
-        for end in spine {
-            self.offer(1 - side, other.nearest(&end).normal);
-        }
-        for edge in other.edges() {
-            let [on_spine, on_edge] = nearest_points(spine, edge);
-            let across = (spine[1] - spine[0]).cross(&(edge[1] - edge[0]));
-            for direction in [across, -across, on_edge - on_spine] {
-                self.offer(side, direction);
-            }
-        }
-    }
-
-    /// For two solids with spines, side against side and round end against anything.
-    fn round_sides(&mut self) -> bool {
-        let [Some(a), Some(b)] = self.solids.map(|solid| solid.spine()) else {
+        let Some(mut ends) = self.solids[side].spine() else {
             return false;
         };
-        let [on_a, on_b] = nearest_points(a, b);
-        let mut capsules = 0;
-        for (side, spine, toward) in [(0, a, on_b - on_a), (1, b, on_a - on_b)] {
-            let own = self.solids[side];
-            if let Convex::Frustum(frustum) = own.convex {
-                self.offer(
-                    side,
-                    own.at.rotation * frustum.side_normal(&own.at.local_direction(&toward)),
-                );
-            } else {
-                capsules += 1;
-                self.offer(side, toward);
-                spine.iter().for_each(|end| {
-                    self.offer(1 - side, self.solids[1 - side].nearest(end).normal)
-                });
+        let along = ends[1] - ends[0];
+        let mut nearest = ends.map(|end| other.nearest(&end));
+        for _ in 0..HALVINGS {
+            if nearest[0].normal.dot(&along) >= 0.0 || nearest[1].normal.dot(&along) <= 0.0 {
+                break;
             }
+            let middle = ends[0].lerp(&ends[1], 0.5);
+            let found = other.nearest(&middle);
+            let end = usize::from(found.normal.dot(&along) > 0.0);
+            (ends[end], nearest[end]) = (middle, found);
         }
-        capsules == 2 && on_a != on_b
+        let square =
+            nearest[0].normal - along * (nearest[0].normal.dot(&along) / along.norm_squared());
+        for normal in [square, nearest[0].normal, nearest[1].normal] {
+            self.offer(1 - side, normal);
+        }
+        nearest
+            .iter()
+            .all(|nearest| nearest.distance > self.scale.graze)
     }
 
-    /// Tries the direction that GJK or EPA finds, and the faces nearest to it.
-    pub fn anywhere(&mut self) {
-        let unit = self.scale.size;
-        let [a, b] = self.solids.map(|solid| Scaled { solid, unit });
-        let Some(found) = contact_support_map_support_map(&Pose::IDENTITY, &a, &b, f64::MAX) else {
-            return self.offer(0, b.solid.at.origin - a.solid.at.origin);
+    fn side_to_side(&mut self, frusta: [&Frustum; 2]) {
+        let [Some(a), Some(b)] = self.solids.map(|solid| solid.spine()) else {
+            return;
         };
-        let normal = from_glam(found.normal1);
-        self.offer(0, normal);
+        let [on_a, on_b] = nearest_points(a, b);
+        for (side, toward) in [on_b - on_a, on_a - on_b].iter().enumerate() {
+            let at = self.solids[side].at;
+            self.offer(
+                side,
+                at.rotation * frusta[side].side_normal(&at.local_direction(toward)),
+            );
+        }
+    }
+
+    /// Searches all directions, and then tries the faces nearest to the best.
+    pub fn anywhere(&mut self) {
+        self.offer(0, self.solids[1].at.origin - self.solids[0].at.origin);
+        self.climb();
+        if self.best.gap < -SHALLOW * self.scale.size {
+            self.ask_parry(Vector3::zeros());
+            self.climb();
+        }
+        let normal = self.best.normal;
         for (solid, sign) in self.solids.into_iter().zip([1.0, -1.0]) {
             let Some(polyhedron) = solid.polyhedron() else {
                 continue;
@@ -244,7 +248,7 @@ impl<'a> Search<'a> {
             let face = polyhedron.support_face(&solid.at.local_direction(&(normal * sign)));
             let normal = solid.at.rotation * polyhedron.normal(face) * sign;
             let gap = gap_along(self.solids, &normal);
-            if gap >= self.best.gap - CLEARLY * unit {
+            if gap >= self.best.gap - CLEARLY * self.scale.size {
                 self.best = Axis {
                     normal,
                     gap,
@@ -253,10 +257,31 @@ impl<'a> Search<'a> {
             }
         }
     }
-}
 
-fn is_box(solid: Solid) -> bool {
-    matches!(solid.polyhedron(), Some(Polyhedron::Box(_)))
+    /// GJK is sharp for solids that are apart, and unsure for those that touch. So they are drawn
+    /// just apart along the best direction. That gives a better one, until it is the best around.
+    fn climb(&mut self) {
+        for _ in 0..CLIMBS {
+            let Axis { normal, gap, .. } = self.best;
+            self.ask_parry(normal * (self.scale.graze - gap).max(0.0));
+            if gap > self.scale.graze
+                || self.apart()
+                || self.best.gap - gap < 1e-3 * self.scale.graze
+            {
+                return;
+            }
+        }
+    }
+
+    /// Tries the direction that GJK or EPA finds with the second solid moved by `shift`.
+    fn ask_parry(&mut self, shift: Vector3<f64>) {
+        let unit = self.scale.size;
+        let [a, b] = self.solids.map(|solid| Scaled { solid, unit });
+        let pose = Pose::from_translation(to_glam(shift / unit));
+        if let Some(found) = contact_support_map_support_map(&pose, &a, &b, f64::MAX) {
+            self.offer(0, from_glam(found.normal1));
+        }
+    }
 }
 
 /// The two normals of a frustum's side that are square to a line. They are NaN if there are none.

@@ -5,14 +5,16 @@ use nalgebra::Vector3;
 use super::axis::{Axis, Search};
 use super::patch::Form;
 use super::solid::{Placement, Segment, Solid, nearest_points};
-use super::{Finder, SHALLOW, Touch};
+use super::{Finder, Touch};
 use crate::shape::{Convex, nearest_on_segment};
 
+/// An overlap under this share of the size is not worth the search for a shorter way out.
+pub(super) const PROVABLE: f64 = 1e-3;
 /// A face at a smaller cosine to the normal is seen too nearly edge-on to be clipped.
 const EDGE_ON: f64 = 0.1;
 /// Where edges meet, faces with at least this cosine to the normal may come to lie flat.
 const NEARLY_FLAT: f64 = 0.9;
-/// Ridges that part sideways by less than this share of the size run together.
+/// Ridges that part sideways by less than this share of their length run together.
 const TOGETHER: f64 = 1e-2;
 /// With more pairs of edges than this, GJK is quicker than trying each.
 const MOST_EDGE_PAIRS: usize = 10_000;
@@ -85,7 +87,7 @@ impl Finder {
 
     /// Adds the touches along the axis, if one of them shows that no other axis has a larger gap.
     fn proves(&mut self, solids: [Solid; 2], axis: &Axis) -> bool {
-        if axis.gap < -SHALLOW * self.scale.size {
+        if axis.gap < -PROVABLE * self.scale.size {
             return false;
         }
         let first = self.touches.len();
@@ -221,16 +223,17 @@ impl Finder {
         let b = b.map(|end| end - normal * axis.gap);
         let sideways = |offset: Vector3<f64>| (offset - normal * normal.dot(&offset)).norm();
         let [on_a, on_b] = nearest_points(a, b);
-        if sideways(on_b - on_a) > miss {
+        if (on_b - on_a).norm() > miss {
             return;
         }
         let stretch = b.map(|end| {
             let on_a = nearest_on_segment(&end, a);
             (on_a, nearest_on_segment(&on_a, b) - on_a)
         });
+        let parting = TOGETHER * scale.size.min((stretch[1].0 - stretch[0].0).norm());
         if stretch
             .iter()
-            .all(|&(_, offset)| sideways(offset) <= TOGETHER * scale.size)
+            .all(|&(_, offset)| sideways(offset) <= parting)
         {
             let touches = stretch.map(|(point, offset)| Touch {
                 point,
@@ -249,7 +252,7 @@ impl Finder {
         self.touches.push(Touch {
             point: on_a,
             normal,
-            gap: axis.gap + normal.dot(&(on_b - on_a)),
+            gap: axis.gap,
         });
     }
 }

@@ -6,6 +6,7 @@
 //! the few points that matter.
 
 mod axis;
+mod boxes;
 mod convex;
 mod motion;
 mod patch;
@@ -15,12 +16,12 @@ mod solid;
 
 use nalgebra::Vector3;
 
-use crate::shape::{Bounds, Convex, Geometry, Kind, Nearest, Part, Revolution};
+use crate::shape::{Bounds, Convex, Geometry, Kind, Nearest, Part, Polyhedron, Revolution};
 pub(super) use motion::spheres_miss;
 use patch::Patch;
-use reduce::Reducer;
-pub(super) use solid::Placement;
+use reduce::{Reducer, drop_doubles};
 use solid::Solid;
+pub(super) use solid::{Placement, Shape};
 
 /// Shapes that overlap sideways by less than this share of the smaller one only graze.
 const GRAZE: f64 = 1e-4;
@@ -62,12 +63,6 @@ pub(super) struct Touch {
     pub gap: f64,
 }
 
-#[derive(Clone, Copy)]
-pub(super) struct Shape<'a> {
-    pub geometry: &'a Geometry,
-    pub at: &'a Placement,
-}
-
 /// Finds the touches of one pair after another, in the same working space.
 #[derive(Debug, Default)]
 pub(super) struct Finder {
@@ -82,8 +77,16 @@ impl Finder {
     pub fn find(&mut self, a: Shape, b: Shape, scale: Scale) -> &[Touch] {
         self.scale = scale;
         self.touches.clear();
-        self.shapes(a, b);
-        self.reducer.reduce(&mut self.touches, &scale);
+        if !matches!((box_half(a), box_half(b)), (Some(first), Some(second)) if self.boxes([first, second], [a.at, b.at]))
+        {
+            self.shapes(a, b);
+        }
+        let convex = |shape: Shape| matches!(shape.geometry.kind, Kind::Plane | Kind::Convex(_));
+        if self.touches.len() <= 4 && convex(a) && convex(b) {
+            drop_doubles(&mut self.touches, &scale);
+        } else {
+            self.reducer.reduce(&mut self.touches, &scale);
+        }
         &self.touches
     }
 
@@ -101,7 +104,7 @@ impl Finder {
                 .filled(solid, a.at, b)
                 .unwrap_or_else(|| self.parts(a, b)),
             (Kind::Convex(first), Kind::Convex(second)) => {
-                self.part_pair([a, b], [Part::whole(first), Part::whole(second)])
+                self.solids([a.solid(Part::whole(first)), b.solid(Part::whole(second))])
             }
             _ => self.parts(a, b),
         }
@@ -125,25 +128,20 @@ impl Finder {
                 };
                 b.geometry.visit_parts(
                     |bounds| bounds.meets(&around_first),
-                    |second| least = least.min(self.part_pair([a, b], [first, second])),
+                    |second| least = least.min(self.solids([a.solid(first), b.solid(second)])),
                 );
             },
         );
         least
     }
 
-    fn part_pair(&mut self, shapes: [Shape; 2], parts: [Part; 2]) -> f64 {
-        let solids = [0, 1].map(|i| Solid {
-            convex: parts[i].convex,
-            at: shapes[i].at,
-        });
+    fn solids(&mut self, solids: [Solid; 2]) -> f64 {
         let first = self.touches.len();
         let Some(axis) = self.convex_pair(solids) else {
             return f64::INFINITY;
         };
-        if !self.mend_seam(shapes, parts, &axis, first) {
-            let smaller = usize::from(shapes[1].geometry.radius < shapes[0].geometry.radius);
-            self.look_ahead(solids, smaller, &axis, first);
+        if !self.mend_seam(solids, &axis, first) {
+            self.look_ahead(solids, &axis, first);
         }
         axis.gap
     }
@@ -165,14 +163,7 @@ impl Finder {
             |part| {
                 let gap = height - part.convex.reach(&down);
                 if gap <= envelope {
-                    self.convex_on_plane(
-                        Solid {
-                            convex: part.convex,
-                            at: other.at,
-                        },
-                        plane,
-                        &normal,
-                    );
+                    self.convex_on_plane(other.solid(part), plane, &normal);
                     least = least.min(gap);
                 }
             },
@@ -241,6 +232,13 @@ impl Finder {
         self.touches
             .extract_if(first.., |touch| !test(touch))
             .for_each(drop);
+    }
+}
+
+fn box_half<'a>(shape: Shape<'a>) -> Option<&'a Vector3<f64>> {
+    match &shape.geometry.kind {
+        Kind::Convex(Convex::Polyhedron(Polyhedron::Box(half))) => Some(half),
+        _ => None,
     }
 }
 

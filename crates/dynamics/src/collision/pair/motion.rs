@@ -28,14 +28,8 @@ pub(in crate::collision) fn spheres_miss(
 }
 
 impl Finder {
-    /// Mends the touches from `first` on. `smaller` is the number of the smaller shape.
-    pub(super) fn look_ahead(
-        &mut self,
-        solids: [Solid; 2],
-        smaller: usize,
-        axis: &Axis,
-        first: usize,
-    ) {
+    /// Mends the touches from `first` on.
+    pub(super) fn look_ahead(&mut self, solids: [Solid; 2], axis: &Axis, first: usize) {
         let travel = solids[1].at.travel - solids[0].at.travel;
         let (graze, found) = (self.scale.graze, self.touches.len() > first);
         let lying = axis.flat && found && axis.gap <= graze;
@@ -44,9 +38,9 @@ impl Finder {
         }
         if let Some(shift) = self.passing(solids, axis, &travel) {
             self.touches.truncate(first);
-            self.shifted(solids, smaller, &shift);
+            self.shifted(solids, &shift);
         } else if !found {
-            self.advance(solids, smaller, *axis, &travel);
+            self.advance(solids, *axis, &travel);
         }
     }
 
@@ -92,13 +86,7 @@ impl Finder {
     }
 
     /// Moves the solids up to each plane between them in turn, until they have touches or miss.
-    fn advance(
-        &mut self,
-        solids: [Solid; 2],
-        smaller: usize,
-        mut axis: Axis,
-        travel: &Vector3<f64>,
-    ) {
+    fn advance(&mut self, solids: [Solid; 2], mut axis: Axis, travel: &Vector3<f64>) {
         let (first, mut share) = (self.touches.len(), 0.0);
         for _ in 0..ADVANCES {
             let closing = -axis.normal.dot(travel);
@@ -109,7 +97,7 @@ impl Finder {
                 return;
             }
             share += axis.gap / closing;
-            let Some(next) = self.shifted(solids, smaller, &(travel * share)) else {
+            let Some(next) = self.shifted(solids, &(travel * share)) else {
                 return;
             };
             axis = next;
@@ -118,25 +106,24 @@ impl Finder {
 
     /// Adds the touches that the solids have once the second has moved by `shift`, with the gaps
     /// that they have now.
-    fn shifted(
-        &mut self,
-        [a, b]: [Solid; 2],
-        smaller: usize,
-        shift: &Vector3<f64>,
-    ) -> Option<Axis> {
+    fn shifted(&mut self, [a, b]: [Solid; 2], shift: &Vector3<f64>) -> Option<Axis> {
         let (first, graze) = (self.touches.len(), self.scale.graze);
         let ahead = Placement {
             origin: b.at.origin + shift,
             ..*b.at
         };
-        let axis = self.convex_pair([a, Solid { at: &ahead, ..b }]);
+        let solids = [a, Solid { at: &ahead, ..b }];
+        let axis = self.convex_pair(solids)?;
+        self.mend_seam(solids, &axis, first);
         // The point keeps its place on the solid that would feel a wrong arm the most.
-        let [roundness_a, roundness_b] = [a, b].map(|solid| match solid.convex {
-            Convex::Polyhedron(_) => 0,
-            Convex::Sphere(_) => 2,
-            _ => 1,
-        });
-        let on_second = (roundness_b, smaller) > (roundness_a, 0);
+        let tenderness = |solid: Solid| {
+            (
+                matches!(solid.convex, Convex::Sphere(_)),
+                solid.polyhedron().is_none(),
+                -solid.whole.radius,
+            )
+        };
+        let on_second = tenderness(b) > tenderness(a);
         self.retain(first, |touch| {
             let closed = touch.normal.dot(shift);
             touch.gap -= closed;
@@ -145,6 +132,6 @@ impl Finder {
             }
             touch.gap >= -graze
         });
-        axis
+        Some(axis)
     }
 }

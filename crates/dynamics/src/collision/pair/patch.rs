@@ -195,8 +195,7 @@ impl Patch {
         (from <= to).then(|| [from, to].map(|share| start.lerp(&end, share)))
     }
 
-    /// Cuts a polygon down to its part over this polygon (Sutherland and Hodgman). A corner within
-    /// `slack` of a wall counts as on it, so that flush faces keep their four corners.
+    /// Cuts a polygon down to its part over this polygon.
     pub fn clip_polygon(
         &self,
         corners: &mut Vec<Vector3<f64>>,
@@ -204,22 +203,41 @@ impl Patch {
         outward: &Vector3<f64>,
         slack: f64,
     ) {
-        for (corner, wall) in self.walls(outward) {
-            let beyond = |point: &Vector3<f64>| wall.dot(&(point - corner));
-            if corners.iter().all(|point| beyond(point) <= slack) {
-                continue;
+        for (start, end) in around(&self.points) {
+            let wall = (end - start).cross(outward);
+            let beyond = |point: &Vector3<f64>| wall.dot(&(point - start));
+            if corners.iter().any(|point| beyond(point) > 0.0) {
+                spare.clear();
+                cut_polygon(corners, beyond, slack * wall.norm(), |corner| {
+                    spare.push(corner)
+                });
+                std::mem::swap(corners, spare);
             }
-            spare.clear();
-            for (start, end) in around(corners) {
-                let (p, q) = (beyond(&start), beyond(&end));
-                if p <= slack {
-                    spare.push(start);
-                }
-                if p.min(q) < -slack && p.max(q) > slack {
-                    spare.push(start.lerp(&end, p / (p - q)));
-                }
-            }
-            std::mem::swap(corners, spare);
         }
+    }
+}
+
+/// Gives the corners of the part that is not beyond a wall (Sutherland and Hodgman). A corner within
+/// `slack` of the wall counts as on it, so that flush faces keep their four corners.
+#[inline(always)]
+pub(super) fn cut_polygon(
+    corners: &[Vector3<f64>],
+    beyond: impl Fn(&Vector3<f64>) -> f64,
+    slack: f64,
+    mut keep: impl FnMut(Vector3<f64>),
+) {
+    let Some(mut start) = corners.last() else {
+        return;
+    };
+    let mut p = beyond(start);
+    for end in corners {
+        let q = beyond(end);
+        if (p < -slack && q > slack) || (p > slack && q < -slack) {
+            keep(start + (end - start) * (p / (p - q)));
+        }
+        if q <= slack {
+            keep(*end);
+        }
+        (start, p) = (end, q);
     }
 }

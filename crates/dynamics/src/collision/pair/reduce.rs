@@ -32,11 +32,6 @@ impl Reducer {
             return;
         }
         self.kept.clear();
-        if touches.len() <= 4 {
-            touches
-                .drain(..)
-                .for_each(|touch| keep(&mut self.kept, touch, scale));
-        }
         while let Some(&deepest) = highest(touches.iter(), |touch| -touch.gap) {
             let [u, v] = perpendiculars(&deepest.normal);
             let elsewhere = |touch: &Touch| touch.normal.dot(&deepest.normal) < SAME_AREA;
@@ -51,6 +46,7 @@ impl Reducer {
             self.keep_area(deepest, scale);
         }
         std::mem::swap(touches, &mut self.kept);
+        drop_doubles(touches, scale);
     }
 
     /// Keeps the outline of the touches that bear now, of those that are next, and of all.
@@ -66,30 +62,30 @@ impl Reducer {
             if count > std::mem::replace(&mut outlined, count) {
                 convex_outline(within.copied(), &mut self.outline);
                 simplify(&mut self.outline, scale);
-                self.outline
-                    .iter()
-                    .for_each(|spot| keep(&mut self.kept, spot.touch, scale));
+                self.kept.extend(self.outline.iter().map(|spot| spot.touch));
             }
         }
         if self.kept[first..]
             .iter()
             .all(|touch| touch.gap > deepest.gap + 1e-2 * scale.graze)
         {
-            keep(&mut self.kept, deepest, scale);
+            self.kept.push(deepest);
         }
     }
 }
 
-/// Adds a touch, unless there is a deeper one at the same spot.
-fn keep(kept: &mut Vec<Touch>, touch: Touch, scale: &Scale) {
-    let same = |other: &&mut Touch| {
-        (other.point - touch.point).norm_squared() <= (2.0 * scale.graze).powi(2)
-            && other.normal.dot(&touch.normal) >= SAME_AREA
-    };
-    match kept.iter_mut().find(same) {
-        Some(other) if touch.gap < other.gap => *other = touch,
-        Some(_) => {}
-        None => kept.push(touch),
+/// Of touches at the same spot, keeps the deepest.
+pub(super) fn drop_doubles(touches: &mut Vec<Touch>, scale: &Scale) {
+    for index in (1..touches.len()).rev() {
+        let touch = touches[index];
+        let same = |other: &&mut Touch| {
+            (other.point - touch.point).norm_squared() <= (2.0 * scale.graze).powi(2)
+                && other.normal.dot(&touch.normal) >= SAME_AREA
+        };
+        if let Some(other) = touches[..index].iter_mut().find(same) {
+            *other = if touch.gap < other.gap { touch } else { *other };
+            touches.remove(index);
+        }
     }
 }
 

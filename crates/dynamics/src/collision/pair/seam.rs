@@ -7,39 +7,32 @@ use nalgebra::Vector3;
 
 use super::axis::{Axis, gap_along};
 use super::solid::Solid;
-use super::{Finder, Shape};
-use crate::shape::{Bounds, Convex, Kind, Part, Polyhedron, highest};
+use super::{Finder, Touch};
+use crate::shape::{Bounds, Convex, Kind, Polyhedron, highest};
 
 /// The probe's length, as a share of the pair's size.
 const PROBE: f64 = 1e-3;
-/// The cosine of the angle, 0.08°, by which a normal may miss the true ones.
-const TRUE_ENOUGH: f64 = 1.0 - 1e-6;
+/// The cosine of the angle, 14 µrad, by which a normal may lean over a neighbour.
+const UPRIGHT: f64 = 1.0 - 1e-10;
+/// Against its own part it may be as far off as GJK leaves it: 1.4 mrad.
+const ROUGHLY_UPRIGHT: f64 = 1.0 - 1e-6;
 
 impl Finder {
     /// If the axis comes from a seam, puts touches along a true face in place of those from `first`
     /// on, and returns true.
-    pub(super) fn mend_seam(
-        &mut self,
-        shapes: [Shape; 2],
-        parts: [Part; 2],
-        axis: &Axis,
-        first: usize,
-    ) -> bool {
-        let on_seam =
-            |&side: &usize| !self.is_true_normal(shapes[side], parts[side], side, axis, first);
+    pub(super) fn mend_seam(&mut self, solids: [Solid; 2], axis: &Axis, first: usize) -> bool {
+        let on_seam = |&side: &usize| {
+            !matches!(solids[side].whole.kind, Kind::Convex(_))
+                && !self.is_true_normal(solids[side], side, axis, first)
+        };
         let Some(side) = (0..2).find(on_seam) else {
             return false;
         };
         self.touches.truncate(first);
 
-        let solids = [0, 1].map(|i| Solid {
-            convex: parts[i].convex,
-            at: shapes[i].at,
-        });
-        let sign = if side == 0 { 1.0 } else { -1.0 };
-        let normals = parts[side]
+        let normals = solids[side]
             .bare_normals()
-            .map(|normal| shapes[side].at.rotation * normal * sign);
+            .map(|normal| if side == 0 { normal } else { -normal });
         let faces = normals.map(|normal| Axis {
             normal,
             gap: gap_along(solids, &normal),
@@ -54,66 +47,47 @@ impl Finder {
         true
     }
 
-    fn is_true_normal(
-        &self,
-        shape: Shape,
-        part: Part,
-        side: usize,
-        axis: &Axis,
-        first: usize,
-    ) -> bool {
-        let touches = &self.touches[first..];
-        if matches!(shape.geometry.kind, Kind::Convex(_)) {
-            return true;
-        }
-        let outward = shape
-            .at
-            .local_direction(&if side == 0 { axis.normal } else { -axis.normal });
-        if part
+    fn is_true_normal(&self, solid: Solid, side: usize, axis: &Axis, first: usize) -> bool {
+        let outward = if side == 0 { axis.normal } else { -axis.normal };
+        if solid
             .bare_normals()
-            .any(|normal| normal.dot(&outward) > TRUE_ENOUGH)
+            .any(|normal| normal.dot(&outward) > UPRIGHT)
         {
             return true;
         }
+        // Behind a closed mesh a probe finds nothing, as the inside has no parts.
         if let (Convex::Polyhedron(Polyhedron::Triangle(_, front)), [_, true]) =
-            (part.convex, part.covered)
-            && front.dot(&outward) < -1e-3
+            (solid.convex, solid.covered)
+            && outward.dot(&(solid.at.rotation * front)) < -PROBE
         {
             return false;
         }
-        let on_part = |touch: &super::Touch| touch.point + touch.normal * (touch.gap * side as f64);
+        let touches = &self.touches[first..];
         let Some(deepest) = highest(touches, |touch| -touch.gap) else {
             // Parts that only graze have nothing to mend; others may yet lie over a face.
             return axis.flat;
         };
-        let is_clear = |point| self.is_clear(shape, part, &shape.at.local_point(&point), &outward);
+        let on_solid = |touch: &Touch| touch.point + touch.normal * (touch.gap * side as f64);
+        let middle = || touches.iter().map(on_solid).sum::<Vector3<f64>>() / touches.len() as f64;
+        let is_clear = |point| is_clear(solid, &point, &outward, PROBE * self.scale.size);
         // The deepest point may be hemmed in by a wall that the rest of the contact is clear of.
-        is_clear(on_part(deepest))
-            || (touches.len() > 1
-                && is_clear(
-                    touches.iter().map(on_part).sum::<Vector3<f64>>() / touches.len() as f64,
-                ))
+        is_clear(on_solid(deepest)) || (touches.len() > 1 && is_clear(middle()))
     }
+}
 
-    fn is_clear(
-        &self,
-        shape: Shape,
-        part: Part,
-        point: &Vector3<f64>,
-        outward: &Vector3<f64>,
-    ) -> bool {
-        let length = PROBE * self.scale.size;
-        let nearest = part.convex.nearest(point);
-        let probe = point - nearest.normal * nearest.distance.max(0.0) + outward * length;
-        let near = Bounds::about(probe, Vector3::repeat(length));
-        let is_clear_of = |part: Part| part.convex.nearest(&probe).distance >= TRUE_ENOUGH * length;
-        let mut clear = is_clear_of(part);
-        if clear {
-            shape.geometry.visit_parts(
-                |bounds| bounds.meets(&near),
-                |part| clear = clear && is_clear_of(part),
-            );
-        }
-        clear
+fn is_clear(solid: Solid, point: &Vector3<f64>, outward: &Vector3<f64>, length: f64) -> bool {
+    let nearest = solid.nearest(point);
+    let start = point - nearest.normal * nearest.distance.max(0.0);
+    let probe = solid.at.local_point(&(start + outward * length));
+    let near = Bounds::of([probe]).widened(length);
+    let own = solid.convex.nearest(&probe).distance;
+    let least = UPRIGHT * own - 8.0 * f64::EPSILON * solid.whole.bounding_radius();
+    let mut clear = own >= ROUGHLY_UPRIGHT * length;
+    if clear {
+        solid.whole.visit_parts(
+            |bounds| bounds.meets(&near),
+            |part| clear = clear && part.convex.nearest(&probe).distance >= least,
+        );
     }
+    clear
 }

@@ -2,7 +2,7 @@
 
 use nalgebra::{Matrix3, Vector3};
 
-use crate::shape::{Bounds, Convex, Nearest, Polyhedron, nearest_on_segment};
+use crate::shape::{Bounds, Convex, Geometry, Nearest, Part, Polyhedron, nearest_on_segment};
 
 pub(super) type Segment = [Vector3<f64>; 2];
 
@@ -17,17 +17,17 @@ pub(in crate::collision) struct Placement {
 }
 
 impl Placement {
-    #[inline]
+    #[inline(always)]
     pub(super) fn point(&self, local: &Vector3<f64>) -> Vector3<f64> {
         self.rotation * local + self.origin
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn local_direction(&self, direction: &Vector3<f64>) -> Vector3<f64> {
-        self.rotation.tr_mul(direction)
+        self.rotation.transpose() * direction
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn local_point(&self, point: &Vector3<f64>) -> Vector3<f64> {
         self.local_direction(&(point - self.origin))
     }
@@ -35,7 +35,7 @@ impl Placement {
     /// The bounds, in this frame, of a solid that has the given reach in the `other` frame.
     pub(super) fn bounds_of(&self, other: &Self, reach: impl Fn(&Vector3<f64>) -> f64) -> Bounds {
         let (other_from_self, origin) = (
-            other.rotation.tr_mul(&self.rotation),
+            other.rotation.transpose() * self.rotation,
             self.local_point(&other.origin),
         );
         Bounds::from_reach(|direction| {
@@ -45,8 +45,28 @@ impl Placement {
 }
 
 #[derive(Clone, Copy)]
+pub(in crate::collision) struct Shape<'a> {
+    pub geometry: &'a Geometry,
+    pub at: &'a Placement,
+}
+
+impl<'a> Shape<'a> {
+    pub(super) fn solid(self, Part { convex, covered }: Part<'a>) -> Solid<'a> {
+        Solid {
+            convex,
+            covered,
+            whole: self.geometry,
+            at: self.at,
+        }
+    }
+}
+
+/// One convex part of a shape.
+#[derive(Clone, Copy)]
 pub(super) struct Solid<'a> {
     pub convex: &'a Convex,
+    pub covered: &'a [bool],
+    pub whole: &'a Geometry,
     pub at: &'a Placement,
 }
 
@@ -58,7 +78,7 @@ impl<'a> Solid<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn reach(&self, direction: &Vector3<f64>) -> f64 {
         self.at.origin.dot(direction) + self.convex.reach(&self.at.local_direction(direction))
     }
@@ -80,6 +100,14 @@ impl<'a> Solid<'a> {
         self.convex
             .face_normals()
             .map(|normal| self.at.rotation * normal)
+    }
+
+    /// The normals of the faces that belong to the whole shape's surface.
+    pub fn bare_normals(&self) -> impl Iterator<Item = Vector3<f64>> {
+        let faces = self.face_normals().enumerate();
+        faces
+            .filter(|(face, _)| self.covered.get(*face) != Some(&true))
+            .map(|(_, normal)| normal)
     }
 
     pub fn edges(&self) -> impl Iterator<Item = Segment> {
