@@ -1,4 +1,17 @@
 //! The scene document: records, units, expressions and edits.
+//!
+//! A [`Document`] holds a scene file's text, and changes only through [`Edit`]s. From it follow a
+//! [`Model`], which a simulation is built from, and a list of [`Problem`]s. The [`schema`] describes
+//! every record and field of the format.
+//!
+//! ```
+//! use trunnion_scene::Document;
+//!
+//! let document = Document::open("builtin:parts/ball.ron")?;
+//! assert!(document.problems().is_empty());
+//! assert_eq!(document.model().compile("2 * radius")?.constant(), Some(0.1));
+//! # Ok::<(), trunnion_scene::Problem>(())
+//! ```
 
 pub mod builtin;
 mod color;

@@ -165,7 +165,7 @@ impl Document {
     fn edit(&mut self, edit: Edit, key: Option<u64>) -> Result<(), Problem> {
         let undo = self.change(edit)?;
         if !undo.is_empty() {
-            self.update(&undo);
+            self.update(Patch::touched(&undo));
             self.history.record(undo, key);
         }
         Ok(())
@@ -203,7 +203,7 @@ impl Document {
             &mut self.history,
             &mut Arc::make_mut(&mut self.file).tree.root,
         );
-        touched.map(|touched| self.update_paths(touched)).is_some()
+        touched.map(|touched| self.update(touched)).is_some()
     }
 
     /// Whether there is an edit to take back.
@@ -225,12 +225,8 @@ impl Document {
         Patch::apply_in_reverse(patches, &mut Arc::make_mut(&mut self.file).tree.root);
     }
 
-    fn update(&mut self, patches: &[Patch]) {
-        self.update_paths(Patch::touched(patches));
-    }
-
     /// Brings the model up to date after the values at these paths have changed.
-    fn update_paths(&mut self, touched: Vec<Path>) {
+    fn update(&mut self, touched: Vec<Path>) {
         let was_sound = self.problems.is_empty() && !self.file.tree.was_faulty;
         let quick = was_sound.then(|| refresh(&self.model, &self.file, &self.overrides, &touched));
         if let Some(model) = quick.flatten() {

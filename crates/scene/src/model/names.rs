@@ -1,6 +1,9 @@
 //! The one space of names that parts and expressions share.
 
-use std::{collections::HashMap, sync::Arc};
+use std::{
+    collections::{HashMap, HashSet},
+    sync::Arc,
+};
 
 use super::*;
 use crate::{Dimension, expr::Term};
@@ -22,15 +25,25 @@ pub enum Part {
     Probe(ProbeId),
 }
 
+/// What each full name stands for.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Names {
-    /// `None` is a name whose part could not be made, which spares its users a second error.
+    /// `None` is a name with no item in the model: it is only a term, or its part could not be made.
     pub parts: HashMap<Name, Option<Part>>,
     pub materials: HashMap<Name, MaterialId>,
     /// What parameters, inputs and probes stand for in an expression.
     pub terms: HashMap<Name, Term>,
     /// The dimension of each joint's position, and of each coupling's first joint's.
     pub positions: HashMap<Part, Dimension>,
+    /// The inputs that were given a changing value, and so are only names for it.
+    pub driven: HashSet<Name>,
+}
+
+impl Names {
+    /// Whether this names a part that could not be made, whose users need no error of their own.
+    pub fn is_broken(&self, name: &str) -> bool {
+        self.parts.get(name) == Some(&None) && !self.terms.contains_key(name)
+    }
 }
 
 impl Model {

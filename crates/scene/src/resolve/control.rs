@@ -32,6 +32,9 @@ impl Resolver<'_> {
             }
             // An input that is given a changing value is only a name for that value: it has no slider.
             let driven = given.filter(|term| term.constant().is_none());
+            self.names
+                .driven
+                .extend(driven.as_ref().map(|_| declared.name.clone()));
             let id = Id::new(self.model.inputs.len());
             if self.declare(declared, driven.is_none().then_some(Part::Input(id))) {
                 let term = driven.unwrap_or_else(|| {
@@ -178,6 +181,9 @@ fn program(fields: &Fields, declared: &Declared) -> Program {
 
 fn setting(fields: &Fields) -> Option<(InputId, Expr)> {
     let (scope, lookup) = (fields.scope, fields.scope.lookup);
+    if lookup.names.driven.contains(&*fields.text("input")?) {
+        return None;
+    }
     let (id, kind) = fields.parsed("input", |name| {
         let id = lookup.part(name, "input", |part| {
             if let Part::Input(id) = part {

@@ -16,10 +16,14 @@ impl Resolver<'_> {
     /// Notes which joints turn and which slide, since that gives their signals a dimension.
     pub(super) fn note_positions(&mut self, joints: &[Declared]) {
         for (index, declared) in joints.iter().enumerate() {
-            if let Some(position) = position_of(&declared.fields(&self.names, self.log)) {
-                self.names
+            let fields = declared.fields(&self.names, self.log);
+            match (fields.child("kind").is_some(), position_of(&fields)) {
+                (true, position) => self
+                    .names
                     .positions
-                    .insert(Part::Joint(Id::new(index)), position);
+                    .extend(position.map(|position| (Part::Joint(Id::new(index)), position))),
+                // Its signals cannot be judged without its kind.
+                (false, _) => self.names.parts.extend([(declared.name.clone(), None)]),
             }
         }
     }

@@ -96,7 +96,7 @@ impl<'a> Lookup<'a> {
             .match_indices('.')
             .map(|(dot, _)| &full[..dot])
             .chain([&*full]);
-        if owners.any(|owner| self.names.parts.get(owner) == Some(&None)) {
+        if owners.any(|owner| self.names.is_broken(owner)) {
             echo(name)
         } else if self.log.may_suggest() {
             let near = known.filter_map(|name| name.strip_prefix(self.prefix));

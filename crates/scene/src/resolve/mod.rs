@@ -14,6 +14,7 @@ mod lookup;
 mod parameter;
 mod quantity;
 mod refresh;
+mod scope;
 mod settings;
 
 use std::{
@@ -21,10 +22,7 @@ use std::{
     sync::Arc,
 };
 
-use self::{
-    component::Instance,
-    fields::{Fields, Scope},
-};
+use self::{component::Instance, fields::Fields, scope::Scope};
 pub(crate) use self::{log::Log, lookup::Lookup, refresh::refresh};
 use crate::{
     file::{File, Files},

@@ -77,7 +77,8 @@ impl Resolver<'_> {
     /// Reports each override that names nothing that can be set.
     pub(super) fn check_overrides(&self, root: &Arc<Instance>) {
         let settable = |name: &str| match self.names.parts.get(name) {
-            Some(part) => matches!(part, None | Some(Part::Parameter(_) | Part::Input(_))),
+            Some(Some(part)) => matches!(part, Part::Parameter(_) | Part::Input(_)),
+            Some(None) => self.names.driven.contains(name),
             None => name == "program",
         };
         for given in self.overrides {
@@ -99,7 +100,10 @@ impl Resolver<'_> {
                     "there is no parameter, input or solver field `{}`",
                     given.name
                 ));
-                let problem = problem.suggest(&format!("solver.{}", given.name), solver.clone());
+                let problem = match SOLVER.field(&given.name) {
+                    Some(field) => problem.advise(format!("Did you mean `solver.{}`?", field.name)),
+                    None => problem,
+                };
                 self.log.report(
                     root,
                     &given.value,

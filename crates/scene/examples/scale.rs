@@ -1,0 +1,60 @@
+//! Times loading and editing scenes of several sizes: `cargo run -p trunnion-scene --example scale`.
+
+use std::time::{Duration, Instant};
+
+use trunnion_scene::{Document, Edit, Path, Problem, Value};
+
+const EDITS: u32 = 200;
+
+fn main() -> Result<(), Problem> {
+    println!(
+        "{:>8} {:>10} {:>10} {:>10} {:>10}",
+        "bodies", "load", "edit", "undo", "add"
+    );
+    for count in [100, 10_000, 100_000] {
+        let bodies: String = (0..count)
+            .map(|number| format!("        {},\n", body(number)))
+            .collect();
+        let text = format!("Scene(\n    version: 1,\n    bodies: [\n{bodies}    ],\n)\n");
+        let (mut document, load) = timed(|| Document::from_text(&text));
+        let path = Path::from("bodies")
+            .index(count / 2)
+            .field("position")
+            .index(2);
+        let (done, edit) = timed(|| {
+            (0..EDITS).try_for_each(|_| {
+                document.apply(Edit::Offset {
+                    path: path.clone(),
+                    by: 0.1,
+                })
+            })
+        });
+        done?;
+        let ((), undo) = timed(|| while document.undo() {});
+        let value = Value::parse(&body(count))?;
+        let (done, add) = timed(|| {
+            document.apply(Edit::Push {
+                list: "bodies".into(),
+                value,
+            })
+        });
+        done?;
+        println!(
+            "{count:>8} {load:>10.1?} {:>10.1?} {:>10.1?} {add:>10.1?}",
+            edit / EDITS,
+            undo / EDITS
+        );
+    }
+    Ok(())
+}
+
+fn body(number: usize) -> String {
+    format!(
+        r#"(name: "b{number}", position: ({number}, 0, 0.5), mass: "2 kg", shapes: [(geometry: Sphere(radius: 0.1))])"#
+    )
+}
+
+fn timed<T>(work: impl FnOnce() -> T) -> (T, Duration) {
+    let start = Instant::now();
+    (work(), start.elapsed())
+}

@@ -1,0 +1,191 @@
+use trunnion_scene::*;
+
+use crate::{assert_near, assert_only, body, folder, load, path, scene, sound};
+
+const PENDULUM: &str = r#"Scene(
+    version: 1,
+    gravity: (0, 0, 0),
+    parameters: [(name: "drop", value: "1 m"), (name: "radius", value: "drop / 10")],
+    inputs: [(name: "push")],
+    materials: [(name: "steel", density: 7850)],
+    bodies: [(name: "bob", position: (0, 0, "-drop"), velocity: (1, 0, 0), shapes: [(geometry: Sphere(radius: "radius"), material: "steel")])],
+    joints: [(name: "cord", kind: Rope(base_anchor: (1, 0, 0)), base: "world", body: "bob")],
+    forces: [(name: "wind", body: "bob", force: ("push * 2 N", 0, 0))],
+    probes: [(name: "height", value: "bob.z")],
+)"#;
+
+/// Opens a scene with these fields, beside a pendulum and the given files.
+fn open(fields: &str, others: &[(&str, &str)]) -> Document {
+    let text = scene(fields);
+    let folder = folder(
+        &[
+            &[("main.ron", &*text), ("parts/pendulum.ron", PENDULUM)],
+            others,
+        ]
+        .concat(),
+    );
+    Document::open(folder.path().join("main.ron")).unwrap()
+}
+
+#[test]
+fn a_component_has_its_own_pose_parameters_and_materials() {
+    let model = sound(&open(
+        r#"parameters: [(name: "drop", value: "4 m")], materials: [(name: "steel", density: 1)],
+           components: [(name: "p", file: "parts\\pendulum.ron", position: (5, 0, 0), rotation: (0, 0, "90 deg"),
+                         parameters: [(name: "drop", value: "drop / 2")])]"#,
+        &[],
+    ));
+    let bob = body(&model, "p.bob");
+    assert_near(bob.pose.translation.vector, [5.0, 0.0, -2.0]);
+    assert_near(bob.velocity, [0.0, 1.0, 0.0]);
+    assert_eq!(bob.shapes[0].geometry, Geometry::Sphere { radius: 0.2 });
+    assert_eq!(model.materials[bob.shapes[0].material].density, 7850.0);
+    assert_eq!(bob.place.path, path("components.0"));
+    let JointKind::Rope { base_anchor, .. } = model.joints[Id::new(0)].kind else {
+        panic!()
+    };
+    assert_near(base_anchor, [5.0, 1.0, 0.0]);
+    assert_eq!(model.gravity[2].constant(), Some(-9.81));
+}
+
+#[test]
+fn components_nest_and_outer_parts_reach_inner_ones() {
+    let clock = scene(r#"components: [(name: "p", file: "pendulum.ron", position: (0, 1, 0))]"#);
+    let model = sound(&open(
+        r#"components: [(name: "clock", file: "parts/clock.ron", position: (2, 0, 0))],
+           springs: [(name: "s", base: "world", body: "clock.p.bob", stiffness: 1, rest_length: "clock.p.drop")],
+           probes: [(name: "height", value: "clock.p.height")]"#,
+        &[("parts/clock.ron", &clock)],
+    ));
+    let bob = model.find_body("clock.p.bob").unwrap();
+    assert_near(model.bodies[bob].pose.translation.vector, [2.0, 1.0, -1.0]);
+    assert_eq!(
+        (
+            model.springs[Id::new(0)].body,
+            model.springs[Id::new(0)].rest_length
+        ),
+        (bob, Some(1.0))
+    );
+    assert_eq!(
+        model
+            .probes
+            .iter()
+            .flat_map(|probe| probe.value.signals())
+            .collect::<Vec<_>>(),
+        [Signal::Body(bob, BodySignal::Position(2))]
+    );
+}
+
+#[test]
+fn an_outer_expression_can_drive_an_inner_input() {
+    let component =
+        r#"(name: "p", file: "parts/pendulum.ron", parameters: [(name: "push", value: "sin(t)")])"#;
+    let model = sound(&open(&format!("components: [{component}]"), &[]));
+    assert!(model.inputs.is_empty() && model.forces[Id::new(0)].force[0].uses_time());
+}
+
+#[test]
+fn patterns_number_and_place_their_copies() {
+    let place = |pattern: &str, copy: &str| {
+        let model = load(&format!(
+            r#"components: [(name: "b", file: "builtin:parts/ball.ron", position: (2, 0, "index / 100"), pattern: {pattern})]"#
+        ));
+        (
+            model.bodies.len(),
+            body(&model, copy).pose.translation.vector,
+        )
+    };
+    let cases = [
+        (
+            "Linear(count: 3, step: (0, 1, 0))",
+            "b_2.ball",
+            3,
+            [2.0, 2.0, 0.02],
+        ),
+        (
+            "Circular(count: 4, center: (1, 0, 0))",
+            "b_1.ball",
+            4,
+            [1.0, 1.0, 0.01],
+        ),
+        (
+            "Grid(count: (2, 3, 2), step: (1, 10, 100))",
+            "b_9.ball",
+            12,
+            [3.0, 10.0, 100.09],
+        ),
+    ];
+    for (pattern, copy, count, position) in cases {
+        assert_eq!(place(pattern, copy).0, count);
+        assert_near(place(pattern, copy).1, position);
+    }
+}
+
+#[test]
+fn a_fault_in_a_component_is_listed_once_in_its_own_file() {
+    let fields = r#"components: [(name: "p", file: "bad.ron", pattern: Linear(count: 50, step: (1, 0, 0)))]"#;
+    let document = open(fields, &[("bad.ron", &PENDULUM.replace("7850", "-1"))]);
+    assert_only(&document, "bad.ron:6: error: p_0.steel: density: it is -1");
+    assert_eq!(document.problems()[0].path, Some(path("components.0")));
+}
+
+#[test]
+fn wrong_files_and_parameters_are_named() {
+    let user = r#"probes: [(name: "z", value: "p.bob.z")]"#;
+    let placing = |fields| {
+        open(
+            &format!(r#"components: [(name: "p", {fields})], {user}"#),
+            &[],
+        )
+    };
+    assert_only(
+        &placing(r#"file: "parts/Pendulum.RON""#),
+        "Did you mean `pendulum.ron`?",
+    );
+    assert_only(
+        &placing(r#"file: "builtin:parts/bal.ron""#),
+        "Did you mean `builtin:parts/ball.ron`?",
+    );
+    assert_only(
+        &placing(r#"file: "parts/pendulum.ron", parameters: [(name: "dorp", value: 1)]"#),
+        "`drop`",
+    );
+    assert_only(
+        &placing(r#"file: "parts/pendulum.ron", parameters: [(name: "drop", value: "1 s")]"#),
+        "a length",
+    );
+    let on_a_probe = r#"components: [(name: "p", file: "parts/pendulum.ron")], points: [(name: "tip", body: "p.height")]"#;
+    assert_only(&open(on_a_probe, &[]), "there is no body `p.height`");
+}
+
+#[test]
+fn a_file_that_includes_itself_is_an_error() {
+    let placing = |file| format!(r#"components: [(name: "c", file: "{file}")]"#);
+    assert_only(&open(&placing("parts/../main.ron"), &[]), "includes itself");
+    assert_only(
+        &open(
+            &placing("other.ron"),
+            &[("other.ron", &scene(&placing("main.ron")))],
+        ),
+        "includes itself",
+    );
+}
+
+#[test]
+fn patterns_past_the_limit_are_refused_without_being_built() {
+    let row = |file| {
+        format!(
+            r#"components: [(name: "c", file: "{file}", pattern: Linear(count: 1000, step: (1, 0, 0)))]"#
+        )
+    };
+    let (plane, line) = (
+        scene(&row("line.ron")),
+        scene(&row("builtin:parts/ball.ron")),
+    );
+    let document = open(
+        &row("plane.ron"),
+        &[("plane.ron", &plane), ("line.ron", &line)],
+    );
+    assert_only(&document, "limit of 500000 placed components");
+    assert!(document.model().components.is_empty());
+}

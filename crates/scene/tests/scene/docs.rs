@@ -1,0 +1,108 @@
+//! The manual's examples load, and its tables are complete.
+
+use trunnion_scene::{schema::*, *};
+
+use crate::{folder, sound};
+
+const FORMAT: &str = include_str!("../../../../docs/scene-format.md");
+const COMPONENTS: &str = include_str!("../../../../docs/components.md");
+const EXPRESSIONS: &str = include_str!("../../../../docs/expressions.md");
+const LIMITS: &str = include_str!("../../../../docs/limits.md");
+
+#[test]
+fn every_example_loads() {
+    // Each starts with a comment that names its file.
+    let blocks = [FORMAT, COMPONENTS, EXPRESSIONS]
+        .into_iter()
+        .flat_map(|page| page.split("```ron").skip(1));
+    let texts = blocks.map(|block| block.split("```").next().unwrap().trim());
+    let files: Vec<_> = texts
+        .map(|text| (text.lines().next().unwrap().trim_start_matches("// "), text))
+        .collect();
+    let folder = folder(&files);
+    assert!(files.len() > 3);
+    for (name, _) in files {
+        sound(&Document::open(folder.path().join(name)).unwrap());
+    }
+}
+
+fn assert_described(kind: Kind) {
+    let records = match kind {
+        Kind::Record(record) => std::slice::from_ref(record),
+        Kind::Choice(choices) => choices,
+        _ => return kind.item().into_iter().for_each(assert_described),
+    };
+    let is_described = |word: &str| [FORMAT, COMPONENTS].iter().any(|page| mentions(page, word));
+    for record in records {
+        assert!(
+            matches!(kind, Kind::Record(_)) || is_described(record.name),
+            "{}",
+            record.name
+        );
+        for field in record.fields {
+            assert!(is_described(field.name), "{}.{}", record.name, field.name);
+            assert_described(field.kind);
+        }
+    }
+}
+
+/// Whether the word stands between backticks somewhere on the page.
+fn mentions(page: &str, word: &str) -> bool {
+    let mut code = page.split('`').skip(1).step_by(2);
+    code.any(|span| {
+        span.split(|letter: char| !letter.is_alphanumeric() && letter != '_')
+            .any(|found| found == word)
+    })
+}
+
+#[test]
+fn every_field_is_described() {
+    assert_described(Kind::Record(&SCENE));
+}
+
+#[test]
+fn every_signal_and_function_is_described() {
+    fn names<S>(all: &[SignalInfo<S>]) -> Vec<&'static str> {
+        all.iter().map(|info| info.name).collect()
+    }
+    let signals = [
+        names(BodySignal::ALL),
+        names(PointSignal::ALL),
+        names(JointSignal::ALL),
+        names(SpringSignal::ALL),
+        names(CouplingSignal::ALL),
+        names(SolverSignal::ALL),
+        names(EnergySignal::ALL),
+    ];
+    let functions = Model::default().complete("");
+    for name in signals.concat().into_iter().chain(
+        functions
+            .iter()
+            .map(|found| found.text.trim_end_matches(['(', '.'])),
+    ) {
+        assert!(mentions(EXPRESSIONS, name), "{name}");
+    }
+}
+
+#[test]
+fn every_limit_is_stated() {
+    use limits::*;
+    let all = [
+        FILE_BYTES >> 20,
+        NESTING,
+        EXPRESSION_LENGTH,
+        EXPRESSION_DEPTH,
+        EXPRESSION_OPERATIONS,
+        COMPONENT_DEPTH,
+        limits::COMPONENTS,
+        PLACED_VALUES,
+        OUTLINE_POINTS,
+        PROBLEMS,
+    ];
+    for limit in all {
+        assert!(
+            LIMITS.replace(',', "").contains(&format!("| {limit} ")),
+            "{limit}"
+        );
+    }
+}
