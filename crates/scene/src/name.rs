@@ -8,6 +8,9 @@ const RESERVED: [&str; 9] = [
     "world", "solver", "energy", "t", "pi", "and", "or", "not", "if",
 ];
 
+/// The lists whose names are apart from all others. No expression uses them, so they may be any text.
+pub(crate) const OWN_NAMES: [&str; 2] = ["materials", "programs"];
+
 /// The bytes of the name that `text` starts with, or 0.
 pub(crate) fn name_length(text: &str) -> usize {
     if !text.starts_with(|first| first == '_' || is_xid_start(first)) {
@@ -17,9 +20,11 @@ pub(crate) fn name_length(text: &str) -> usize {
         .unwrap_or(text.len())
 }
 
-/// Says why a part cannot have this name, if it cannot.
-pub(crate) fn check_name(name: &str) -> Result<(), Problem> {
-    if RESERVED.contains(&name) {
+/// Says why a record of the scene's `list` cannot have this name, if it cannot.
+pub(crate) fn check_name(list: &str, name: &str) -> Result<(), Problem> {
+    if OWN_NAMES.contains(&list) && !name.is_empty() {
+        Ok(())
+    } else if RESERVED.contains(&name) {
         Err(Problem::error(format!("`{name}` is a reserved word")).advise("Choose another name."))
     } else if name.is_empty() || name_length(name) < name.len() {
         let problem = Problem::error(format!("`{name}` cannot be a name"));

@@ -6,7 +6,7 @@ use super::Document;
 use crate::{
     Path, Problem, Step, Value,
     expr::{Token, tokens},
-    name::check_name,
+    name::{OWN_NAMES, check_name},
     schema::{Kind, SCENE, Target},
     syntax::Editor,
 };
@@ -35,9 +35,6 @@ pub(super) fn visit_texts(scene: &Value, visitor: &mut impl FnMut(&[Step], Kind,
     }
     walk(scene, Kind::Record(&SCENE), &mut Vec::new(), visitor);
 }
-
-/// The lists whose names are apart from those of all others.
-const OWN_NAMES: [&str; 2] = ["materials", "programs"];
 
 /// A named record of one of the scene's lists.
 pub(super) struct Named {
@@ -127,13 +124,9 @@ impl Renaming {
                 }
                 _ => return,
             };
-            let is_material = kind == Kind::Reference(Target::Material) && !text.contains('.');
             let mut rewritten: Option<String> = None;
             for span in spans.into_iter().rev() {
-                if let Some((length, new)) = self.find(
-                    if is_material { "materials" } else { "" },
-                    &text[span.clone()],
-                ) {
+                if let Some((length, new)) = self.find(kind, &text[span.clone()]) {
                     let rewritten = rewritten.get_or_insert_with(|| text.to_owned());
                     rewritten.replace_range(span.start..span.start + length, new);
                     keep_apart_from_unit(rewritten, span.start);
@@ -145,21 +138,21 @@ impl Renaming {
     }
 
     /// The length of the old name that a dotted name starts with, and its new name.
-    fn find(&self, space: &'static str, dotted: &str) -> Option<(usize, &str)> {
+    fn find(&self, kind: Kind, dotted: &str) -> Option<(usize, &str)> {
+        let renamed = |space, name: &str, only_patterns: bool| {
+            let (is_pattern, new) = self.0.get(&(space, name.to_owned()))?;
+            (*is_pattern || !only_patterns).then_some((name.len(), &**new))
+        };
+        if kind == Kind::Reference(Target::Material) {
+            let own = renamed("materials", dotted, false);
+            if own.is_some() || !dotted.contains('.') {
+                return own;
+            }
+        }
         let first = dotted.split('.').next()?;
-        let whole = self
-            .0
-            .get(&(space, first.to_owned()))
-            .map(|(_, new)| (first.len(), &**new));
-        whole.or_else(|| {
-            let (stem, _) = first
-                .rsplit_once('_')
-                .filter(|(_, number)| number.parse::<usize>().is_ok())?;
-            let (_, new) = self
-                .0
-                .get(&(space, stem.to_owned()))
-                .filter(|(is_pattern, _)| *is_pattern)?;
-            Some((stem.len(), &**new))
+        renamed("", first, false).or_else(|| {
+            let (stem, number) = first.rsplit_once('_')?;
+            renamed("", stem, true).filter(|_| number.parse::<usize>().is_ok())
         })
     }
 }
@@ -180,7 +173,7 @@ pub(super) fn rename(editor: &mut Editor, path: &Path, name: &str) -> Result<(),
     let scene = &editor.tree.root;
     let unnamed = || Problem::error(format!("there is no named record at `{path}`"));
     let named = Named::at(scene, path).ok_or_else(unnamed)?;
-    check_name(name)?;
+    check_name(named.list, name)?;
     let (space, old) = named.key();
     let others: Vec<_> = Named::all(scene)
         .filter(|other| other.path != *path && other.key().0 == space)

@@ -160,7 +160,7 @@ impl Resolver<'_> {
     fn named(&self, instance: &Arc<Instance>, list: &'static str) -> Vec<Declared> {
         let declared = |(index, fields): (usize, Fields)| {
             let name = fields.parsed("name", |name| {
-                check_name(name).map(|()| (instance.prefix.clone() + name).into())
+                check_name(list, name).map(|()| (instance.prefix.clone() + name).into())
             })?;
             Some(Declared {
                 instance: instance.clone(),

@@ -170,6 +170,14 @@ fn renaming_rewrites_every_use() {
 }
 
 #[test]
+fn a_material_may_have_any_name() {
+    let mut document = Document::from_text(&GATE.replace("steel", "1.4301 stainless"));
+    sound(&document);
+    document.apply(rename("materials.0", "steel")).unwrap();
+    assert_eq!(document.text(), GATE);
+}
+
+#[test]
 fn renaming_follows_patterns_and_never_makes_a_unit() {
     let mut document = Document::from_text(&scene(
         r#"parameters: [(name: "size", value: 2), (name: "long", value: "3 m*size")],
