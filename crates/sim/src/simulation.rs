@@ -40,6 +40,7 @@ impl Simulation {
             Ok(_) => {}
             Err(more) => problems.extend(document.locate_all(more)),
         }
+        problems.sort_by(|a, b| (&a.file, a.line).cmp(&(&b.file, b.line)));
         Err(problems)
     }
 

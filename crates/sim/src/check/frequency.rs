@@ -51,7 +51,8 @@ fn frequency(simulation: &Simulation, formula: &Formula, start: f64) -> f64 {
         hertz = per_sample / spacing;
         spacing *= SPACING * SPACING;
     }
-    hertz
+    // The samples tell two digits.
+    format!("{hertz:.1e}").parse().unwrap_or(hertz)
 }
 
 /// The samples at which a formula turns from rising to falling, or back.
