@@ -7,7 +7,7 @@ use crate::failure::Failure;
 use crate::output::Output;
 use crate::scene::Scene;
 
-/// List a scene's freedoms and faults: redundant constraints, overlaps, bad inertia, a step too long
+/// List a scene's freedoms and faults: redundancy, overlaps, bad inertia, a step too long
 #[derive(Args)]
 #[command(after_help = "Example:\n  trunnion check gate.ron --set reach=2m --strict")]
 pub struct Check {

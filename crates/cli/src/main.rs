@@ -11,7 +11,8 @@ mod scene;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
+use trunnion_scene::Problem;
 
 use failure::Failure;
 
@@ -31,6 +32,9 @@ Exit status: 0 done, 1 the simulation could not go on, 2 bad input, 130 interrup
 struct Arguments {
     /// A scene to open in the window
     scene: Option<PathBuf>,
+    /// What follows a misspelt or forgotten subcommand.
+    #[arg(hide = true, allow_hyphen_values = true)]
+    rest: Vec<String>,
     #[command(subcommand)]
     task: Option<Task>,
 }
@@ -48,9 +52,24 @@ fn main() -> ExitCode {
         Some(Task::Run(run)) => run.execute(),
         Some(Task::Check(check)) => check.execute(),
         Some(Task::Lab(lab)) => lab.execute(),
+        None if !arguments.rest.is_empty() => Err(unknown_task(&arguments)),
         None => open_window(arguments.scene),
     };
     outcome.map_or_else(Failure::report, |()| ExitCode::SUCCESS)
+}
+
+fn unknown_task(arguments: &Arguments) -> Failure {
+    let word = arguments.scene.clone().unwrap_or_default();
+    let (word, command) = (word.to_string_lossy(), Arguments::command());
+    let problem = Problem::error(format!(
+        "`{word}` is no command, and the window takes only a scene"
+    ))
+    .advise("For options, use `trunnion run SCENE`; see `trunnion --help`.")
+    .suggest(
+        &word,
+        command.get_subcommands().map(clap::Command::get_name),
+    );
+    vec![problem].into()
 }
 
 #[cfg(feature = "window")]

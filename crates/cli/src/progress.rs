@@ -21,7 +21,8 @@ pub fn advance(
     visible: bool,
     mut after_step: impl FnMut(&Simulation) -> Result<(), Failure>,
 ) -> Result<(), Failure> {
-    // Without the handler Ctrl-C still ends the run, only less tidily. A second one ends it at once.
+    // Without the handler Ctrl-C still ends the run, only less tidily. A second one ends it at
+    // once.
     let _ = ctrlc::set_handler(|| {
         if INTERRUPTED.swap(true, Ordering::Relaxed) {
             std::process::exit(130);

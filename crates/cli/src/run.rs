@@ -79,6 +79,14 @@ impl Run {
         let outcome = record(&simulation)
             .and_then(|()| advance(&mut simulation, steps, shows_progress, record));
 
+        let outcome = match outcome {
+            Err(Failure::PipeClosed) if last.is_some() => Err(Failure::halted(format!(
+                "the pipe was closed, so the final state is that of t = {} s",
+                simulation.time()
+            ))),
+            outcome => outcome,
+        };
+
         // A run that ends early still leaves whole files, up to its last good state.
         let is_quiet = csv.is_none() && last.is_none();
         let written = csv.map_or(Ok(()), Output::finish);

@@ -46,7 +46,8 @@ impl Scene {
     }
 }
 
-/// The seconds that an option's text stands for. It may have a unit, and use the scene's parameters.
+/// The seconds that an option's text stands for. It may have a unit, and use the scene's
+/// parameters.
 pub fn seconds(simulation: &Simulation, option: &str, text: &str) -> Result<f64, Failure> {
     let seconds = simulation.model().compile(text).and_then(|expr| {
         let is_time = expr.dimension() == Dimension::NONE || expr.dimension() == Dimension::TIME;

@@ -4,7 +4,9 @@
 //! use trunnion_sim::{Simulation, scene::Document};
 //!
 //! // `Simulation::load("drop.ron")` reads a file.
-//! let text = r#"Scene(version: 1, bodies: [(name: "ball", shapes: [(geometry: Sphere(radius: 0.1))])])"#;
+//! let text = r#"Scene(version: 1, bodies: [
+//!     (name: "ball", shapes: [(geometry: Sphere(radius: 0.1))]),
+//! ])"#;
 //! let mut simulation = Simulation::of(&Document::from_text(text)).expect("a sound scene");
 //! while simulation.time() < 1.0 {
 //!     simulation.step()?;

@@ -202,7 +202,7 @@ impl Simulation {
                     "the velocity of {} is no longer finite",
                     crate::observe::listed(&parts)
                 );
-                let advice = "Look at the forces and drives on it, or try a shorter step or a smaller omega.";
+                let advice = "Check its forces and drives, or try a shorter step or a lower omega.";
                 Stopped::new(self.time(), parts, cause, advice)
             }
             StepError::Solve(cause) => {

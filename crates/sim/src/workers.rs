@@ -17,7 +17,8 @@ impl Workers {
         pool.build().map(Self).map_err(io::Error::other)
     }
 
-    /// Does `work` inside the pool. Entering it costs a few microseconds, so take many steps at once.
+    /// Does `work` inside the pool. Entering it costs a few microseconds, so take many steps at
+    /// once.
     pub fn run<T: Send>(&self, work: impl FnOnce() -> T + Send) -> T {
         self.0.install(work)
     }

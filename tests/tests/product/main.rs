@@ -1,5 +1,6 @@
 //! Whole-product tests: scenes in RON, run through the library, against values from physics.
 
+mod allocation;
 mod check;
 mod contact;
 mod controls;

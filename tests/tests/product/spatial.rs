@@ -90,7 +90,8 @@ fn agrees_with_the_reference(kind: &str, spin: Vector3<f64>) {
 
         let found = |first: usize| Vector3::from_fn(|axis, _| curves[first + axis].samples[step].1);
         assert_near((found(0) - turn * ARM).norm(), 0.0, 1e-3);
-        // A step's velocity is that of its middle, so the first impulse covers only half a step's turn.
+        // A step's velocity is that of its middle, so the first impulse covers only half a step's
+        // turn.
         if step > 1 {
             assert_near((found(3) - force).norm(), 0.0, 4e-3 * MASS * G);
         }

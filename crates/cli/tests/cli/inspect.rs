@@ -63,3 +63,16 @@ fn help_has_examples_for_every_subcommand() {
         );
     }
 }
+
+#[test]
+fn misspelt_or_forgotten_subcommand_gets_a_hint() {
+    let bench = Bench::new(HOIST);
+    for (arguments, hint) in [
+        ("chek scene.ron", "`check`?"),
+        ("scene.ron --duration 1", "trunnion run"),
+    ] {
+        let done = bench.call(arguments);
+        assert_eq!(done.status, 2);
+        assert!(done.err.contains(hint), "{}", done.err);
+    }
+}

@@ -18,30 +18,42 @@ const SPACING: f64 = std::f64::consts::FRAC_1_PI;
 
 pub(super) fn too_fast_for_the_step(simulation: &Simulation) -> Vec<Problem> {
     let (model, step) = (&*simulation.model, simulation.clock.step);
-    let problems = simulation.actuators.iter().filter_map(|(part, field, formulas)| {
-        let timed = formulas.iter().filter(|formula| formula.uses_time());
-        let found = timed.flat_map(|formula| STARTS.map(|start| frequency(simulation, formula, start)));
-        let hertz = found.fold(0.0, f64::max);
-        let steps = 1.0 / (hertz * step);
-        (steps.round() < FEWEST_STEPS).then(|| {
-            let advised = format_number(1e3 / (hertz * ADVISED_STEPS), 2);
-            let [hertz, steps] = [hertz, steps].map(|number| format_number(number, 2));
-            let message = format!("the step is too long for the {field}: at {hertz} Hz a cycle has only {steps} steps");
-            let problem = match part {
-                Some(part) => Problem::with_part(Severity::Warning, model, part, message),
-                None => Problem { severity: Severity::Warning, ..Problem::error(message) },
-            };
-            problem.advise(format!("Set `solver.step` to {advised} ms or less."))
-        })
-    });
+    let problems = simulation
+        .actuators
+        .iter()
+        .filter_map(|(part, field, formulas)| {
+            let timed = formulas.iter().filter(|formula| formula.uses_time());
+            let found =
+                timed.flat_map(|formula| STARTS.map(|start| frequency(simulation, formula, start)));
+            let hertz = found.fold(0.0, f64::max);
+            let steps = 1.0 / (hertz * step);
+            (steps.round() < FEWEST_STEPS).then(|| {
+                let advised = format_number(1e3 / (hertz * ADVISED_STEPS), 2);
+                let [hertz, steps] = [hertz, steps].map(|number| format_number(number, 2));
+                let message = format!(
+                    "the step is too long for the {field}: \
+                 at {hertz} Hz a cycle has only {steps} steps"
+                );
+                let problem = match part {
+                    Some(part) => Problem::with_part(Severity::Warning, model, part, message),
+                    None => Problem {
+                        severity: Severity::Warning,
+                        ..Problem::error(message)
+                    },
+                };
+                problem.advise(format!("Set `solver.step` to {advised} ms or less."))
+            })
+        });
     problems.take(limits::PROBLEMS).collect()
 }
 
-/// From the spacing of a formula's peaks and troughs, with the scene standing still. Zero if it has none.
+/// From the spacing of a formula's peaks and troughs, with the scene standing still. Zero if it has
+/// none.
 fn frequency(simulation: &Simulation, formula: &Formula, start: f64) -> f64 {
     let mut spacing = SPACING * simulation.clock.step;
     let mut hertz = 0.0;
-    // Samples that are too sparse show a false frequency, so look closer until one look confirms the last.
+    // Samples that are too sparse show a false frequency, so look closer while turns remain in
+    // view.
     for _ in 0..4 {
         let turns = turning_points(simulation, formula.clone(), start, spacing);
         let &[first, _, .., last] = &turns[..] else {

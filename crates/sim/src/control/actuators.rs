@@ -139,7 +139,8 @@ impl Actuators {
     }
 }
 
-/// Every joint has a drive and a brake here, with no expression if it lacks one: an edit may have removed it.
+/// Every joint has a drive and a brake here, with no expression if it lacks one: an edit may have
+/// removed it.
 fn expressions(model: &Model) -> Vec<(Target, Vec<&Expr>)> {
     let mut all = vec![(Target::Gravity, model.gravity.iter().collect())];
     for (id, joint) in model.joints.entries() {

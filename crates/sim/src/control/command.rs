@@ -51,8 +51,8 @@ pub enum Command {
 }
 
 impl Simulation {
-    /// Carries out a command before the next step. The same commands at the same [`steps`](Self::steps)
-    /// give the same run, bit for bit. One that is refused changes nothing.
+    /// Carries out a command before the next step. The same commands at the same
+    /// [`steps`](Self::steps) give the same run, bit for bit. One that is refused changes nothing.
     pub fn apply(&mut self, command: Command) -> Result<(), Vec<Problem>> {
         let model = &*self.model;
         match command {

@@ -22,12 +22,14 @@ struct Lever {
     push: f64,
     /// It is on its way back to its default. A slider or a stick leaves it where it is put.
     returning: bool,
-    /// What its stick last asked for. A stick that trembles in its dead zone must not fight the keys.
+    /// What its stick last asked for. A stick that trembles in its dead zone must not fight the
+    /// keys.
     stick: f64,
 }
 
 impl Inputs {
-    /// The inputs of `model`. Those that `earlier` had keep their values, unless their default changed.
+    /// The inputs of `model`. Those that `earlier` had keep their values, unless their default
+    /// changed.
     pub fn carried_over(&self, earlier: &Model, model: &Model) -> Self {
         let lever = |input: &Input| match earlier.find(&input.name) {
             Some(Part::Input(id)) if earlier.inputs[id].default == input.default => {

@@ -13,7 +13,8 @@ use crate::{Simulation, solver_settings};
 const OMEGAS: [f64; 8] = [1.0, 1.2, 0.8, 1.4, 0.6, 1.6, 0.4, 1.8];
 const JACOBI_OMEGAS: [f64; 8] = [0.2, 0.3, 0.15, 0.4, 0.1, 0.6, 0.05, 1.0];
 const LAMBDAS: [f64; 3] = [1.0, 0.85, 0.7];
-/// A curve that does not converge is judged by the worst of this many last points, so a ragged one loses.
+/// A curve that does not converge is judged by the worst of this many last points, so a ragged one
+/// loses.
 const TAIL: usize = 4;
 
 /// The problem of one step, apart from the run that it came from.
@@ -51,7 +52,8 @@ impl Lab {
         Self(frozen.map_err(|stopped| stopped.to_string()))
     }
 
-    /// The convergence under other settings. The step's length and stabilization stay as they were frozen.
+    /// The convergence under other settings. The step's length and stabilization stay as they were
+    /// frozen.
     pub fn solve(&self, solver: &Solver, start: Start) -> Result<Curve, String> {
         let settings = solver_settings(solver);
         let warm_start = match start {

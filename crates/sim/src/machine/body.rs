@@ -5,7 +5,8 @@ use trunnion_dynamics as dynamics;
 use trunnion_dynamics::shape::{self, MassProperties};
 use trunnion_scene::{Body, BodyId, Geometry, Model, Part, Path, Problem, Severity};
 
-/// A flat plate's largest moment equals the sum of the other two, and data sheets round to three digits.
+/// A flat plate's largest moment equals the sum of the other two, and data sheets round to three
+/// digits.
 const ROUNDING: f64 = 5e-3;
 /// A moment below this share of the largest is round-off, and could not be inverted.
 const SLENDEREST: f64 = 1e-14;
@@ -156,7 +157,10 @@ fn fault(properties: &MassProperties) -> Option<(String, &'static str)> {
     (most > others * (1.0 + ROUNDING)).then(|| {
         let [most, others] = [most, others].map(|moment| trunnion_scene::format_number(moment, 4));
         (
-            format!("its inertia is impossible: one principal moment, {most} kg·m², exceeds the sum of the other two, {others} kg·m²"),
+            format!(
+                "its inertia is impossible: one principal moment, {most} kg·m², \
+                 exceeds the sum of the other two, {others} kg·m²"
+            ),
             "Check the entries and their units, or leave `inertia` out to have it from the shapes.",
         )
     })

@@ -12,7 +12,8 @@ pub(super) struct Pairing<T> {
 }
 
 impl<T> Pairing<T> {
-    /// Pairs parts by name, where `is_same` agrees. A part that was only renamed is known by its place.
+    /// Pairs parts by name, where `is_same` agrees. A part that was only renamed is known by its
+    /// place.
     pub fn new(
         earlier: &Table<T>,
         table: &Table<T>,

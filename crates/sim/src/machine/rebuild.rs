@@ -54,7 +54,8 @@ impl Machine {
         );
         let solids = changed_solids(earlier, model, &bodies)?;
 
-        // The world reuses the handles of what is removed, so all that goes is gone before anything comes.
+        // The world reuses the handles of what is removed, so all that goes is gone before anything
+        // comes.
         couplings
             .dropped(&self.couplings)
             .for_each(|&id| self.world.remove_coupling(id));

@@ -26,10 +26,15 @@ impl Tally {
         if !report.jammed.is_empty() {
             self.count(AlertKind::Jammed, 0.0, |kind| {
                 let parts = machine.body_names(model, &report.jammed);
-                let message = format!("{} jammed at t = {time} s: no motion meets all that is asked", listed(&parts));
-                let advice = "Look for a drive that runs into a stop or another part, and give it a `max_effort`; \
-                              or for a part drawn too large for its gap.";
-                Alert { kind, parts, message, advice }
+                let message = format!("{} jammed at t = {time} s", listed(&parts));
+                let advice = "Look for a part drawn too large for its gap, or for a drive that \
+                              runs into a stop or another part: give that a `max_effort`.";
+                Alert {
+                    kind,
+                    parts,
+                    message,
+                    advice,
+                }
             });
         }
         if !report.unconverged.is_empty() {
@@ -55,14 +60,23 @@ impl Tally {
         if !report.at_rating.is_empty() {
             self.count(AlertKind::AtRating, 0.0, |kind| {
                 let parts = machine.joint_names(model, &report.at_rating);
-                let message = format!("the drive of {} gives all that it is rated for", listed(&parts));
-                let advice = "If it should keep up with its target, raise its `max_effort` or lighten its load.";
-                Alert { kind, parts, message, advice }
+                let message = format!(
+                    "the drive of {} gives all that it is rated for",
+                    listed(&parts)
+                );
+                let advice = "To keep it on target, raise its `max_effort` or lighten its load.";
+                Alert {
+                    kind,
+                    parts,
+                    message,
+                    advice,
+                }
             });
         }
     }
 
-    /// For each kind of trouble, worst first: the number of steps that had it, and the worst of them.
+    /// For each kind of trouble, worst first: the number of steps that had it, and the worst of
+    /// them.
     pub fn alerts(&self) -> impl Iterator<Item = (u64, &Alert)> {
         self.0.values().map(|entry| (entry.steps, &entry.alert))
     }
