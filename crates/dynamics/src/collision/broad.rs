@@ -83,8 +83,7 @@ impl BroadPhase {
     }
 
     fn update_tree(&mut self, proxies: &[Proxy], balls: &[Ball]) {
-        let bounded =
-            |slot: usize| balls[slot].status.is_present() && balls[slot].radius.is_finite();
+        let bounded = |slot: usize| balls[slot].status.is_present() && !balls[slot].is_plane();
         self.planes
             .retain(|&slot| balls[slot as usize].status == Status::Listed);
         for &slot in &self.changed {
@@ -172,7 +171,7 @@ impl BroadPhase {
                 found.push(ordered(slot as u32, other as u32));
             }
         };
-        if ball.radius.is_infinite() {
+        if ball.is_plane() {
             let others = self.tree.find(|_| true).filter(allowed);
             return others
                 .filter(|&other| near_plane(slot, &proxies[other].loose))
@@ -210,8 +209,8 @@ impl BroadPhase {
             while let Some(slots) = found.next_if(|slots| key(slots) < key(&pair.slots)) {
                 self.spare.push(new(slots));
             }
-            let [a, b] = pair.slots.map(|slot| balls[slot as usize].status);
-            match (a.max(b), found.next_if_eq(&&pair.slots)) {
+            let status = |side: usize| balls[pair.slots[side] as usize].status;
+            match (status(0).max(status(1)), found.next_if_eq(&&pair.slots)) {
                 (Status::Listed, _) | (Status::Strayed, Some(_)) => self.spare.push(*pair),
                 (_, again) => self.spare.extend(again.map(new)),
             }

@@ -104,7 +104,11 @@ impl Batch {
                 if a.is_sphere && b.is_sphere {
                     self.add_spheres(a, b, previous, scene.sag);
                 } else {
-                    self.add_shapes(pair.slots.map(|slot| slot as usize), previous, scene);
+                    self.add_shapes(
+                        [pair.slots[0] as usize, pair.slots[1] as usize],
+                        previous,
+                        scene,
+                    );
                 }
             }
             (pair.first, pair.count) = (first as u32, (self.contacts.len() - first) as u32);

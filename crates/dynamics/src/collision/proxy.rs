@@ -49,6 +49,10 @@ pub(super) struct Ball {
 }
 
 impl Ball {
+    pub fn is_plane(&self) -> bool {
+        self.radius.is_infinite()
+    }
+
     pub fn new(body: usize, collider: &Collider) -> Self {
         let radius = collider.geometry.radius;
         Self {
@@ -68,26 +72,29 @@ impl Ball {
 
 /// A box and a ball, each of which holds a shape with its share of the envelope.
 #[derive(Clone, Copy, Debug, Default)]
+#[repr(C)]
 pub(super) struct Loose {
     pub center: Vector3<f64>,
     pub radius: f64,
     pub bounds: Bounds,
 }
 
+/// Laid out in order, with all that a sphere needs in each step at the front.
 #[derive(Clone, Debug)]
+#[repr(C)]
 pub(super) struct Proxy {
-    pub geometry: Geometry,
-    body_from_shape: Isometry3<f64>,
     /// The ball's centre in the body's frame.
     offset: Vector3<f64>,
-    /// The shape's axes in the world. A sphere's are never turned.
-    pub rotation: Matrix3<f64>,
-    /// The step's rotation vector times the radius, less any turning that leaves the shape in place.
-    spin: Vector3<f64>,
     /// How far the centre has moved since the last update.
     pub drift: Vector3<f64>,
-    extent: Vector3<f64>,
     pub loose: Loose,
+    extent: Vector3<f64>,
+    /// The step's rotation vector times the radius, less any turning that leaves the shape in place.
+    spin: Vector3<f64>,
+    /// The shape's axes in the world. A sphere's are never turned.
+    pub rotation: Matrix3<f64>,
+    body_from_shape: Isometry3<f64>,
+    pub geometry: Geometry,
 }
 
 impl Proxy {
@@ -125,7 +132,7 @@ impl Proxy {
 
     /// Moves with the body, and takes new loose bounds if the old ones no longer fit.
     pub fn follow(&mut self, ball: &mut Ball, body: &BodyMotion, step: f64, sag: f64) {
-        let centered = self.offset == Vector3::zeros();
+        let centered = self.offset.norm_squared() == 0.0;
         let arm = if centered {
             self.offset
         } else {
@@ -136,13 +143,13 @@ impl Proxy {
         ball.center = center;
         ball.travel = (body.velocity + body.angular_velocity.cross(&arm)) * step;
         let turned = !ball.is_sphere && self.turn(body, step);
-        let moved = turned || self.drift != Vector3::zeros();
-        if ball.fixed != body.fixed || (moved && self.geometry.is_plane()) {
+        let moved = turned || self.drift.norm_squared() != 0.0;
+        if ball.fixed != body.fixed || (moved && ball.is_plane()) {
             ball.status = ball.status.max(Status::Strayed);
         }
         ball.fixed = body.fixed;
         ball.resting = (body.fixed || body.asleep) && !moved && ball.status == Status::Listed;
-        if !ball.resting && !self.geometry.is_plane() {
+        if !ball.resting && !ball.is_plane() {
             self.fit_bounds(ball, sag);
         }
     }

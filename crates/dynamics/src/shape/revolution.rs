@@ -69,7 +69,13 @@ impl Revolution {
     /// Each place within `range` where the true surface is nearer to a point than all around.
     /// For a point inside the solid, only the nearest.
     pub fn visit_nearest(&self, point: &Vector3<f64>, range: f64, mut visit: impl FnMut(Nearest)) {
-        let (radius, radial) = (point.xy().norm(), Frustum::radial(point));
+        let radius = point.xy().norm();
+        // On the axis any side will do, but round-off must not pick a new one in each step.
+        let radial = if radius > 1e-6 * range {
+            point.xy() / radius
+        } else {
+            Vector2::x()
+        };
         let inside = self.contains(Vector2::new(radius, point.z));
         let (sign, range) = if inside {
             (-1.0, self.distance(point))

@@ -9,7 +9,7 @@ use parry3d_f64::query::details::contact_support_map_support_map;
 use parry3d_f64::shape::SupportMap;
 
 use super::solid::{Solid, nearest_points};
-use super::{SHALLOW, Scale};
+use super::{PROVABLE, SHALLOW, Scale};
 use crate::shape::{
     Convex, Frustum, Polyhedron, ellipsoid_normal, from_glam, nearest_on_segment, to_glam,
 };
@@ -148,7 +148,10 @@ impl<'a> Search<'a> {
         for edge in first.edges() {
             let [start, end] = first.ends(edge);
             let along = b_from_a * (end - start);
-            let [left, right] = edge.faces.map(|face| b_from_a * first.normal(face));
+            let (left, right) = (
+                b_from_a * first.normal(edge.faces[0]),
+                b_from_a * first.normal(edge.faces[1]),
+            );
             for other in second.edges() {
                 let sign = along.dot(&second.normal(other.faces[0]));
                 if sign * along.dot(&second.normal(other.faces[1])) >= 0.0 {
@@ -234,11 +237,19 @@ impl<'a> Search<'a> {
 
     /// Searches all directions, and then tries the faces nearest to the best.
     pub fn anywhere(&mut self) {
-        self.offer(0, self.solids[1].at.origin - self.solids[0].at.origin);
+        let between = self.solids[1].center() - self.solids[0].center();
+        let between = between.try_normalize(0.0).unwrap_or_else(Vector3::z);
+        self.offer(0, between);
         self.climb();
-        if self.best.gap < -SHALLOW * self.scale.size {
-            self.ask_parry(Vector3::zeros());
-            self.climb();
+        // A climb may end on a lower summit. EPA finds the highest, unless the solids just touch.
+        for shift in [0.0, SHALLOW, -SHALLOW] {
+            let before = self.best.gap;
+            if before < -(PROVABLE + shift.abs()) * self.scale.size {
+                self.ask_parry(between * (shift * self.scale.size));
+            }
+            if self.best.gap > before {
+                self.climb();
+            }
         }
         let normal = self.best.normal;
         for (solid, sign) in self.solids.into_iter().zip([1.0, -1.0]) {

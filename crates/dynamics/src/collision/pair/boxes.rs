@@ -2,9 +2,8 @@
 
 use nalgebra::{Matrix3, Vector3};
 
-use super::convex::PROVABLE;
 use super::solid::Placement;
-use super::{Finder, Touch};
+use super::{Finder, PROVABLE, Touch};
 
 /// A rectangle cut by four lines has eight corners at most.
 struct Polygon {

@@ -5,11 +5,9 @@ use nalgebra::Vector3;
 use super::axis::{Axis, Search};
 use super::patch::Form;
 use super::solid::{Placement, Segment, Solid, nearest_points};
-use super::{Finder, Touch};
-use crate::shape::{Convex, nearest_on_segment};
+use super::{Finder, PROVABLE, Touch};
+use crate::shape::{Convex, Polyhedron, nearest_on_segment};
 
-/// An overlap under this share of the size is not worth the search for a shorter way out.
-pub(super) const PROVABLE: f64 = 1e-3;
 /// A face at a smaller cosine to the normal is seen too nearly edge-on to be clipped.
 const EDGE_ON: f64 = 0.1;
 /// Where edges meet, faces with at least this cosine to the normal may come to lie flat.
@@ -22,7 +20,7 @@ const MOST_EDGE_PAIRS: usize = 10_000;
 impl Finder {
     /// Adds the touches, and returns the axis unless the solids are too far apart.
     pub(super) fn convex_pair(&mut self, solids: [Solid; 2]) -> Option<Axis> {
-        match solids.map(|solid| solid.convex) {
+        match [solids[0].convex, solids[1].convex] {
             [_, &Convex::Sphere(radius)] => {
                 return self.sphere(solids[0], &solids[1].at.origin, radius);
             }
@@ -37,14 +35,14 @@ impl Finder {
             _ => {}
         }
         let mut search = Search::new(solids, self.scale);
-        let [a, b] = solids.map(|solid| {
+        let edges = |solid: Solid| {
             solid
                 .polyhedron()
                 .map_or(1, |polyhedron| polyhedron.edges().len())
-        });
+        };
         let mut settled = false;
         // The cheap directions come first, and most often the touches along one prove it right.
-        if a * b <= MOST_EDGE_PAIRS {
+        if edges(solids[0]) * edges(solids[1]) <= MOST_EDGE_PAIRS {
             search.faces();
             if search.apart() {
                 return None;
@@ -77,11 +75,10 @@ impl Finder {
                 normal,
                 gap,
             });
-            Axis {
-                normal,
-                gap,
-                flat: false,
-            }
+            // Only a box is asked, as it answers at no cost and spheres in bulk lie against boxes.
+            let on_box = matches!(solid.polyhedron(), Some(Polyhedron::Box(_)));
+            let flat = on_box && solid.at.local_direction(&normal).amax() > 1.0 - 1e-15;
+            Axis { normal, gap, flat }
         })
     }
 

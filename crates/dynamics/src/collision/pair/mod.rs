@@ -25,6 +25,8 @@ pub(super) use solid::{Placement, Shape};
 
 /// Shapes that overlap sideways by less than this share of the smaller one only graze.
 const GRAZE: f64 = 1e-4;
+/// An overlap under this share of it is not worth the search for a shorter way out.
+const PROVABLE: f64 = 1e-3;
 /// Overlaps up to this share of the smaller shape are those of bodies at rest.
 const SHALLOW: f64 = 1e-2;
 

@@ -9,7 +9,7 @@ use nalgebra::Vector3;
 use super::Finder;
 use super::axis::{Axis, gap_along};
 use super::solid::{Placement, Solid};
-use crate::shape::Convex;
+use crate::shape::{Bounds, Convex, Kind};
 
 /// Travel of more than this share of the size in a step can carry a solid around a corner.
 const FAST: f64 = 0.05;
@@ -63,10 +63,29 @@ impl Finder {
             // The free travel of a body that is held up includes a step's fall.
             (gap >= 0.0 && gap + rise + 1.5 * scale.sag >= turning()).then_some(along)
         };
-        let along_face = a
+        let mut along_face = a
             .face_normals()
             .chain(b.face_normals().map(|normal| -normal))
             .find_map(passes);
+        // The face that a body passes along may belong to the part next door.
+        for (solid, sign) in [(a, 1.0), (b, -1.0)] {
+            if along_face.is_none() && !matches!(solid.whole.kind, Kind::Convex(_)) {
+                let corner = solid
+                    .convex
+                    .support(&solid.at.local_direction(&(axis.normal * sign)));
+                let spot = Bounds::of([corner]).widened(scale.graze);
+                solid.whole.visit_parts(
+                    |bounds| bounds.meets(&spot),
+                    |part| {
+                        let mut normals = part
+                            .convex
+                            .face_normals()
+                            .map(|normal| solid.at.rotation * normal * sign);
+                        along_face = along_face.or_else(|| normals.find_map(passes));
+                    },
+                );
+            }
+        }
         if along_face.is_some() || axis.gap <= scale.graze || travel.norm() < FAST * scale.size {
             return along_face;
         }

@@ -14,8 +14,8 @@ use crate::shape::{Bounds, Convex, Kind, Polyhedron, highest};
 const PROBE: f64 = 1e-3;
 /// The cosine of the angle, 14 µrad, by which a normal may lean over a neighbour.
 const UPRIGHT: f64 = 1.0 - 1e-10;
-/// Against its own part it may be as far off as GJK leaves it: 1.4 mrad.
-const ROUGHLY_UPRIGHT: f64 = 1.0 - 1e-6;
+/// Over its own face it may lean by 1.4 mrad, as that of a body which rocks a little does.
+const UPRIGHT_ON_OWN: f64 = 1.0 - 1e-6;
 
 impl Finder {
     /// If the axis comes from a seam, puts touches along a true face in place of those from `first`
@@ -82,7 +82,7 @@ fn is_clear(solid: Solid, point: &Vector3<f64>, outward: &Vector3<f64>, length: 
     let near = Bounds::of([probe]).widened(length);
     let own = solid.convex.nearest(&probe).distance;
     let least = UPRIGHT * own - 8.0 * f64::EPSILON * solid.whole.bounding_radius();
-    let mut clear = own >= ROUGHLY_UPRIGHT * length;
+    let mut clear = own >= UPRIGHT_ON_OWN * length || solid.polyhedron().is_none();
     if clear {
         solid.whole.visit_parts(
             |bounds| bounds.meets(&near),

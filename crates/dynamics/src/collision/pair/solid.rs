@@ -83,6 +83,10 @@ impl<'a> Solid<'a> {
         self.at.origin.dot(direction) + self.convex.reach(&self.at.local_direction(direction))
     }
 
+    pub fn center(&self) -> Vector3<f64> {
+        self.at.point(&self.convex.bounds().center())
+    }
+
     pub fn support(&self, direction: &Vector3<f64>) -> Vector3<f64> {
         self.at
             .point(&self.convex.support(&self.at.local_direction(direction)))

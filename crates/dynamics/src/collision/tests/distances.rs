@@ -12,7 +12,7 @@ const KINDS: usize = 6;
 
 /// The same shape twice: ours in units of `unit`, and parry's with Y for its axis.
 fn twins(kind: usize, unit: f64, dice: &mut Dice) -> (Geometry, SharedShape, Vector3<f64>) {
-    let size = dice.vector(0.3, 1.0);
+    let size = dice.vector(0.1, 1.0);
     let (radius, half) = (size.x, size.y);
     let (ours, theirs) = match kind {
         0 => (Geometry::sphere(radius * unit), SharedShape::ball(radius)),

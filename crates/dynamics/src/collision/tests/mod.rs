@@ -2,6 +2,7 @@ mod distances;
 mod lists;
 mod manifolds;
 mod seams;
+mod steps;
 
 use nalgebra::{Isometry3, Vector3};
 

@@ -1,0 +1,210 @@
+//! The contacts at work in a world.
+
+use std::f64::consts::FRAC_PI_2;
+
+use nalgebra::{Isometry3, Vector3};
+
+use super::{Dice, GRAVITY, cuboid};
+use crate::shape::Geometry;
+use crate::shape::tests::{angle_iron, as_mesh, outline, tube};
+use crate::{Body, BodyId, BodyState, Material, MaterialId, Shape, World};
+
+struct Bench {
+    world: World,
+    material: MaterialId,
+    deepest: f64,
+}
+
+impl Bench {
+    fn new(friction: f64) -> Self {
+        let mut world = World::default();
+        let material = world.add_material(Material {
+            friction,
+            ..Material::default()
+        });
+        Self {
+            world,
+            material,
+            deepest: 0.0,
+        }
+    }
+
+    fn fix(&mut self, geometry: &Geometry, position: Vector3<f64>) {
+        self.world.add_body(&Body::fixed(
+            position.into(),
+            vec![Shape::new(geometry.clone(), self.material)],
+        ));
+    }
+
+    fn place(&mut self, geometry: &Geometry, position: Vector3<f64>, turn: Vector3<f64>) -> BodyId {
+        let shapes = vec![Shape::new(geometry.clone(), self.material)];
+        self.world.add_body(&Body::moving(
+            Isometry3::new(position, turn),
+            geometry.mass_properties(1000.0),
+            shapes,
+        ))
+    }
+
+    fn run(&mut self, steps: usize, body: BodyId) -> BodyState {
+        for _ in 0..steps {
+            self.world.step().unwrap();
+            self.deepest = self.deepest.max(self.world.report().max_penetration);
+        }
+        self.world.body(body)
+    }
+}
+
+#[test]
+fn a_can_tips_at_the_same_slope_in_every_direction() {
+    let can = Geometry::cylinder(0.05, 0.4).unwrap();
+    for (heading, floor) in (0..6)
+        .map(f64::from)
+        .zip([Geometry::plane(), cuboid(4.0, 4.0, 1e-9)].iter().cycle())
+    {
+        for (slope, tips) in [(0.247, false), (0.253, true)] {
+            let mut bench = Bench::new(1.0);
+            bench.world.set_gravity(
+                Vector3::new(slope * heading.cos(), slope * heading.sin(), -1.0) * GRAVITY,
+            );
+            bench.fix(floor, Vector3::zeros());
+            let body = bench.place(&can, Vector3::z() * 0.2, Vector3::zeros());
+            let angle = bench.run(200, body).pose.rotation.angle();
+            assert!(
+                if tips { angle > 0.1 } else { angle < 1e-5 },
+                "{angle} at {slope}, heading {heading}"
+            );
+        }
+    }
+}
+
+#[test]
+fn round_things_roll_over_flush_joins_at_a_steady_speed() {
+    let rollers = [
+        Geometry::sphere(0.1),
+        Geometry::cylinder(0.1, 0.2),
+        Geometry::capsule(0.1, 0.2),
+        Ok(tube(0.08, 0.1, 0.2)),
+    ];
+    let slab = cuboid(0.5, 1.0, 0.2);
+    for (number, roller) in rollers.into_iter().flatten().enumerate() {
+        for (kind, floor) in [slab.clone(), as_mesh(&slab)].iter().enumerate() {
+            let mut bench = Bench::new(0.5);
+            (0..6).for_each(|i| bench.fix(floor, Vector3::new(0.5 * f64::from(i), 0.0, -0.1)));
+            let body = bench.place(&roller, Vector3::z() * 0.1, Vector3::x() * FRAC_PI_2);
+            bench
+                .world
+                .set_velocity(body, Vector3::x() * 1.37, Vector3::y() * 13.7);
+            let end = bench.run(350, body);
+            let error = (end.velocity - Vector3::x() * 1.37).norm();
+            assert!(
+                error < 1e-3 && bench.deepest < 2e-5,
+                "roller {number} on {kind}: {error}, {}",
+                bench.deepest
+            );
+        }
+    }
+}
+
+/// Shapes that fit in a ball of radius 0.15.
+fn small_parts(dice: &mut Dice) -> Vec<Geometry> {
+    let spool = outline(&[
+        [0.0, -0.08],
+        [0.1, -0.08],
+        [0.04, 0.0],
+        [0.1, 0.08],
+        [0.0, 0.08],
+    ]);
+    let bracket = outline(&[
+        [-0.1, -0.1],
+        [0.1, -0.1],
+        [0.1, -0.05],
+        [-0.05, -0.05],
+        [-0.05, 0.1],
+        [-0.1, 0.1],
+    ]);
+    let bracket = Geometry::extrusion(&bracket, 0.08).unwrap();
+    vec![
+        Geometry::sphere(0.07).unwrap(),
+        cuboid(0.2, 0.1, 0.05),
+        Geometry::cylinder(0.1, 0.03).unwrap(),
+        Geometry::cone(0.08, 0.2).unwrap(),
+        Geometry::capsule(0.04, 0.15).unwrap(),
+        Geometry::ellipsoid(Vector3::new(0.12, 0.08, 0.05)).unwrap(),
+        Geometry::hull(
+            &(0..20)
+                .map(|_| dice.vector(-0.08, 0.08))
+                .collect::<Vec<_>>(),
+        )
+        .unwrap(),
+        Geometry::revolution(&spool).unwrap(),
+        tube(0.06, 0.1, 0.06),
+        as_mesh(&bracket),
+        bracket,
+    ]
+}
+
+#[test]
+fn any_shape_dropped_on_any_other_stays_out_of_it() {
+    let mut dice = Dice(6);
+    let parts = small_parts(&mut dice);
+    let mut faults = Vec::new();
+    for (i, j) in (0..parts.len()).flat_map(|i| (0..parts.len()).map(move |j| (i, j))) {
+        let mut bench = Bench::new(0.5);
+        bench.fix(&Geometry::plane(), Vector3::zeros());
+        bench.place(&parts[i], Vector3::z() * 0.15, dice.vector(-3.0, 3.0));
+        let top = bench.place(
+            &parts[j],
+            dice.vector(-0.03, 0.03) + Vector3::z() * 0.48,
+            dice.vector(-3.0, 3.0),
+        );
+        let start = bench.world.energy();
+        bench.run(200, top);
+        let (end, left) = (bench.world.energy(), bench.world.report().max_penetration);
+        // A blow sets a body spinning within the step, which may cost some of the 12 mm that it falls in one.
+        if bench.deepest > 6e-3
+            || (left > 2e-5 && end.kinetic < 1e-6)
+            || end.kinetic + end.potential > start.potential
+        {
+            faults.push((i, j, bench.deepest as f32, left as f32));
+        }
+    }
+    assert_eq!(faults, []);
+}
+
+#[test]
+fn a_stack_of_coins_stands_still() {
+    let (mut bench, mut dice) = (Bench::new(0.4), Dice(7));
+    bench.fix(&Geometry::plane(), Vector3::zeros());
+    let coin = Geometry::cylinder(0.012, 0.002).unwrap();
+    let places: Vec<_> = (0..8)
+        .map(|i| {
+            dice.vector(-0.002, 0.002)
+                .xy()
+                .push(0.001 + 0.002 * f64::from(i))
+        })
+        .collect();
+    let coins: Vec<_> = places
+        .iter()
+        .map(|&place| bench.place(&coin, place, Vector3::zeros()))
+        .collect();
+    assert!((bench.run(100, coins[7]).center_of_mass - places[7]).norm() < 1e-6);
+}
+
+#[test]
+fn a_ball_lands_on_the_true_surface_of_a_loose_angle_iron() {
+    for iron in [angle_iron(2.0), as_mesh(&angle_iron(2.0))] {
+        let mut bench = Bench::new(0.5);
+        bench.fix(&Geometry::plane(), Vector3::zeros());
+        bench.place(&iron, Vector3::zeros(), Vector3::x() * FRAC_PI_2);
+        let ball = bench.place(
+            &Geometry::sphere(0.2).unwrap(),
+            Vector3::new(0.32, 0.0, 1.5),
+            Vector3::zeros(),
+        );
+        let end = bench.run(200, ball).center_of_mass;
+        assert!(
+            (end - Vector3::new(0.32, 0.0, 0.3)).norm() < 1e-5,
+            "{end:?}"
+        );
+    }
+}
