@@ -74,7 +74,10 @@ fn unknown_task(arguments: &Arguments) -> Failure {
 
 #[cfg(feature = "window")]
 fn open_window(scene: Option<PathBuf>) -> Result<(), Failure> {
-    trunnion_app::open(scene).map_err(Failure::halted)
+    trunnion_app::open(scene).map_err(|error| match error {
+        trunnion_app::Error::Scene(problem) => Failure::bad_input(problem),
+        error => Failure::halted(error),
+    })
 }
 
 #[cfg(not(feature = "window"))]

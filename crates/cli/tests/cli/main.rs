@@ -2,6 +2,7 @@
 
 mod inspect;
 mod run;
+mod window;
 
 use std::process::Command;
 

@@ -1,0 +1,208 @@
+//! All that the window knows, in plain Rust. Panels and tools read it, and change it only by
+//! emitting a [`Command`].
+
+mod background;
+mod placing;
+mod selection;
+#[cfg(test)]
+pub mod tests;
+mod view;
+
+use std::sync::Arc;
+use std::task::Waker;
+
+use bevy::prelude::Resource;
+use trunnion_scene::{Document, Edit, Model, Problem};
+use trunnion_sim::{self as sim, Check};
+
+use crate::devices::{Binding, Devices};
+use crate::figures::Figures;
+use crate::files::{FileCommand, Files};
+use crate::run::{Lab, LabCommand, Run, RunCommand};
+use crate::tools::Grip;
+pub use background::{Background, contain_panic};
+pub use selection::{SelectCommand, Selection};
+pub use view::{Graphics, Overlay, Tool, View, ViewCommand};
+
+/// Everything that a user can ask for.
+#[derive(Clone, Debug)]
+pub enum Command {
+    /// Changes the document. Edits in a row with the same `merge` key are one undo step.
+    Edit {
+        edit: Edit,
+        merge: Option<u64>,
+    },
+    Undo,
+    Redo,
+    /// Puts bodies somewhere else: in the document at time zero, and later only in the run.
+    Move(Grip),
+    Select(SelectCommand),
+    File(FileCommand),
+    Run(RunCommand),
+    Lab(LabCommand),
+    View(ViewCommand),
+    /// Waits for a key or a joystick to bind, or stops waiting.
+    Bind(Option<Binding>),
+    /// Takes the notice away.
+    Dismiss,
+}
+
+#[derive(Resource)]
+pub struct Editor {
+    pub document: Document,
+    /// The structure of the mechanism, which follows an edit after a moment.
+    pub check: Option<Check>,
+    pub run: Run,
+    pub lab: Lab,
+    /// The bodies of the run's snapshot, as they are drawn.
+    pub figures: Figures,
+    pub selection: Selection,
+    pub view: View,
+    pub devices: Devices,
+    pub files: Files,
+    /// Why the last command could not be carried out.
+    pub notice: Option<Problem>,
+    checking: Background<Check>,
+}
+
+impl Editor {
+    /// `waker` is woken when other threads have something for [`receive`](Self::receive).
+    pub fn new(document: Document, waker: &Waker) -> Self {
+        let mut editor = Self {
+            document: Document::default(),
+            check: None,
+            run: Run::new(waker),
+            lab: Lab::new(waker),
+            figures: Figures::default(),
+            selection: Selection::default(),
+            view: View::default(),
+            devices: Devices::default(),
+            files: Files::new(waker),
+            notice: None,
+            checking: Background::new(waker),
+        };
+        editor.take_up(document);
+        editor
+    }
+
+    pub fn model(&self) -> &Arc<Model> {
+        self.document.model()
+    }
+
+    /// Those of the document, then those of the mechanism.
+    pub fn problems(&self) -> impl Iterator<Item = &Problem> {
+        let checked = self.check.iter().flat_map(|check| &check.problems);
+        self.document.problems().iter().chain(checked)
+    }
+
+    pub fn apply(&mut self, command: Command) {
+        match command {
+            Command::Edit { edit, merge } => self.change(|document| match merge {
+                Some(key) => document.apply_merging(edit, key),
+                None => document.apply(edit),
+            }),
+            Command::Undo => self.travel(Document::undo),
+            Command::Redo => self.travel(Document::redo),
+            Command::Move(grip) => self.put(grip),
+            Command::Select(command) => self.selection.apply(command),
+            Command::File(command) => {
+                if let Some(document) = self.files.apply(command, &mut self.document) {
+                    self.take_up(document);
+                }
+            }
+            Command::Run(RunCommand::Play | RunCommand::Step) if self.has_errors() => {
+                let problem = Problem::error("the scene has errors, so it cannot run");
+                self.notice = Some(problem.advise("The Problems panel lists them."));
+            }
+            Command::Run(RunCommand::Reset) => self.run.load(self.model().clone()),
+            Command::Run(command) => self.run.apply(command),
+            Command::Lab(command) => self.lab.apply(command, &mut self.run),
+            Command::View(command) => self.view.apply(command),
+            Command::Bind(binding) => self.devices.listen(binding),
+            Command::Dismiss => self.notice = None,
+        }
+    }
+
+    /// Takes in what the other threads have done. A frame begins with it, and ends with
+    /// [`Run::flush`].
+    pub fn receive(&mut self) {
+        if self.run.receive() {
+            self.lab.follow(&mut self.run);
+        }
+        self.figures.update(self.run.snapshot.as_ref());
+        self.lab.receive();
+        if let Some(command) = self.files.receive() {
+            self.apply(Command::File(command));
+        }
+        if let Some(check) = self.checking.poll() {
+            self.check = check.ok().map(|mut check| {
+                let problems = check.problems.into_iter();
+                check.problems = problems
+                    .map(|problem| self.document.locate(problem))
+                    .collect();
+                check
+            });
+        }
+    }
+
+    fn has_errors(&self) -> bool {
+        self.document.problems().iter().any(Problem::is_error)
+    }
+
+    /// Begins work on another document.
+    fn take_up(&mut self, document: Document) {
+        self.document = document;
+        let model = self.model().clone();
+        (self.check, self.notice, self.run.snapshot) = (None, None, None);
+        self.selection = Selection::default();
+        self.devices.listen(None);
+        self.view.open(&model);
+        self.lab.apply(LabCommand::Clear, &mut self.run);
+        self.run.load(model);
+        self.checking.cancel();
+        self.start_check();
+    }
+
+    fn travel(&mut self, through_history: fn(&mut Document) -> bool) {
+        self.change(|document| {
+            through_history(document);
+            Ok(())
+        });
+    }
+
+    /// The one way from the document to the run.
+    fn change(&mut self, change: impl FnOnce(&mut Document) -> Result<(), Problem>) {
+        let before = self.model().clone();
+        self.notice = change(&mut self.document).err();
+        if Arc::ptr_eq(&before, self.model()) {
+            return;
+        }
+        let model = self.model().clone();
+        if !self.run.started {
+            self.run.load(model);
+        } else if !self.has_errors() {
+            // A run keeps its last good scene, rather than lose a part to a slip of the hand.
+            self.run.replace(model);
+        }
+        self.start_check();
+    }
+
+    fn start_check(&mut self) {
+        let model = self.model().clone();
+        self.checking.start(move || sim::check(&model));
+    }
+
+    fn put(&mut self, Grip { gesture, poses }: Grip) {
+        if self.run.started {
+            for (body, world_from_body) in poses {
+                let command = sim::Command::MoveBody {
+                    body,
+                    world_from_body,
+                };
+                self.run.apply(RunCommand::Send(command));
+            }
+        } else if let Some(edit) = placing::edit(&self.document, &poses) {
+            self.change(|document| document.apply_merging(edit, gesture));
+        }
+    }
+}

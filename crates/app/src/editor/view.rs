@@ -1,0 +1,112 @@
+//! How the user has chosen to see the scene. None of it is saved with the scene.
+
+use std::collections::BTreeSet;
+
+use trunnion_scene::Model;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum ViewCommand {
+    /// Brings these parts into the picture, or with none the whole scene.
+    Frame(Vec<String>),
+    /// Makes the camera travel with a body, or stand still.
+    Follow(Option<String>),
+    Overlay(Overlay, bool),
+    Graphics(Graphics),
+    Tool(Tool),
+}
+
+/// What can be drawn over the scene.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Overlay {
+    Contacts,
+    JointForces,
+    CentersOfMass,
+    CollisionShapes,
+}
+
+impl Overlay {
+    pub const ALL: [Self; 4] = [
+        Self::Contacts,
+        Self::JointForces,
+        Self::CentersOfMass,
+        Self::CollisionShapes,
+    ];
+
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Contacts => "Contact forces",
+            Self::JointForces => "Joint forces and torques",
+            Self::CentersOfMass => "Centres of mass",
+            Self::CollisionShapes => "Collision shapes",
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub enum Graphics {
+    /// Plain where the processor has to do the drawing, else full.
+    #[default]
+    Automatic,
+    /// Smoothed outlines and soft, far-reaching shadows.
+    Full,
+    Plain,
+}
+
+/// What the handles on the selected body do.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Tool {
+    #[default]
+    Move,
+    Rotate,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct View {
+    pub overlays: BTreeSet<Overlay>,
+    pub graphics: Graphics,
+    pub tool: Tool,
+    /// The body that the camera travels with.
+    pub follow: Option<String>,
+    pub framing: Framing,
+}
+
+/// The latest request to bring parts into the picture.
+#[derive(Clone, Debug, Default)]
+pub struct Framing {
+    /// Counts the requests, so that the viewport serves each once.
+    pub serial: u64,
+    pub parts: Vec<String>,
+    /// The scene has just been opened, and may say where the camera stands.
+    pub opening: bool,
+}
+
+impl View {
+    /// Takes the first look at a scene.
+    pub fn open(&mut self, model: &Model) {
+        self.follow = model
+            .view
+            .follow
+            .map(|body| model.bodies[body].name.to_string());
+        self.frame(Vec::new(), true);
+    }
+
+    fn frame(&mut self, parts: Vec<String>, opening: bool) {
+        let serial = self.framing.serial + 1;
+        self.framing = Framing {
+            serial,
+            parts,
+            opening,
+        };
+    }
+
+    pub fn apply(&mut self, command: ViewCommand) {
+        match command {
+            ViewCommand::Frame(parts) => self.frame(parts, false),
+            ViewCommand::Follow(body) => self.follow = body,
+            ViewCommand::Overlay(overlay, true) => _ = self.overlays.insert(overlay),
+            ViewCommand::Overlay(overlay, false) => _ = self.overlays.remove(&overlay),
+            ViewCommand::Graphics(graphics) => self.graphics = graphics,
+            ViewCommand::Tool(tool) => self.tool = tool,
+        }
+    }
+}

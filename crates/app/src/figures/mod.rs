@@ -1,0 +1,162 @@
+//! The bodies as they are drawn and picked.
+
+mod figure;
+mod space;
+
+use std::collections::{BTreeMap, HashMap};
+use std::ops::Bound;
+use std::sync::{Arc, Weak};
+
+use nalgebra::{Isometry3, Point3, Vector3};
+use trunnion_scene::{Model, Name, Part};
+use trunnion_sim::Snapshot;
+
+use figure::Design;
+pub use figure::{Figure, Piece};
+pub use space::{Bounds, Ray};
+
+/// A figure for each body of the latest snapshot, in the same order.
+#[derive(Default)]
+pub struct Figures {
+    /// Counts the updates that changed a figure, or the set of parts.
+    pub revision: u64,
+    model: Arc<Model>,
+    figures: Vec<Arc<Figure>>,
+    /// In order of name, which keeps a component's bodies together.
+    indices: BTreeMap<Name, usize>,
+    /// By the text of their designs.
+    made: HashMap<String, Weak<Figure>>,
+    /// The bodies that have planes.
+    grounds: Vec<usize>,
+}
+
+/// Where a ray meets a body.
+pub struct Hit {
+    pub body: usize,
+    pub distance: f64,
+    pub on_plane: bool,
+}
+
+impl Figures {
+    /// Makes figures for the bodies that have changed.
+    pub fn update(&mut self, snapshot: Option<&Snapshot>) {
+        let model = match snapshot {
+            Some(snapshot) if !Arc::ptr_eq(&snapshot.model, &self.model) => snapshot.model.clone(),
+            None if !self.figures.is_empty() => Arc::default(),
+            _ => return,
+        };
+        let mut changed = !model.has_same_parts(&self.model);
+        if changed {
+            let bodies = model.bodies.iter().enumerate();
+            self.indices = bodies.map(|(i, body)| (body.name.clone(), i)).collect();
+        }
+        // The old figures live to the end, so that a body that has only moved up the list finds its own.
+        let mut replaced = Vec::new();
+        self.figures
+            .resize(model.bodies.len().max(self.figures.len()), Arc::default());
+        for id in model.bodies.changed_since(&self.model.bodies) {
+            let design = Design::of(&model.bodies[id]);
+            let made = self.made.entry(format!("{design:?}")).or_default();
+            let figure = made.upgrade().unwrap_or_else(|| Arc::new(design.build()));
+            *made = Arc::downgrade(&figure);
+            changed |= !Arc::ptr_eq(&figure, &self.figures[id.index()]);
+            replaced.push(std::mem::replace(&mut self.figures[id.index()], figure));
+        }
+        self.figures.truncate(model.bodies.len());
+        self.model = model;
+        if changed {
+            self.revision += 1;
+            self.made.retain(|_, figure| figure.strong_count() > 0);
+            let bodies = 0..self.figures.len();
+            self.grounds = bodies
+                .filter(|&i| !self.figures[i].planes.is_empty())
+                .collect();
+        }
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &Arc<Figure>> {
+        self.figures.iter()
+    }
+
+    /// A body's place in the snapshot.
+    pub fn find(&self, body: &str) -> Option<usize> {
+        self.indices.get(body).copied()
+    }
+
+    /// The body of this name, or the bodies of the component of this name.
+    pub fn within(&self, name: &str) -> impl Iterator<Item = usize> + use<'_> {
+        // `/` is the character after `.`.
+        let (first, end) = (format!("{name}."), format!("{name}/"));
+        let inside = self
+            .indices
+            .range::<str, _>((Bound::Included(&*first), Bound::Excluded(&*end)));
+        self.find(name)
+            .into_iter()
+            .chain(inside.map(|(_, &body)| body))
+    }
+
+    /// Each plane with its body, its frame in the world, and its colour.
+    pub fn planes(
+        &self,
+        snapshot: &Snapshot,
+    ) -> impl Iterator<Item = (usize, Isometry3<f64>, [u8; 4])> {
+        self.grounds.iter().flat_map(move |&body| {
+            let planes = self.figures[body].planes.iter();
+            planes.map(move |(pose, color)| {
+                (body, snapshot.bodies[body].world_from_body * pose, *color)
+            })
+        })
+    }
+
+    /// The first thing that a ray meets. What is seen through glass comes before the glass.
+    pub fn pick(&self, snapshot: &Snapshot, ray: Ray) -> Option<Hit> {
+        let bodies = self.figures.iter().zip(&snapshot.bodies).enumerate();
+        let pieces = bodies.flat_map(|(body, (figure, state))| {
+            let hits = figure.hits(ray.transformed(&state.world_from_body.inverse()));
+            hits.map(move |(piece, distance)| {
+                (
+                    piece.color[3] < u8::MAX,
+                    Hit {
+                        body,
+                        distance,
+                        on_plane: false,
+                    },
+                )
+            })
+        });
+        let planes = self.planes(snapshot).filter_map(|(body, pose, _)| {
+            let distance = ray.meet_plane(pose * Point3::origin(), pose * Vector3::z())?;
+            Some(Hit {
+                body,
+                distance,
+                on_plane: true,
+            })
+        });
+        let nearest =
+            pieces.min_by(|a, b| a.0.cmp(&b.0).then(a.1.distance.total_cmp(&b.1.distance)));
+        nearest
+            .map(|(_, hit)| hit)
+            .or_else(|| planes.min_by(|a, b| a.distance.total_cmp(&b.distance)))
+    }
+
+    /// The box around these parts, or around all if none of them has a size.
+    pub fn bounds(&self, snapshot: &Snapshot, parts: &[String]) -> Option<Bounds> {
+        let corners = |body: usize| {
+            let corners = self.figures[body]
+                .bounds
+                .into_iter()
+                .flat_map(|bounds| bounds.corners());
+            corners.map(move |corner| snapshot.bodies[body].world_from_body * corner)
+        };
+        let bodies = parts.iter().flat_map(|name| {
+            let carried = match self.model.find(name) {
+                Some(Part::Joint(id)) => Some(self.model.joints[id].body.index()),
+                Some(Part::Spring(id)) => Some(self.model.springs[id].body.index()),
+                _ => None,
+            };
+            self.within(name).chain(carried)
+        });
+        Bounds::around(bodies.flat_map(corners))
+            .or_else(|| Bounds::around((0..self.figures.len()).flat_map(corners)))
+    }
+}

@@ -1,0 +1,268 @@
+//! New, Open, Save and Quit, with the questions that keep unsaved changes from being lost.
+
+mod picker;
+#[cfg(test)]
+mod tests;
+
+use std::path::{Path, PathBuf};
+use std::task::Waker;
+
+use trunnion_scene::{Document, Problem, Source};
+
+use crate::editor::Background;
+
+/// What New starts from.
+const NEW_SCENE: &str = r#"Scene(
+    version: 1,
+    bodies: [
+        (name: "floor", fixed: true, shapes: [(geometry: Plane)]),
+    ],
+)
+"#;
+
+#[derive(Clone, Debug)]
+pub enum FileCommand {
+    New,
+    /// A file or an example.
+    Open(Source),
+    /// Asks for a path if the scene has none.
+    Save,
+    /// Opens [`Dialog::Path`], and the system's own dialog where there is one.
+    Ask(Purpose),
+    Quit,
+    /// Answers [`Dialog::Path`]. A file that is there already is not replaced without a question.
+    Choose(PathBuf),
+    /// Answers [`Dialog::Unsaved`] with "Save", and [`Dialog::Replace`] with "Replace".
+    Confirm,
+    /// Answers [`Dialog::Unsaved`] with "Don't save".
+    Discard,
+    /// Closes any dialog, and drops what led to it.
+    Cancel,
+}
+
+/// What a path is wanted for.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Purpose {
+    Open,
+    SaveAs,
+    /// Writing `text` to a file, for which `name` is suggested.
+    Export {
+        name: String,
+        text: String,
+    },
+}
+
+impl Purpose {
+    pub fn title(&self) -> &'static str {
+        match self {
+            Self::Open => "Open a scene",
+            Self::SaveAs => "Save the scene as",
+            Self::Export { .. } => "Export",
+        }
+    }
+}
+
+/// The question that the user must answer now.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Dialog {
+    /// Save the changes before they are lost?
+    Unsaved,
+    /// Which file? `error` says why the last answer would not do.
+    Path {
+        purpose: Purpose,
+        suggested: PathBuf,
+        error: Option<Problem>,
+    },
+    /// Replace this file?
+    Replace { purpose: Purpose, path: PathBuf },
+    /// A file could not be read.
+    Failed(Problem),
+}
+
+/// What would lose unsaved changes.
+enum Leave {
+    New,
+    Open(Source),
+    Quit,
+}
+
+pub struct Files {
+    pub dialog: Option<Dialog>,
+    /// The window is to close.
+    pub quitting: bool,
+    /// Whether the system's file dialogs are tried.
+    pub native: bool,
+    /// What follows once the changes are saved or discarded.
+    leaving: Option<Leave>,
+    picking: Background<Option<FileCommand>>,
+}
+
+impl Files {
+    pub fn new(waker: &Waker) -> Self {
+        Self {
+            dialog: None,
+            quitting: false,
+            native: false,
+            leaving: None,
+            picking: Background::new(waker),
+        }
+    }
+
+    /// Returns the document that takes this one's place, if any does.
+    pub fn apply(&mut self, command: FileCommand, document: &mut Document) -> Option<Document> {
+        self.picking.cancel();
+        match (command, self.dialog.take()) {
+            (FileCommand::New, _) => return self.leave(Leave::New, document),
+            (FileCommand::Open(source), _) => return self.leave(Leave::Open(source), document),
+            (FileCommand::Quit, _) => return self.leave(Leave::Quit, document),
+            (FileCommand::Save, _) | (FileCommand::Confirm, Some(Dialog::Unsaved)) => {
+                match path_of(document) {
+                    Some(path) => return self.write(Purpose::SaveAs, path.to_owned(), document),
+                    None => self.ask(Purpose::SaveAs, document),
+                }
+            }
+            (FileCommand::Ask(purpose), _) => self.ask(purpose, document),
+            (FileCommand::Choose(path), Some(Dialog::Path { purpose, .. })) => {
+                return self.choose(purpose, path, document);
+            }
+            (FileCommand::Confirm, Some(Dialog::Replace { purpose, path })) => {
+                return self.write(purpose, path, document);
+            }
+            (FileCommand::Discard, Some(Dialog::Unsaved)) => return self.go_on(),
+            (FileCommand::Cancel, _) => self.leaving = None,
+            (FileCommand::Choose(_) | FileCommand::Confirm | FileCommand::Discard, dialog) => {
+                self.dialog = dialog
+            }
+        }
+        None
+    }
+
+    /// The answer of the system's dialog, once it has one.
+    pub fn receive(&mut self) -> Option<FileCommand> {
+        let command = self.picking.poll()?.ok()??;
+        // That dialog has asked about replacing the file itself.
+        if let (FileCommand::Choose(path), Some(Dialog::Path { purpose, .. })) =
+            (&command, &self.dialog)
+            && *purpose != Purpose::Open
+            && path.extension().is_some()
+        {
+            let (purpose, path) = (purpose.clone(), path.clone());
+            self.dialog = Some(Dialog::Replace { purpose, path });
+            return Some(FileCommand::Confirm);
+        }
+        Some(command)
+    }
+
+    fn leave(&mut self, leave: Leave, document: &Document) -> Option<Document> {
+        self.leaving = Some(leave);
+        if document.is_dirty() {
+            self.dialog = Some(Dialog::Unsaved);
+            return None;
+        }
+        self.go_on()
+    }
+
+    fn go_on(&mut self) -> Option<Document> {
+        match self.leaving.take()? {
+            Leave::New => return Some(Document::from_text(NEW_SCENE)),
+            Leave::Open(source) => match Document::open(source) {
+                Ok(document) => return Some(document),
+                Err(problem) => self.dialog = Some(Dialog::Failed(problem)),
+            },
+            Leave::Quit => self.quitting = true,
+        }
+        None
+    }
+
+    fn ask(&mut self, purpose: Purpose, document: &Document) {
+        let folder = path_of(document)
+            .and_then(Path::parent)
+            .unwrap_or(Path::new(""));
+        let name = match &purpose {
+            Purpose::Open => String::new(),
+            Purpose::SaveAs => file_name(document),
+            Purpose::Export { name, .. } => name.clone(),
+        };
+        let suggested = std::path::absolute(folder.join("."))
+            .unwrap_or_default()
+            .join(name);
+        if self.native {
+            self.picking.start(picker::job(&purpose, &suggested));
+        }
+        self.dialog = Some(Dialog::Path {
+            purpose,
+            suggested,
+            error: None,
+        });
+    }
+
+    fn choose(
+        &mut self,
+        purpose: Purpose,
+        path: PathBuf,
+        document: &mut Document,
+    ) -> Option<Document> {
+        let mut path = match (path.strip_prefix("~"), std::env::home_dir()) {
+            (Ok(rest), Some(home)) => home.join(rest),
+            _ => path,
+        };
+        if purpose == Purpose::SaveAs && path.extension().is_none() && !path.is_dir() {
+            path.set_extension("ron");
+        }
+        match purpose {
+            Purpose::Open => match Document::open(&path) {
+                Ok(opened) if !document.is_dirty() => return Some(opened),
+                Ok(_) => return self.leave(Leave::Open(path.into()), document),
+                Err(problem) => self.ask_again(purpose, path, problem),
+            },
+            _ if path.is_file() => self.dialog = Some(Dialog::Replace { purpose, path }),
+            _ => return self.write(purpose, path, document),
+        }
+        None
+    }
+
+    fn write(
+        &mut self,
+        purpose: Purpose,
+        path: PathBuf,
+        document: &mut Document,
+    ) -> Option<Document> {
+        let written = match &purpose {
+            Purpose::Export { text, .. } => std::fs::write(&path, text).map_err(|error| {
+                Problem::error(format!("cannot write `{}`: {error}", path.display()))
+            }),
+            _ => document.save_as(&path),
+        };
+        match written {
+            Ok(()) if purpose == Purpose::SaveAs => return self.go_on(),
+            Ok(()) => {}
+            Err(problem) => self.ask_again(purpose, path, problem),
+        }
+        None
+    }
+
+    fn ask_again(&mut self, purpose: Purpose, suggested: PathBuf, problem: Problem) {
+        self.dialog = Some(Dialog::Path {
+            purpose,
+            suggested,
+            error: Some(problem),
+        });
+    }
+}
+
+/// Where the document is saved. An example and a new scene have no such place yet.
+pub fn path_of(document: &Document) -> Option<&Path> {
+    match document.source()? {
+        Source::Disk(path) => Some(path),
+        Source::BuiltIn(_) => None,
+    }
+}
+
+/// Such as `forklift.ron`.
+pub fn file_name(document: &Document) -> String {
+    let name = document.source().and_then(|source| match source {
+        Source::Disk(path) => path.file_name(),
+        Source::BuiltIn(path) => Path::new(path).file_name(),
+    });
+    name.map_or("untitled.ron".to_owned(), |name| name.display().to_string())
+}

@@ -1,0 +1,37 @@
+//! The system's own file dialog.
+
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use rfd::AsyncFileDialog;
+
+use super::{FileCommand, Purpose};
+
+/// A system without a dialog answers as if the user had cancelled, but sooner than anyone could.
+const QUICKEST_CANCEL: Duration = Duration::from_secs(1);
+
+/// A job that waits for the user's answer. With none, the typed path stays on offer.
+pub fn job(purpose: &Purpose, suggested: &Path) -> impl FnOnce() -> Option<FileCommand> + use<> {
+    let (opening, suggested) = (*purpose == Purpose::Open, suggested.to_owned());
+    let mut dialog = AsyncFileDialog::new().set_title(purpose.title());
+    if !matches!(purpose, Purpose::Export { .. }) {
+        dialog = dialog.add_filter("Trunnion scenes", &["ron"]);
+    }
+    move || {
+        let shown = Instant::now();
+        let file = if opening {
+            bevy::tasks::block_on(dialog.set_directory(suggested).pick_file())
+        } else {
+            let dialog = dialog.set_directory(suggested.parent()?);
+            bevy::tasks::block_on(
+                dialog
+                    .set_file_name(suggested.file_name()?.to_str()?)
+                    .save_file(),
+            )
+        };
+        match file {
+            Some(file) => Some(FileCommand::Choose(file.path().to_owned())),
+            None => (shown.elapsed() > QUICKEST_CANCEL).then_some(FileCommand::Cancel),
+        }
+    }
+}

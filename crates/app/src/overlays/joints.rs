@@ -1,0 +1,52 @@
+//! Joints: the force and the torque that each exerts on its body, and the axes of selected ones.
+
+use egui::{Color32, Stroke};
+use nalgebra::{Point3, Vector3};
+use trunnion_scene::Dimension;
+
+use super::{largest, legend::Row, scale::Scale};
+use crate::theme;
+use crate::viewport::canvas::{Canvas, circle};
+
+const FORCE: Color32 = Color32::from_rgb(110, 235, 150);
+const TORQUE: Color32 = Color32::from_rgb(232, 140, 255);
+
+pub fn draw(canvas: &Canvas, forces: &mut Scale, torques: &mut Scale) -> Vec<Row> {
+    if canvas.snapshot.step == 0 {
+        return vec![Row::before_the_first_step()];
+    }
+    let (force, torque) = (Stroke::new(2.2, FORCE), Stroke::new(2.2, TORQUE));
+    let (joints, note) = largest(&canvas.snapshot.joints, |joint| joint.force.norm());
+    forces.fit(joints.iter().map(|joint| joint.force.norm()));
+    torques.fit(joints.iter().map(|joint| joint.torque.norm()));
+    for joint in joints {
+        let anchor = joint.world_from_joint * Point3::origin();
+        forces.draw(canvas, anchor, joint.force, 1, force);
+        torques.draw(canvas, anchor, joint.torque, 2, torque);
+        canvas.dot(anchor, 3.5, theme::TEXT);
+    }
+    let rows = [
+        forces.legend(canvas, Dimension::FORCE, 1, force),
+        torques.legend(canvas, Dimension::TORQUE, 2, torque),
+    ];
+    rows.into_iter().chain(note).collect()
+}
+
+/// A joint has no shape to light up, so a selected one shows its anchor and axis.
+pub fn mark_selected(canvas: &Canvas) {
+    let stroke = Stroke::new(2.2, theme::ACCENT);
+    let joints = canvas
+        .snapshot
+        .model
+        .joints
+        .iter()
+        .zip(&canvas.snapshot.joints);
+    for (_, joint) in joints.filter(|(joint, _)| canvas.editor.selection.contains(&joint.name)) {
+        let anchor = joint.world_from_joint * Point3::origin();
+        let axis = joint.world_from_joint * Vector3::z();
+        let size = canvas.lens.point_size(anchor);
+        canvas.path(circle(anchor, axis, 16.0 * size), stroke);
+        canvas.arrow(anchor - axis * 40.0 * size, axis * 100.0, 1, stroke);
+        canvas.dot(anchor, 4.0, Color32::WHITE);
+    }
+}

@@ -1,0 +1,184 @@
+//! The Add menu: a new record for any of the scene's lists.
+
+use egui::{Button, Ui};
+use trunnion_scene::schema::{self, Kind, Record, Target};
+use trunnion_scene::{Edit, Path, Value, builtin};
+
+use super::form::{self, fresh, fresh_choice, fresh_with};
+use super::{Desk, materials, records};
+use crate::widgets::{label_of, sentence_case};
+
+/// A new body starts this far above the ground, which clears any shape at its first size.
+const DROP_HEIGHT: f64 = 0.3; // m
+
+pub fn menu(ui: &mut Ui, desk: &mut Desk) {
+    let (parts, others): (Vec<_>, Vec<_>) =
+        form::lists().partition(|(_, record)| record.field("group").is_some());
+    for (list, record) in parts {
+        item(ui, desk, list, record);
+    }
+    ui.separator();
+    for (list, record) in others {
+        item(ui, desk, list, record);
+    }
+}
+
+/// Adds a [`fresh`] record to a list, and shows it in the inspector.
+pub fn plain(desk: &mut Desk, list: &'static str) {
+    if let Some((list, record)) = form::lists().find(|(name, _)| *name == list) {
+        push(desk, list, fresh(desk, record));
+    }
+}
+
+fn item(ui: &mut Ui, desk: &mut Desk, list: &'static str, record: &'static Record) {
+    let text = format!("{}  {}", records::icon(list), label_of(record.name));
+    if let Some(lack) = lack(desk, record) {
+        ui.add_enabled(false, Button::new(text))
+            .on_disabled_hover_text(lack);
+        return;
+    }
+    let choices: fn(&mut Ui, &Desk, &'static Record) -> Option<Value> = match list {
+        "bodies" => body,
+        "components" => component,
+        "materials" => material,
+        _ if record.field("kind").is_some() => of_kind,
+        _ => {
+            if ui.button(text).on_hover_text(record.help).clicked() {
+                plain(desk, list);
+            }
+            return;
+        }
+    };
+    if let Some(value) = ui
+        .menu_button(text, |ui| choices(ui, desk, record))
+        .inner
+        .flatten()
+    {
+        push(desk, list, value);
+    }
+}
+
+/// What the scene must have before such a record can be added.
+fn lack(desk: &Desk, record: &Record) -> Option<&'static str> {
+    let model = desk.model();
+    let needs = |target| {
+        record
+            .fields
+            .iter()
+            .any(|field| field.kind == Kind::Reference(target))
+    };
+    if needs(Target::Body) && model.bodies.is_empty() {
+        Some("Add a body first.")
+    } else if needs(Target::Material)
+        && records::items(desk.document(), "materials")
+            .next()
+            .is_none()
+    {
+        Some("Add a material first.")
+    } else {
+        (record.name == schema::COUPLING.name && model.joints.len() < 2)
+            .then_some("Add two joints first.")
+    }
+}
+
+fn push(desk: &mut Desk, list: &'static str, value: Value) {
+    let index = desk.document().get(&Path::from(list)).map_or(0, Value::len);
+    let key = records::key(list, index, &value);
+    desk.edit(Edit::Push {
+        list: Path::from(list),
+        value,
+    });
+    desk.inspect(key);
+}
+
+fn pick(ui: &mut Ui, choices: &'static [Record]) -> Option<&'static Record> {
+    let clicked = |choice: &&Record| {
+        ui.button(label_of(choice.name))
+            .on_hover_text(choice.help)
+            .clicked()
+    };
+    choices.iter().filter(clicked).last()
+}
+
+fn named(desk: &Desk, wish: &str) -> (&'static str, Value) {
+    let wish = label_of(wish)
+        .to_lowercase()
+        .replace(|c: char| !c.is_alphanumeric(), "_");
+    ("name", Value::text(&records::free_name(desk, &wish)))
+}
+
+fn body(ui: &mut Ui, desk: &Desk, record: &'static Record) -> Option<Value> {
+    let geometry = pick(ui, schema::GEOMETRIES)?;
+    let shape = Value::record([("geometry", fresh_choice(desk, geometry, Vec::new()))]);
+    let place = match geometry.name {
+        "Plane" => ("fixed", Value::bool(true)),
+        _ => (
+            "position",
+            Value::tuple([0.0, 0.0, DROP_HEIGHT].map(Value::number)),
+        ),
+    };
+    let fields = vec![
+        named(desk, geometry.name),
+        place,
+        ("shapes", Value::list([shape])),
+    ];
+    Some(fresh_with(desk, record, fields))
+}
+
+fn of_kind(ui: &mut Ui, desk: &Desk, record: &'static Record) -> Option<Value> {
+    let Kind::Choice(kinds) = record.field("kind")?.kind else {
+        return None;
+    };
+    let kind = pick(ui, kinds)?;
+    let fields = vec![
+        named(desk, kind.name),
+        ("kind", fresh_choice(desk, kind, Vec::new())),
+    ];
+    Some(fresh_with(desk, record, fields))
+}
+
+fn component(ui: &mut Ui, desk: &Desk, record: &'static Record) -> Option<Value> {
+    let file = builtin::parts()
+        .filter(|file| ui.button(file_title(file)).clicked())
+        .last()?;
+    let fields = vec![
+        named(desk, stem(file)),
+        ("file", Value::text(&format!("builtin:{file}"))),
+    ];
+    Some(fresh_with(desk, record, fields))
+}
+
+fn material(ui: &mut Ui, desk: &Desk, record: &'static Record) -> Option<Value> {
+    let custom = ui
+        .button("New material")
+        .clicked()
+        .then(|| fresh(desk, record));
+    ui.separator();
+    let clicked = |material: &&materials::Material| {
+        let [red, green, blue, _] = material
+            .colour
+            .parse()
+            .map_or([0; 4], |trunnion_scene::Color(rgba)| rgba);
+        let swatch = egui::RichText::new("●").color(egui::Color32::from_rgb(red, green, blue));
+        let button = Button::new((swatch, label_of(material.name)));
+        ui.add(button.shortcut_text(format!("{} kg/m³", material.density)))
+            .clicked()
+    };
+    materials::missing(desk)
+        .filter(clicked)
+        .last()
+        .map(materials::Material::record)
+        .or(custom)
+}
+
+fn stem(file: &str) -> &str {
+    file.rsplit('/')
+        .next()
+        .unwrap_or(file)
+        .trim_end_matches(".ron")
+}
+
+/// `parts/euro_pallet.ron` as "Euro pallet".
+pub fn file_title(file: &str) -> String {
+    sentence_case(&stem(file).replace('_', " "))
+}

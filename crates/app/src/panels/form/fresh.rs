@@ -1,0 +1,105 @@
+//! New records that are valid as they stand, so that adding one does not break the scene.
+
+use trunnion_scene::schema::{Field, Kind, Preset, Record, Target};
+use trunnion_scene::{Name, Part, Path, Value};
+
+use crate::panels::{Desk, records};
+
+type Fields = Vec<(&'static str, Value)>;
+
+/// A record with a free name, and with references to the selected parts or else the newest.
+pub fn fresh(desk: &Desk, record: &'static Record) -> Value {
+    fresh_with(desk, record, Vec::new())
+}
+
+/// A [`fresh`] record in which some fields are given.
+pub fn fresh_with(desk: &Desk, record: &'static Record, given: Fields) -> Value {
+    Value::record(completed(desk, record, given))
+}
+
+/// The same for an alternative, which is written with its tag.
+pub fn fresh_choice(desk: &Desk, choice: &'static Record, given: Fields) -> Value {
+    let fields = completed(desk, choice, given);
+    match choice.fields {
+        [] => Value::tag(choice.name),
+        _ => Value::tagged(choice.name, fields),
+    }
+}
+
+fn completed(desk: &Desk, record: &'static Record, mut given: Fields) -> Fields {
+    let mut fields = Fields::new();
+    for field in record.fields {
+        let value = match given.iter().position(|(name, _)| *name == field.name) {
+            Some(at) => Some(given.swap_remove(at).1),
+            None => required(desk, record, field, &fields),
+        };
+        fields.extend(value.map(|value| (field.name, value)));
+    }
+    fields
+}
+
+fn required(desk: &Desk, record: &Record, field: &Field, before: &Fields) -> Option<Value> {
+    let Preset::Required(_) = field.default else {
+        return None;
+    };
+    let is_used = |name: &&str| {
+        before
+            .iter()
+            .any(|(_, value)| value.as_text().as_deref() == Some(name))
+    };
+    let selected: Vec<_> = desk.selected().collect();
+    let reference = |target, wanted: &[&str]| {
+        let names = candidates(desk, target, &Path::ROOT);
+        let wanted = wanted
+            .iter()
+            .copied()
+            .filter(|&name| names.iter().any(|known| known == name));
+        let newest = names.iter().rev().map(String::as_str);
+        let name = wanted.chain(newest).find(|name| !is_used(name));
+        name.or(names.last().map(String::as_str)).map(Value::text)
+    };
+    let chosen = match field.kind {
+        Kind::Name => Some(Value::text(&records::free_name(desk, record.name))),
+        Kind::Reference(Target::BodyOrWorld) => {
+            // Of two selected bodies, the one chosen last is the base.
+            let base = selected.first().filter(|_| selected.len() > 1);
+            reference(
+                Target::BodyOrWorld,
+                &[base.copied().unwrap_or("world"), "world"],
+            )
+        }
+        Kind::Reference(target) => reference(target, &selected),
+        Kind::Choice(choices) => {
+            let preset = Value::preset(field)?;
+            let choice = choices
+                .iter()
+                .find(|choice| Some(choice.name) == preset.as_tag());
+            choice.map(|choice| fresh_choice(desk, choice, Vec::new()))
+        }
+        _ => None,
+    };
+    chosen.or_else(|| Value::preset(field))
+}
+
+/// The names that a reference at `path` may hold.
+pub fn candidates(desk: &Desk, target: Target, path: &Path) -> Vec<String> {
+    let model = desk.model();
+    let bodies = model.bodies.iter().map(|body| &body.name);
+    let names: Vec<&Name> = match target {
+        Target::Body | Target::BodyOrWorld => bodies.collect(),
+        Target::Joint => model.joints.iter().map(|joint| &joint.name).collect(),
+        Target::Input => model.inputs.iter().map(|input| &input.name).collect(),
+        Target::Material => return records::names(desk.document(), "materials"),
+        Target::ComponentParameter => {
+            let settings = records::component_settings(model, &records::record_at(path));
+            return settings
+                .map(|(name, _): (&str, Part)| name.to_owned())
+                .collect();
+        }
+    };
+    let world = (target == Target::BodyOrWorld).then(|| "world".to_owned());
+    world
+        .into_iter()
+        .chain(names.iter().map(|name| name.to_string()))
+        .collect()
+}

@@ -1,0 +1,118 @@
+//! Binding a joint's drive to keys or a stick, where the drive is edited.
+
+use egui::Ui;
+use egui_phosphor::regular as icons;
+use trunnion_scene::schema;
+use trunnion_scene::{Dimension, Drive, Edit, Joint, JointId, Path, Signal, Value};
+
+use crate::panels::{Desk, controls, form, records};
+use crate::widgets::units::unit_for;
+use crate::widgets::{self, weak};
+
+/// Keys that lie together, in the order in which they are handed out.
+const KEY_PAIRS: [[&str; 2]; 9] = [
+    ["W", "S"],
+    ["A", "D"],
+    ["Up", "Down"],
+    ["Right", "Left"],
+    ["E", "Q"],
+    ["T", "G"],
+    ["Y", "H"],
+    ["U", "J"],
+    ["I", "K"],
+];
+
+/// Shows the inputs that move the drive, or offers to make one.
+pub fn binding(ui: &mut Ui, desk: &mut Desk, path: &Path, joint: JointId) {
+    let model = desk.model();
+    let joint = &model.joints[joint];
+    let (field, target) = match &joint.drive {
+        Some(Drive::Position { target, .. } | Drive::Speed { target, .. }) => ("target", target),
+        Some(Drive::Effort { value }) => ("value", value),
+        None => return,
+    };
+    let mut signals = target.signals();
+    signals.dedup();
+    for signal in signals {
+        if let Signal::Input(input) = signal {
+            controls::input(ui, desk, input);
+        }
+    }
+    let Some(value) = target.constant() else {
+        return;
+    };
+    widgets::row(ui, weak("Control"), |ui| {
+        let button = widgets::text_button(ui, icons::JOYSTICK, "Bind to keys or a stick");
+        if button
+            .on_hover_text(
+                "Makes an input with a slider and two keys, and drives the joint with it",
+            )
+            .clicked()
+        {
+            bind(desk, joint, path.field("drive").field(field), value);
+        }
+    });
+}
+
+/// Adds an input that spans the joint's travel, or the drive's present value both ways.
+fn bind(desk: &mut Desk, joint: &Joint, target: Path, present: f64) {
+    let dimension = desk
+        .document()
+        .slot(&target)
+        .and_then(|slot| slot.dimension)
+        .unwrap_or_default();
+    let is_position = matches!(joint.drive, Some(Drive::Position { .. }));
+    let usual = match dimension {
+        Dimension::ANGLE | Dimension::ANGULAR_SPEED => 90f64.to_radians(),
+        Dimension::LENGTH | Dimension::SPEED => 0.5,
+        _ => 10.0,
+    };
+    let (rest, range) = match joint.limits {
+        Some([low, high]) if is_position && low < high => (present.clamp(low, high), [low, high]),
+        _ if is_position => (present, [present - usual, present + usual]),
+        _ if present == 0.0 => (0.0, [-usual, usual]),
+        _ => (0.0, [-present.abs(), present.abs()]),
+    };
+    let unit = unit_for(desk.units, dimension);
+    let text = |value| Value::text(&unit.format(value, 6));
+    let name = records::free_name(desk, &format!("{}_control", joint.name));
+    let mut fields = vec![
+        ("name", Value::text(&name)),
+        ("label", Value::text(&widgets::label_of(&joint.name))),
+        ("range", Value::tuple(range.map(text))),
+    ];
+    fields.extend((rest != 0.0).then(|| ("default", text(rest))));
+    if let Some([up, down]) = free_keys(desk) {
+        let keys = Value::record([
+            ("increase", Value::text(up)),
+            ("decrease", Value::text(down)),
+        ]);
+        fields.push(("keys", Value::list([keys])));
+    }
+    if is_position {
+        fields.extend([("hold", Value::bool(true)), ("ramp", Value::text("2 s"))]);
+    }
+    let value = form::fresh_with(desk, &schema::INPUT, fields);
+    let add = Edit::Push {
+        list: Path::from("inputs"),
+        value,
+    };
+    desk.edit(Edit::Batch(vec![
+        add,
+        Edit::Set {
+            path: target,
+            value: Value::text(&name),
+        },
+    ]));
+}
+
+fn free_keys(desk: &Desk) -> Option<[&'static str; 2]> {
+    let pairs = desk.model().inputs.iter().flat_map(|input| &input.keys);
+    let taken: Vec<_> = pairs
+        .flat_map(|keys| [&keys.increase, &keys.decrease])
+        .flatten()
+        .collect();
+    KEY_PAIRS
+        .into_iter()
+        .find(|pair| !taken.iter().any(|key| pair.contains(&key.as_str())))
+}

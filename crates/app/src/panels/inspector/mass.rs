@@ -1,0 +1,120 @@
+//! A body's mass, centre of mass and inertia. What its shapes give shows until it is overridden.
+
+use egui::Ui;
+use trunnion_scene::schema::Field;
+use trunnion_scene::{BodyId, Dimension, Path, format_number};
+
+use super::placed::fact;
+use crate::panels::Desk;
+use crate::panels::form::Property;
+use crate::widgets::remembered;
+use crate::widgets::units::{printed, quantity, unit_for};
+
+/// The mass, the centre, and the tensor's entries in the order of the format.
+#[derive(Clone, Default)]
+struct Measured {
+    body: Option<trunnion_scene::Body>,
+    densities: Vec<f64>,
+    mass: Vec<f64>,
+    center: Vec<f64>,
+    inertia: Vec<f64>,
+}
+
+pub fn field(ui: &mut Ui, desk: &mut Desk, path: &Path, field: &'static Field, body: BodyId) {
+    remembered(ui, "measured", |ui, measured: &mut Measured| {
+        measured.follow(desk, body);
+        let mut property = Property::new(desk, path, field);
+        property.hint = match field.name {
+            "mass" => &measured.mass,
+            "center_of_mass" => &measured.center,
+            _ => &measured.inertia,
+        };
+        if field.name == "inertia" && desk.document().get(&property.path).is_none() {
+            measured.show_inertia(ui, desk);
+            property.label = "Own inertia".to_owned();
+        }
+        property.show(ui, desk);
+    });
+}
+
+/// The same values, to read only.
+pub fn summary(ui: &mut Ui, desk: &Desk, body: BodyId) {
+    remembered(ui, "measured", |ui, measured: &mut Measured| {
+        measured.follow(desk, body);
+        if let [mass] = measured.mass[..] {
+            fact(ui, "Mass", &quantity(desk.units, mass, Dimension::MASS));
+            fact(
+                ui,
+                "Centre of mass",
+                &vector(desk, &measured.center, Dimension::LENGTH),
+            );
+            measured.show_inertia(ui, desk);
+        }
+    });
+}
+
+impl Measured {
+    /// Measures again if the body has changed. A hull or a mesh is too slow to measure each frame.
+    fn follow(&mut self, desk: &Desk, id: BodyId) {
+        let model = desk.model();
+        let body = &model.bodies[id];
+        let densities = body
+            .shapes
+            .iter()
+            .map(|shape| model.materials[shape.material].density)
+            .collect();
+        if self.body.as_ref() == Some(body) && self.densities == densities {
+            return;
+        }
+        *self = Self {
+            body: Some(body.clone()),
+            densities,
+            ..Self::default()
+        };
+        if let Some(found) = trunnion_sim::mass_properties(model, id)
+            .ok()
+            .filter(|found| found.mass > 0.0)
+        {
+            let entries =
+                [(0, 0), (1, 1), (2, 2), (0, 1), (0, 2), (1, 2)].map(|at| found.inertia[at]);
+            let size = (found.inertia.trace() / found.mass).sqrt();
+            self.mass = vec![found.mass];
+            self.center = without_noise(found.center.iter().copied(), size);
+            self.inertia = without_noise(entries, found.inertia.trace());
+        }
+    }
+
+    fn show_inertia(&self, ui: &mut Ui, desk: &Desk) {
+        for (label, entries) in ["Ixx, Iyy, Izz", "Ixy, Ixz, Iyz"]
+            .into_iter()
+            .zip(self.inertia.chunks(3))
+        {
+            if entries.iter().any(|&entry| entry != 0.0) {
+                fact(ui, label, &vector(desk, entries, Dimension::INERTIA));
+            }
+        }
+    }
+}
+
+/// What is zero by symmetry comes out as rounding, far below `scale`.
+fn without_noise(values: impl IntoIterator<Item = f64>, scale: f64) -> Vec<f64> {
+    values
+        .into_iter()
+        .map(|value| {
+            if value.abs() < 1e-9 * scale {
+                0.0
+            } else {
+                value
+            }
+        })
+        .collect()
+}
+
+fn vector(desk: &Desk, values: &[f64], dimension: Dimension) -> String {
+    let unit = unit_for(desk.units, dimension);
+    let numbers: Vec<_> = values
+        .iter()
+        .map(|value| format_number(value / unit.size, 4))
+        .collect();
+    format!("{}  {}", numbers.join(",  "), printed(&unit.symbol))
+}

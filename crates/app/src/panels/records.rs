@@ -1,0 +1,258 @@
+//! The records in the scene's lists: finding, naming, copying and grouping them.
+//!
+//! The selection holds keys. A part's key is its name. Materials, programs and nameless records
+//! are outside the shared space of names, and their key is their place: `materials:2`.
+
+use std::borrow::Cow;
+
+use egui::Ui;
+use egui_phosphor::regular as icons;
+use trunnion_scene::schema::Record;
+use trunnion_scene::{Document, Edit, Model, Part, Path, Step, Value};
+
+use super::{Desk, Request, form};
+use crate::widgets::{Entry, explain, label_of, no_names};
+
+/// The list that holds the record at `path`, the record's place in it, and its schema.
+pub fn locate(path: &Path) -> Option<(&'static str, usize, &'static Record)> {
+    let [Step::Field(name), Step::Index(index), ..] = path.steps() else {
+        return None;
+    };
+    let (list, record) = form::lists().find(|(list, _)| list == name)?;
+    Some((list, *index, record))
+}
+
+/// The path of the record within which `path` lies.
+pub fn record_at(path: &Path) -> Path {
+    locate(path).map_or(Path::ROOT, |(list, index, _)| Path::from(list).index(index))
+}
+
+pub fn text_field<'a>(record: &'a Value, field: &str) -> Option<Cow<'a, str>> {
+    record
+        .field(field)?
+        .as_text()
+        .filter(|text| !text.is_empty())
+}
+
+/// The records of one list.
+pub fn items<'a>(document: &'a Document, list: &'static str) -> impl Iterator<Item = &'a Value> {
+    document
+        .get(&Path::from(list))
+        .into_iter()
+        .flat_map(Value::items)
+}
+
+pub fn names(document: &Document, list: &'static str) -> Vec<String> {
+    let names = items(document, list).filter_map(|record| text_field(record, "name"));
+    names.map(Cow::into_owned).collect()
+}
+
+pub fn key(list: &str, index: usize, record: &Value) -> String {
+    match text_field(record, "name") {
+        Some(name) if !["materials", "programs"].contains(&list) => name.into_owned(),
+        _ => format!("{list}:{index}"),
+    }
+}
+
+/// The key of the record within which `path` lies.
+pub fn key_at(document: &Document, path: &Path) -> Option<String> {
+    let (list, index, _) = locate(path)?;
+    Some(key(list, index, document.get(&record_at(path))?))
+}
+
+/// The record with this key. A part inside a component has none in this document.
+pub fn find(document: &Document, key: &str) -> Option<Path> {
+    let model = document.model();
+    if let Some((_, place)) = model.find(key).map(|part| model.identify(part)) {
+        return place.component.is_none().then(|| place.path.clone());
+    }
+    form::lists().find_map(|(list, _)| {
+        let index = match key.split_once(':') {
+            Some((named, index)) => index.parse().ok().filter(|_| named == list)?,
+            None => items(document, list)
+                .position(|record| text_field(record, "name").as_deref() == Some(key))?,
+        };
+        Some(Path::from(list).index(index)).filter(|path| document.get(path).is_some())
+    })
+}
+
+/// What to call the record within which `path` lies.
+pub fn title(document: &Document, path: &Path) -> String {
+    let Some((_, index, record)) = locate(path) else {
+        return "Scene".to_owned();
+    };
+    let value = document.get(&record_at(path));
+    let text = |field| text_field(value?, field);
+    match (text("name"), text("first"), text("second")) {
+        (Some(name), ..) => name.into_owned(),
+        (None, Some(first), Some(second)) => format!("{first} on {second}"),
+        _ => format!("{} {}", label_of(record.name), index + 1),
+    }
+}
+
+/// The selected records, in the document's order.
+pub fn selected(desk: &Desk) -> Vec<Path> {
+    let mut paths: Vec<_> = desk
+        .selected()
+        .filter_map(|key| find(desk.document(), key))
+        .collect();
+    paths.sort();
+    paths.dedup();
+    paths
+}
+
+/// A name like `wish` that no part, material or program has.
+pub fn free_name(desk: &Desk, wish: &str) -> String {
+    let document = desk.document();
+    let taken = [names(document, "materials"), names(document, "programs")].concat();
+    let wishes = (2..).map(|number| format!("{wish}_{number}"));
+    let mut names = std::iter::once(wish.to_owned())
+        .chain(wishes)
+        .map(|wish| document.free_name(&wish));
+    names.find(|name| !taken.contains(name)).unwrap_or_default()
+}
+
+/// The parameters and inputs of the component that `record` places, by the names in its own file.
+pub fn component_settings<'a>(
+    model: &'a Model,
+    record: &Path,
+) -> impl Iterator<Item = (&'a str, Part)> + use<'a> {
+    let mut copies = model.components.entries();
+    let first =
+        copies.find(|(_, copy)| copy.place.path == *record && copy.place.component.is_none());
+    let owner = first.map(|(id, _)| id);
+    let parameters = model
+        .parameters
+        .entries()
+        .map(|(id, _)| Part::Parameter(id));
+    let inputs = model.inputs.entries().map(|(id, _)| Part::Input(id));
+    parameters.chain(inputs).filter_map(move |part| {
+        let (name, place) = model.identify(part);
+        (place.component == Some(owner?)).then(|| (short_name(name), part))
+    })
+}
+
+/// `mast` for `truck.mast`.
+pub fn short_name(name: &str) -> &str {
+    name.rsplit('.').next().unwrap_or(name)
+}
+
+/// A box that renames a record, and with it every use of its name.
+pub fn name_box(ui: &mut Ui, desk: &mut Desk, record: &Path, label: &str) {
+    let document = desk.document();
+    let text = document
+        .get(record)
+        .and_then(|record| text_field(record, "name"));
+    let accept = |name: &str| {
+        let edit = Edit::Rename {
+            path: record.clone(),
+            name: name.to_owned(),
+        };
+        let mut trial = document.clone();
+        trial
+            .apply(edit.clone())
+            .map_err(|problem| explain(&problem))?;
+        Ok((edit, key_at(&trial, record)))
+    };
+    let entry = Entry {
+        text: text.as_deref().unwrap_or_default(),
+        ..Entry::named(label)
+    };
+    if let (_, Some((edit, key))) = entry.show(ui, accept, no_names) {
+        desk.edit(edit);
+        desk.select(key);
+    }
+}
+
+/// Adds the records in `text`, as [`Document::copy`] wrote them, and selects them.
+pub fn paste(desk: &mut Desk, text: &str) {
+    let before = desk.document();
+    let mut after = before.clone();
+    let edit = before
+        .paste(text)
+        .and_then(|edit| after.apply(edit.clone()).map(|()| edit));
+    let edit = match edit {
+        Ok(edit) => edit,
+        Err(problem) => {
+            return desk.request(Request::Complain("Nothing was pasted", explain(&problem)));
+        }
+    };
+    let added = form::lists().flat_map(|(list, _)| {
+        let records = items(&after, list)
+            .enumerate()
+            .skip(items(before, list).count());
+        records.map(move |(index, record)| key(list, index, record))
+    });
+    desk.edit(edit);
+    desk.select(added);
+}
+
+pub fn duplicate(desk: &mut Desk) {
+    paste(desk, &desk.document().copy(&selected(desk)));
+}
+
+/// The keys of the records that stand in the viewport.
+pub fn all_parts(document: &Document) -> impl Iterator<Item = String> {
+    let lists = form::lists().filter(|(_, record)| record.field("group").is_some());
+    lists.flat_map(|(list, _)| {
+        items(document, list)
+            .enumerate()
+            .map(|(index, record)| key(list, index, record))
+    })
+}
+
+/// Puts those of the records that can have a group into one, or into none.
+pub fn regroup(desk: &mut Desk, records: &[Path], group: Option<&str>) {
+    let has_group =
+        |path: &&Path| locate(path).is_some_and(|(.., record)| record.field("group").is_some());
+    let paths = records
+        .iter()
+        .filter(has_group)
+        .map(|record| record.field("group"));
+    let edits = paths.filter_map(|path| match group {
+        Some(group) => Some(Edit::Set {
+            path,
+            value: Value::text(group),
+        }),
+        None => desk.document().get(&path).map(|_| Edit::Unset { path }),
+    });
+    desk.edit(Edit::Batch(edits.collect()));
+}
+
+/// The icon of the records in a list.
+pub fn icon(list: &str) -> &'static str {
+    match list {
+        "bodies" => icons::CUBE,
+        "components" => icons::PACKAGE,
+        "couplings" => icons::GEAR_SIX,
+        "forces" => icons::ARROW_FAT_RIGHT,
+        "inputs" => icons::JOYSTICK,
+        "joints" => icons::LINK_SIMPLE,
+        "material_pairs" => icons::INTERSECT,
+        "materials" => icons::SWATCHES,
+        "parameters" => icons::SLIDERS_HORIZONTAL,
+        "points" => icons::MAP_PIN,
+        "probes" => icons::PULSE,
+        "programs" => icons::LIST_NUMBERS,
+        "springs" => icons::WAVE_TRIANGLE,
+        _ => icons::CIRCLE,
+    }
+}
+
+/// The list that holds parts of this kind.
+pub fn list_of(part: Part) -> &'static str {
+    match part {
+        Part::Parameter(_) => "parameters",
+        Part::Input(_) => "inputs",
+        Part::Material(_) => "materials",
+        Part::Component(_) => "components",
+        Part::Body(_) => "bodies",
+        Part::Point(_) => "points",
+        Part::Joint(_) => "joints",
+        Part::Coupling(_) => "couplings",
+        Part::Spring(_) => "springs",
+        Part::Force(_) => "forces",
+        Part::Program(_) => "programs",
+        Part::Probe(_) => "probes",
+    }
+}

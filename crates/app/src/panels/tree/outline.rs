@@ -1,0 +1,239 @@
+//! The rows of the model tree. They are built once, and kept until the scene's parts change.
+
+use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
+
+use egui_phosphor::regular as icons;
+use trunnion_scene::{ComponentId, Document, Model, Part, Path, Value};
+
+use crate::panels::{form, records};
+use crate::widgets::label_of;
+
+/// Lists that are long, and seldom what one looks for.
+const FOLDED_LISTS: [&str; 4] = ["parameters", "materials", "material_pairs", "probes"];
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Role {
+    List,
+    Group,
+    Record(Path),
+    /// A part inside a component.
+    Placed,
+}
+
+#[derive(Clone)]
+pub struct Row {
+    pub role: Role,
+    pub icon: &'static str,
+    pub text: String,
+    /// What the selection calls a record or a part. It also tells folded rows apart.
+    pub key: String,
+    pub depth: usize,
+    pub parent: Option<usize>,
+    /// The place of the first row after those that it holds.
+    pub end: usize,
+    pub open_at_first: bool,
+}
+
+/// Every row, each followed by those that it holds.
+#[derive(Clone, Default)]
+pub struct Outline {
+    pub rows: Vec<Row>,
+    places: HashMap<String, usize>,
+    model: Option<Arc<Model>>,
+    lengths: Vec<usize>,
+}
+
+/// The parts that each component holds. A pattern's copies are found by their record.
+#[derive(Default)]
+struct Contents {
+    parts: HashMap<ComponentId, Vec<Part>>,
+    copies: HashMap<Path, Vec<ComponentId>>,
+}
+
+impl Outline {
+    pub fn of(document: &Document) -> Self {
+        let mut outline = Self {
+            model: Some(document.model().clone()),
+            lengths: lengths(document),
+            ..Self::default()
+        };
+        let contents = Contents::of(document.model());
+        let mut groups = BTreeMap::<_, Vec<Path>>::new();
+        let mut lists = Vec::new();
+        for (list, record) in form::lists() {
+            let mut loose = Vec::new();
+            for (index, value) in records::items(document, list).enumerate() {
+                let group = records::text_field(value, "group")
+                    .map(|group| groups.entry(group).or_default());
+                group
+                    .unwrap_or(&mut loose)
+                    .push(Path::from(list).index(index));
+            }
+            lists.push((record.field("group").is_none(), list, loose));
+        }
+        lists.sort_by_key(|&(is_no_part, ..)| is_no_part);
+        for (group, members) in groups {
+            let row = Row::new(
+                Role::Group,
+                icons::FOLDER_SIMPLE,
+                group.to_string(),
+                format!("group:{group}"),
+            );
+            outline.add_folder(row, &members, document, &contents);
+        }
+        for (_, list, loose) in lists.into_iter().filter(|(.., loose)| !loose.is_empty()) {
+            let mut row = Row::new(Role::List, "", label_of(list), format!("list:{list}"));
+            row.open_at_first = !FOLDED_LISTS.contains(&list);
+            outline.add_folder(row, &loose, document, &contents);
+        }
+        outline
+    }
+
+    pub fn place_of(&self, key: &str) -> Option<usize> {
+        self.places.get(key).copied()
+    }
+
+    /// Whether the rows still fit the document. A change of group leaves the model as it is, so it
+    /// is looked for only among `suspects`: the rows on the screen, and the selected one.
+    pub fn fits(&mut self, document: &Document, suspects: impl IntoIterator<Item = usize>) -> bool {
+        let model = self.model.replace(document.model().clone());
+        let is_true = |at: usize| {
+            let Some(
+                row @ Row {
+                    role: Role::Record(path),
+                    ..
+                },
+            ) = self.rows.get(at)
+            else {
+                return true;
+            };
+            let parent = row.parent.map(|parent| &self.rows[parent]);
+            let group = parent
+                .filter(|parent| parent.role == Role::Group)
+                .map(|group| group.text.as_str());
+            let written = document
+                .get(path)
+                .and_then(|record| records::text_field(record, "group"));
+            group == written.as_deref() && row.text == records::title(document, path)
+        };
+        model.is_some_and(|model| model.has_same_parts(document.model()))
+            && self.lengths == lengths(document)
+            && suspects.into_iter().all(is_true)
+    }
+
+    fn add_folder(&mut self, row: Row, members: &[Path], document: &Document, contents: &Contents) {
+        self.add(row, None, |outline, folder| {
+            for path in members {
+                let list = records::locate(path).map_or("", |(list, ..)| list);
+                let key = records::key_at(document, path).unwrap_or_default();
+                let text = records::title(document, path);
+                let row = Row::new(Role::Record(path.clone()), records::icon(list), text, key);
+                outline.add(row, Some(folder), |outline, record| {
+                    let model = document.model();
+                    for &copy in contents.copies.get(path).into_iter().flatten() {
+                        match *model.components[copy].name == outline.rows[record].key {
+                            true => outline.add_contents(copy, record, model, contents),
+                            false => {
+                                outline.add_part(Part::Component(copy), record, model, contents)
+                            }
+                        }
+                    }
+                });
+            }
+        });
+    }
+
+    fn add_contents(
+        &mut self,
+        component: ComponentId,
+        parent: usize,
+        model: &Model,
+        contents: &Contents,
+    ) {
+        for &part in contents.parts.get(&component).into_iter().flatten() {
+            self.add_part(part, parent, model, contents);
+        }
+    }
+
+    fn add_part(&mut self, part: Part, parent: usize, model: &Model, contents: &Contents) {
+        let (name, _) = model.identify(part);
+        let (icon, text) = (
+            records::icon(records::list_of(part)),
+            records::short_name(name),
+        );
+        let row = Row::new(Role::Placed, icon, text.to_owned(), name.to_string());
+        self.add(row, Some(parent), |outline, row| {
+            if let Part::Component(component) = part {
+                outline.add_contents(component, row, model, contents);
+            }
+        });
+    }
+
+    fn add(&mut self, row: Row, parent: Option<usize>, children: impl FnOnce(&mut Self, usize)) {
+        let at = self.rows.len();
+        let depth = parent.map_or(0, |parent| self.rows[parent].depth + 1);
+        self.places.entry(row.key.clone()).or_insert(at);
+        self.rows.push(Row {
+            depth,
+            parent,
+            ..row
+        });
+        children(self, at);
+        self.rows[at].end = self.rows.len();
+    }
+}
+
+impl Row {
+    fn new(role: Role, icon: &'static str, text: String, key: String) -> Self {
+        let open_at_first = role == Role::Group;
+        Self {
+            role,
+            icon,
+            text,
+            key,
+            depth: 0,
+            parent: None,
+            end: 0,
+            open_at_first,
+        }
+    }
+
+    pub fn is_folder(&self) -> bool {
+        matches!(self.role, Role::List | Role::Group)
+    }
+}
+
+impl Contents {
+    fn of(model: &Model) -> Self {
+        let parts = (model
+            .components
+            .entries()
+            .map(|(id, _)| Part::Component(id)))
+        .chain(model.bodies.entries().map(|(id, _)| Part::Body(id)))
+        .chain(model.points.entries().map(|(id, _)| Part::Point(id)))
+        .chain(model.joints.entries().map(|(id, _)| Part::Joint(id)))
+        .chain(model.couplings.entries().map(|(id, _)| Part::Coupling(id)))
+        .chain(model.springs.entries().map(|(id, _)| Part::Spring(id)))
+        .chain(model.forces.entries().map(|(id, _)| Part::Force(id)));
+        let mut contents = Self::default();
+        for part in parts {
+            let (_, place) = model.identify(part);
+            match (place.component, part) {
+                (Some(owner), _) => contents.parts.entry(owner).or_default().push(part),
+                (None, Part::Component(copy)) => contents
+                    .copies
+                    .entry(place.path.clone())
+                    .or_default()
+                    .push(copy),
+                (None, _) => {}
+            }
+        }
+        contents
+    }
+}
+
+fn lengths(document: &Document) -> Vec<usize> {
+    let length = |(list, _)| document.get(&Path::from(list)).map_or(0, Value::len);
+    form::lists().map(length).collect()
+}

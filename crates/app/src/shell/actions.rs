@@ -1,0 +1,289 @@
+//! What the menus, the buttons and the shortcuts do. Each action is declared here once.
+
+use egui::{Button, Event, Key, KeyboardShortcut, Modifiers, Ui};
+use egui_phosphor::regular as icons;
+
+use super::{Chrome, Sheet};
+use crate::editor::{Tool, ViewCommand};
+use crate::files::{FileCommand, Purpose};
+use crate::panels::{Desk, Request, records};
+use crate::run::RunCommand;
+use crate::{Command, widgets};
+
+pub struct Action {
+    pub icon: &'static str,
+    pub label: &'static str,
+    pub shortcuts: &'static [KeyboardShortcut],
+    is_possible: fn(&Chrome, &Desk) -> bool,
+    perform: fn(&Ui, &mut Chrome, &mut Desk),
+}
+
+const fn plain(key: Key) -> KeyboardShortcut {
+    KeyboardShortcut::new(Modifiers::NONE, key)
+}
+
+const fn ctrl(key: Key) -> KeyboardShortcut {
+    KeyboardShortcut::new(Modifiers::COMMAND, key)
+}
+
+const fn ctrl_shift(key: Key) -> KeyboardShortcut {
+    KeyboardShortcut::new(Modifiers::COMMAND.plus(Modifiers::SHIFT), key)
+}
+
+const fn action(
+    icon: &'static str,
+    label: &'static str,
+    shortcuts: &'static [KeyboardShortcut],
+    perform: fn(&Ui, &mut Chrome, &mut Desk),
+) -> Action {
+    Action {
+        icon,
+        label,
+        shortcuts,
+        is_possible: |_, _| true,
+        perform,
+    }
+}
+
+pub const NEW: Action = action(icons::FILE, "New", &[ctrl(Key::N)], |_, _, desk| {
+    file(desk, FileCommand::New)
+});
+pub const OPEN: Action = action(
+    icons::FOLDER_OPEN,
+    "Open…",
+    &[ctrl(Key::O)],
+    |_, _, desk| file(desk, FileCommand::Ask(Purpose::Open)),
+);
+pub const SAVE: Action = action(icons::FLOPPY_DISK, "Save", &[ctrl(Key::S)], |_, _, desk| {
+    file(desk, FileCommand::Save)
+});
+pub const SAVE_AS: Action = action(
+    icons::FLOPPY_DISK_BACK,
+    "Save as…",
+    &[ctrl_shift(Key::S)],
+    |_, _, desk| file(desk, FileCommand::Ask(Purpose::SaveAs)),
+);
+pub const QUIT: Action = action(icons::SIGN_OUT, "Quit", &[ctrl(Key::Q)], |_, _, desk| {
+    file(desk, FileCommand::Quit)
+});
+
+pub const UNDO: Action = action(
+    icons::ARROW_U_UP_LEFT,
+    "Undo",
+    &[ctrl(Key::Z)],
+    |_, _, desk| desk.send(Command::Undo),
+)
+.only_if(|_, desk| desk.document().can_undo());
+pub const REDO: Action = action(
+    icons::ARROW_U_UP_RIGHT,
+    "Redo",
+    &[ctrl(Key::Y), ctrl_shift(Key::Z)],
+    |_, _, desk| desk.send(Command::Redo),
+)
+.only_if(|_, desk| desk.document().can_redo());
+pub const COPY: Action = action(icons::COPY, "Copy", &[ctrl(Key::C)], copy).only_if(has_records);
+pub const PASTE: Action = action(icons::CLIPBOARD, "Paste", &[ctrl(Key::V)], paste)
+    .only_if(|chrome, _| chrome.clipboard.is_some());
+pub const DUPLICATE: Action = action(
+    icons::COPY_SIMPLE,
+    "Duplicate",
+    &[ctrl(Key::D)],
+    |_, _, desk| records::duplicate(desk),
+)
+.only_if(has_records);
+pub const DELETE: Action =
+    action(icons::TRASH, "Delete", &[plain(Key::Delete)], delete).only_if(has_records);
+pub const SELECT_ALL: Action = action(
+    icons::SELECTION_ALL,
+    "Select all parts",
+    &[ctrl(Key::A)],
+    |_, _, desk| desk.select(records::all_parts(desk.document())),
+);
+pub const SELECT_NONE: Action = action(
+    icons::SELECTION_SLASH,
+    "Select nothing",
+    &[plain(Key::Escape)],
+    |_, _, desk| desk.select(None),
+)
+.only_if(|_, desk| desk.selected().next().is_some());
+
+pub const PLAY: Action = action(icons::PLAY, "Play", &[plain(Key::Space)], |_, _, desk| {
+    desk.run(RunCommand::Play)
+})
+.only_if(|_, desk| !desk.editor.run.playing);
+pub const PAUSE: Action = action(icons::PAUSE, "Pause", &[plain(Key::Space)], |_, _, desk| {
+    desk.run(RunCommand::Pause)
+})
+.only_if(|_, desk| desk.editor.run.playing);
+pub const STEP: Action = action(
+    icons::SKIP_FORWARD,
+    "Take one step",
+    &[plain(Key::Period)],
+    |_, _, desk| desk.run(RunCommand::Step),
+);
+pub const RESET: Action = action(
+    icons::ARROW_COUNTER_CLOCKWISE,
+    "Reset to time zero",
+    &[plain(Key::Backspace)],
+    |_, _, desk| desk.run(RunCommand::Reset),
+);
+
+pub const FRAME: Action = action(
+    icons::CORNERS_OUT,
+    "Frame the selection",
+    &[plain(Key::F)],
+    frame,
+);
+pub const MOVE: Action = action(
+    icons::ARROWS_OUT_CARDINAL,
+    "Move tool",
+    &[plain(Key::G)],
+    |_, _, desk| desk.view(ViewCommand::Tool(Tool::Move)),
+);
+pub const ROTATE: Action = action(
+    icons::ARROW_CLOCKWISE,
+    "Rotate tool",
+    &[plain(Key::R)],
+    |_, _, desk| desk.view(ViewCommand::Tool(Tool::Rotate)),
+);
+pub const SHORTCUTS: Action = action(
+    icons::KEYBOARD,
+    "Keys and mouse",
+    &[plain(Key::F1)],
+    |_, chrome, _| chrome.sheet = Some(Sheet::Shortcuts),
+);
+
+/// Every action, under the headings of the page that lists them.
+pub const ALL: [(&str, &[Action]); 4] = [
+    ("File", &[NEW, OPEN, SAVE, SAVE_AS, QUIT]),
+    (
+        "Edit",
+        &[
+            UNDO,
+            REDO,
+            COPY,
+            PASTE,
+            DUPLICATE,
+            DELETE,
+            SELECT_ALL,
+            SELECT_NONE,
+        ],
+    ),
+    ("Run", &[PLAY, PAUSE, STEP, RESET]),
+    ("View", &[FRAME, MOVE, ROTATE, SHORTCUTS]),
+];
+
+fn file(desk: &mut Desk, command: FileCommand) {
+    desk.send(Command::File(command));
+}
+
+fn has_records(_: &Chrome, desk: &Desk) -> bool {
+    desk.selected()
+        .any(|key| records::find(desk.document(), key).is_some())
+}
+
+fn copy(ui: &Ui, chrome: &mut Chrome, desk: &mut Desk) {
+    let text = desk.document().copy(&records::selected(desk));
+    ui.ctx().copy_text(text.clone());
+    chrome.clipboard = Some(text);
+}
+
+fn paste(_: &Ui, chrome: &mut Chrome, desk: &mut Desk) {
+    if let Some(text) = &chrome.clipboard {
+        records::paste(desk, text);
+    }
+}
+
+fn delete(_: &Ui, _: &mut Chrome, desk: &mut Desk) {
+    desk.request(Request::Delete(records::selected(desk)));
+}
+
+fn frame(_: &Ui, _: &mut Chrome, desk: &mut Desk) {
+    desk.view(ViewCommand::Frame(
+        desk.selected().map(str::to_owned).collect(),
+    ));
+}
+
+impl Action {
+    const fn only_if(self, is_possible: fn(&Chrome, &Desk) -> bool) -> Self {
+        Self {
+            is_possible,
+            ..self
+        }
+    }
+
+    pub fn shortcut_text(&self, ui: &Ui) -> String {
+        self.shortcuts
+            .first()
+            .map(|shortcut| ui.ctx().format_shortcut(shortcut))
+            .unwrap_or_default()
+    }
+
+    pub(super) fn menu_item(&self, ui: &mut Ui, chrome: &mut Chrome, desk: &mut Desk) {
+        let button = Button::new(format!("{}  {}", self.icon, self.label))
+            .shortcut_text(self.shortcut_text(ui));
+        if ui
+            .add_enabled((self.is_possible)(chrome, desk), button)
+            .clicked()
+        {
+            (self.perform)(ui, chrome, desk);
+        }
+    }
+
+    /// A button with its label, in the accent's colour.
+    pub(super) fn main_button(&self, ui: &mut Ui, chrome: &mut Chrome, desk: &mut Desk) {
+        let button =
+            Button::new(format!("{}  {}", self.icon, self.label)).fill(crate::theme::SELECTED);
+        if ui
+            .add_sized([72.0, 24.0], button)
+            .on_hover_text(self.shortcut_text(ui))
+            .clicked()
+        {
+            (self.perform)(ui, chrome, desk);
+        }
+    }
+
+    pub(super) fn icon_button(&self, ui: &mut Ui, chrome: &mut Chrome, desk: &mut Desk) {
+        let tooltip = format!("{} ({})", self.label, self.shortcut_text(ui));
+        let button = |ui: &mut Ui| widgets::icon_button(ui, self.icon, &tooltip);
+        if ui
+            .add_enabled_ui((self.is_possible)(chrome, desk), button)
+            .inner
+            .clicked()
+        {
+            (self.perform)(ui, chrome, desk);
+        }
+    }
+}
+
+/// Performs the actions whose keys were pressed. While a field has the keyboard, only files' do.
+pub(super) fn take_shortcuts(ui: &Ui, chrome: &mut Chrome, desk: &mut Desk) {
+    let is_taken = chrome.had_keyboard || egui::Popup::is_any_open(ui.ctx());
+    for event in ui.input(|input| input.events.clone()) {
+        let (key, modifiers) = match event {
+            Event::Key {
+                key,
+                pressed: true,
+                modifiers,
+                ..
+            } if key != Key::V => (key, modifiers),
+            Event::Paste(text) if !is_taken => {
+                chrome.clipboard = Some(text);
+                (Key::V, Modifiers::COMMAND)
+            }
+            _ => continue,
+        };
+        let is_pressed = |shortcut: &KeyboardShortcut| {
+            shortcut.logical_key == key && modifiers.matches_exact(shortcut.modifiers)
+        };
+        let mut actions = ALL
+            .iter()
+            .take(if is_taken { 1 } else { ALL.len() })
+            .flat_map(|(_, actions)| *actions);
+        if let Some(action) = actions.find(|action| {
+            action.shortcuts.iter().any(is_pressed) && (action.is_possible)(chrome, desk)
+        }) {
+            (action.perform)(ui, chrome, desk);
+        }
+    }
+}

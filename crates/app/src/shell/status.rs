@@ -1,0 +1,119 @@
+//! The status light: whether the run can be trusted, and if not, which parts are the cause.
+
+use std::time::Duration;
+
+use egui::{Button, Color32, RichText, Ui};
+use trunnion_sim::{Alert, AlertKind};
+
+use crate::editor::ViewCommand;
+use crate::panels::{CONVERGENCE, Desk, PROBLEMS, Request};
+use crate::theme;
+use crate::widgets::units::counted;
+use crate::widgets::{sentence_case, weak};
+
+/// An alert that lasts one step stays for this many seconds, so that it can be read and clicked.
+const LINGER: f64 = 2.0;
+const MOST_NAMED: usize = 3;
+
+#[derive(Default)]
+pub struct StatusLight {
+    /// Each kind's latest alert and when it was seen, the worst first.
+    alerts: Vec<(Alert, f64)>,
+}
+
+impl StatusLight {
+    pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
+        self.listen(ui, desk);
+        let errors = desk
+            .document()
+            .problems()
+            .iter()
+            .filter(|problem| problem.is_error())
+            .count();
+        if errors > 0 {
+            let help = "The scene cannot run as it is. Click to see why.";
+            if light(ui, theme::DANGER, &counted(errors, "error", "errors"))
+                .on_hover_text(help)
+                .clicked()
+            {
+                desk.request(Request::Reveal(PROBLEMS));
+            }
+        }
+        for (alert, _) in self.alerts.iter().take(2) {
+            show_alert(ui, desk, alert);
+        }
+        if errors > 0 || !self.alerts.is_empty() {
+            return;
+        }
+        let (colour, text, help) = match (&desk.editor.run.failure, desk.snapshot()) {
+            (Some(failure), _) => (theme::DANGER, "Stopped", failure.as_str()),
+            (None, Some(now)) if now.step > 0 => (
+                theme::GOOD,
+                "Converged",
+                "The last steps were solved to their tolerance.",
+            ),
+            (None, _) => (theme::WEAK, "Ready", "The scene is at time zero."),
+        };
+        if light(ui, colour, text).on_hover_text(help).clicked() {
+            desk.request(Request::Reveal(CONVERGENCE));
+        }
+    }
+
+    fn listen(&mut self, ui: &Ui, desk: &Desk) {
+        let now = ui.input(|input| input.time);
+        let alerts = desk.snapshot().map_or(&[][..], |snapshot| &snapshot.alerts);
+        let is_renewed = |old: &Alert| alerts.iter().any(|new| new.kind == old.kind);
+        self.alerts.retain(|(old, seen)| {
+            desk.editor.run.started && now - seen < LINGER && !is_renewed(old)
+        });
+        if !self.alerts.is_empty() {
+            ui.ctx()
+                .request_repaint_after(Duration::from_secs_f64(LINGER));
+        }
+        self.alerts
+            .extend(alerts.iter().map(|alert| (alert.clone(), now)));
+        self.alerts.sort_by_key(|(alert, _)| alert.kind as usize);
+        self.alerts.dedup_by_key(|(alert, _)| alert.kind);
+    }
+}
+
+fn show_alert(ui: &mut Ui, desk: &mut Desk, alert: &Alert) {
+    let colour = match alert.kind {
+        AlertKind::Stopped | AlertKind::Jammed => theme::DANGER,
+        _ => theme::WARNING,
+    };
+    let mut names = alert
+        .parts
+        .iter()
+        .take(MOST_NAMED)
+        .cloned()
+        .collect::<Vec<_>>()
+        .join(", ");
+    if let Some(more @ 1..) = alert.parts.len().checked_sub(MOST_NAMED) {
+        names += &format!(" and {more} more");
+    }
+    let label = sentence_case(alert.kind.label());
+    let text = if names.is_empty() {
+        label
+    } else {
+        format!("{label}: {names}")
+    };
+    let response = light(ui, colour, &text).on_hover_ui(|ui| {
+        ui.label(sentence_case(&alert.message));
+        ui.label(weak(alert.advice));
+    });
+    if response.clicked() {
+        desk.select(alert.parts.clone());
+        desk.view(ViewCommand::Frame(alert.parts.clone()));
+    }
+}
+
+fn light(ui: &mut Ui, colour: Color32, text: &str) -> egui::Response {
+    let button = Button::new(RichText::new(format!("●  {text}")).color(colour));
+    ui.add(
+        button
+            .fill(colour.gamma_multiply(0.13))
+            .corner_radius(11)
+            .truncate(),
+    )
+}

@@ -1,0 +1,194 @@
+//! Everything that the format can say can be added, changed and removed.
+
+use trunnion_scene::schema::{Field, Kind, Record, SCENE};
+use trunnion_scene::{Document, Edit, Path, Value};
+
+use super::{GATE, Shell, Window};
+use crate::Command;
+use crate::editor::SelectCommand;
+use crate::panels::records;
+use crate::widgets::label_of;
+
+fn tall(scene: &str) -> Window {
+    Window::of(scene, Shell::default(), 2400.0)
+}
+
+/// Writes each record and alternative that can stand at `path`, and looks for its fields' editors.
+fn visit(window: &mut Window, path: &Path, kind: Kind, missing: &mut Vec<String>) {
+    let set = |window: &mut Window, path: &Path, value| {
+        let edit = Edit::Set {
+            path: path.clone(),
+            value,
+        };
+        window.editor().perform(Command::Edit { edit, merge: None });
+    };
+    let records: Vec<(&Record, Value)> = match kind {
+        Kind::Record(record) => vec![(record, Value::new_record(record))],
+        Kind::Choice(choices) => {
+            let with_fields = choices.iter().filter(|choice| !choice.fields.is_empty());
+            with_fields
+                .map(|choice| (choice, Value::tagged(choice.name, [])))
+                .collect()
+        }
+        Kind::List(item @ Kind::Record(_)) => {
+            set(window, path, Value::list([Value::blank(item)]));
+            return visit(window, &path.index(0), *item, missing);
+        }
+        _ => Vec::new(),
+    };
+    for (record, value) in records {
+        let before = window.text();
+        set(window, path, value);
+        let key = records::key_at(&window.editor().document, path);
+        window
+            .editor()
+            .perform(Command::Select(SelectCommand::Only(Vec::from_iter(key))));
+        window.reveal(if *path == Path::from("solver") {
+            "Solver"
+        } else {
+            "Inspector"
+        });
+        look_for(window, path, record.fields, missing);
+        window.editor().document = Document::from_text(&before);
+    }
+}
+
+fn look_for(window: &mut Window, path: &Path, fields: &'static [Field], missing: &mut Vec<String>) {
+    let is_scene_list = |field: &&Field| {
+        *path == Path::ROOT && matches!(field.kind, Kind::List(_) | Kind::Record(_))
+    };
+    for field in fields.iter().filter(|field| !is_scene_list(field)) {
+        if !has_editor(window, field) {
+            missing.push(path.field(field.name).to_string());
+        }
+    }
+    for field in fields {
+        visit(window, &path.field(field.name), field.kind, missing);
+    }
+}
+
+fn has_editor(window: &mut Window, field: &Field) -> bool {
+    let label = label_of(
+        field
+            .name
+            .strip_prefix("stabilization_")
+            .map_or(field.name.to_owned(), |rest| format!("its_{rest}"))
+            .as_str(),
+    );
+    let names = [
+        format!("{label} X"),
+        format!("{label} low"),
+        format!("Add {}", label.to_lowercase()),
+        label,
+    ];
+    let is_there = |window: &Window| names.iter().any(|name| !window.all(name).is_empty());
+    let folds = [
+        "More",
+        "Motion at the start",
+        "Soft contact",
+        "Resistance",
+        "Closing gaps",
+        "Attraction",
+        "View",
+    ];
+    is_there(window)
+        || folds.iter().any(|fold| {
+            // A fold that was open already is opened again by the second click.
+            (0..2).any(|_| !window.all(fold).is_empty() && is_there(window.click(fold)))
+        })
+}
+
+#[test]
+fn every_field_of_the_format_has_an_editor() {
+    let mut missing = Vec::new();
+    look_for(
+        &mut tall("Scene(version: 1)"),
+        &Path::ROOT,
+        SCENE.fields,
+        &mut missing,
+    );
+    assert_eq!(missing, [""; 0]);
+}
+
+#[test]
+fn each_entry_of_the_add_menu_leaves_a_scene_without_errors() {
+    let mut window = Window::on(GATE);
+    let entries: [&[&str]; 12] = [
+        &["Body", "Cylinder"],
+        &["Joint", "Revolute"],
+        &["Coupling", "Gear"],
+        &["Point"],
+        &["Spring"],
+        &["Force"],
+        &["Parameter"],
+        &["Input"],
+        &["Material", "New material"],
+        &["Material pair"],
+        &["Program"],
+        &["Probe"],
+    ];
+    for entry in entries {
+        let before = window.text();
+        window.click("Add");
+        for name in entry {
+            window.click(name);
+        }
+        assert_ne!(window.text(), before, "{entry:?}");
+        assert_eq!(window.editor().document.problems(), [], "{entry:?}");
+    }
+}
+
+#[test]
+fn a_drive_is_added_and_bound_to_keys_in_three_clicks() {
+    let mut window = tall(GATE);
+    window
+        .click("pivot")
+        .click("Drive")
+        .click("Speed")
+        .click("Bind to keys or a stick");
+    window.assert_holds(r#"drive: Speed(target: "pivot_control")"#);
+    window.assert_holds(r#"(increase: "W", decrease: "S")"#);
+    assert_eq!(window.editor().document.problems(), []);
+    window.enter("Pivot", "45").run_for(0.1);
+    let speed = window.editor().state_of("arm").angular_velocity.y;
+    assert!((speed + 45f64.to_radians()).abs() < 1e-4, "{speed}");
+}
+
+#[test]
+fn a_joint_that_becomes_fixed_loses_what_it_cannot_have() {
+    let mut window = tall(GATE);
+    window
+        .click("pivot")
+        .click("Add limits")
+        .assert_holds(r#"limits: ("-90 deg", "90 deg")"#);
+    window.click("Kind").click("Fixed");
+    assert!(!window.text().contains("limits"));
+    assert_eq!(window.editor().document.problems(), []);
+}
+
+#[test]
+fn a_library_material_is_copied_into_the_scene_when_it_is_chosen() {
+    let mut window = tall(GATE);
+    window.click("crate").click("Material").click("steel");
+    assert_eq!(window.value("Mass"), "7850");
+}
+
+#[test]
+fn a_shape_is_added_changed_and_removed() {
+    let mut window = tall(GATE);
+    window
+        .click("crate")
+        .click("Add shape")
+        .click("Geometry")
+        .click("Sphere");
+    window.assert_holds("Sphere(radius: 0.1)");
+    window.click("Remove shape 2");
+    assert_eq!(window.text(), GATE);
+}
+
+#[test]
+fn an_unknown_field_is_removed_from_the_problems_panel() {
+    let mut window = Window::on(&GATE.replace("fixed: true", "fixed: true, weight: 3"));
+    window.click("1 error").click("Remove the field");
+    assert_eq!(window.text(), GATE);
+}

@@ -1,0 +1,139 @@
+//! The numeric field, as the inspector uses it.
+
+use egui::{Key, Modifiers};
+
+use super::{GATE, Window};
+
+fn on_arm() -> Window {
+    let mut window = Window::on(GATE);
+    window.click("arm");
+    window
+}
+
+#[test]
+fn forty_typed_in_a_millimetre_field_is_saved_as_40_mm() {
+    on_arm()
+        .enter("Position Y", "40")
+        .assert_holds(r#"("reach / 2", "40 mm", "900 mm")"#);
+}
+
+#[test]
+fn arithmetic_on_bare_numbers_is_in_the_fields_unit() {
+    let mut window = on_arm();
+    window.enter("Position Y", "80/2");
+    assert_eq!(window.value("Position Y"), "40");
+}
+
+#[test]
+fn a_length_is_shown_and_typed_in_the_chosen_unit() {
+    let mut window = on_arm();
+    window.click("View").click("Units").click("Inches");
+    assert_eq!(window.value("Position Z"), "35.433");
+    window.enter("Position Z", "2").assert_holds(r#""2 in""#);
+}
+
+#[test]
+fn a_mass_in_tonnes_stays_in_tonnes() {
+    let mut window = on_arm();
+    window.enter("Mass", "1.5 t");
+    assert_eq!(window.value("Mass"), "1.5");
+    window.enter("Mass", "2").assert_holds(r#"mass: "2 t""#);
+}
+
+#[test]
+fn a_field_that_is_opened_and_left_changes_nothing() {
+    let mut window = on_arm();
+    window
+        .click("Rotation X")
+        .press(Key::Enter)
+        .click("Position Z")
+        .press(Key::Tab);
+    assert_eq!(window.text(), GATE);
+}
+
+#[test]
+fn a_wrong_dimension_is_named_and_the_typed_text_stays() {
+    let mut window = on_arm();
+    window.enter("Position Y", "3 kg");
+    assert!(window.shows("a mass (kg)") && window.shows("a length (m)"));
+    window.click("Position Z").press(Key::Enter);
+    assert_eq!(
+        (window.value("Position Y").as_str(), window.text().as_str()),
+        ("3 kg", GATE)
+    );
+    window.click("Position Y").press(Key::Escape);
+    assert_eq!(window.value("Position Y"), "0");
+    assert!(window.editor().selection.contains("arm"));
+}
+
+#[test]
+fn a_value_out_of_bounds_is_refused() {
+    let mut window = on_arm();
+    window.enter("Mass", "-1");
+    assert!(window.shows("above zero"));
+    assert_eq!(window.text(), GATE);
+}
+
+#[test]
+fn tab_completes_a_name() {
+    let mut window = on_arm();
+    window
+        .click("Position Y")
+        .write("2 * rea")
+        .press(Key::Tab)
+        .write(" / 3")
+        .press(Key::Enter);
+    window.assert_holds(r#""2 * reach / 3""#);
+}
+
+#[test]
+fn dragging_an_expression_adds_an_offset_in_one_undo_step() {
+    let mut window = on_arm();
+    window
+        .drag("Position X", 40.0)
+        .assert_holds(r#""reach / 2 + 0.4 m""#);
+    window.press_with(Modifiers::COMMAND, Key::Z);
+    assert_eq!(window.text(), GATE);
+}
+
+#[test]
+fn two_drags_are_two_undo_steps() {
+    let mut window = on_arm();
+    window
+        .drag("Position Y", 40.0)
+        .drag("Position Y", 40.0)
+        .assert_holds(r#""80 mm""#);
+    window
+        .press_with(Modifiers::COMMAND, Key::Z)
+        .assert_holds(r#""40 mm""#);
+}
+
+#[test]
+fn the_computed_mass_shows_until_one_is_given_and_again_when_that_is_cleared() {
+    let mut window = on_arm();
+    // 1.2 m × 0.1 m × 0.1 m at 750 kg/m³.
+    assert_eq!(window.value("Mass"), "9");
+    window.enter("Size X", "2400");
+    assert_eq!(window.value("Mass"), "18");
+    window.enter("Mass", "5").assert_holds(r#"mass: "5 kg""#);
+    window.click("Mass").press(Key::Backspace).press(Key::Enter);
+    assert_eq!(window.value("Mass"), "18");
+}
+
+#[test]
+fn a_parameters_slider_moves_the_parts_that_use_it() {
+    let mut window = Window::on(GATE);
+    window
+        .reveal("Parameters")
+        .drag("Reach slider", 200.0)
+        .assert_holds(r#"value: "3000 mm""#);
+    assert_eq!(
+        window
+            .editor()
+            .state_of("arm")
+            .world_from_body
+            .translation
+            .x,
+        1.5
+    );
+}

@@ -1,0 +1,116 @@
+//! Menus, dialogs, settings and fonts.
+
+use egui::{FontId, Key, Modifiers};
+use trunnion_scene::LengthUnit;
+
+use super::{GATE, Shell, Window};
+use crate::panels::PANELS;
+use crate::shell::settings::Store;
+
+#[test]
+fn the_font_has_every_sign_that_the_panels_print() {
+    let window = Window::on(GATE);
+    let lacks = |&sign: &char| {
+        !window
+            .0
+            .ctx
+            .fonts_mut(|fonts| fonts.has_glyph(&FontId::proportional(12.0), sign))
+    };
+    assert_eq!(
+        "ωλΔγ‖µ°²³·×●–…".chars().filter(lacks).collect::<String>(),
+        ""
+    );
+}
+
+#[test]
+fn unsaved_changes_are_asked_about_and_saved_to_a_typed_path() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("gate.ron");
+    let mut window = Window::on(GATE);
+    window
+        .click("crate")
+        .enter("Mass", "7")
+        .press_with(Modifiers::COMMAND, Key::N)
+        .click("Cancel");
+    window.assert_holds("7 kg");
+    window.press_with(Modifiers::COMMAND, Key::N).click("Save");
+    window
+        .press_with(Modifiers::COMMAND, Key::A)
+        .write(file.to_str().unwrap())
+        .press(Key::Enter);
+    assert!(std::fs::read_to_string(&file).unwrap().contains("7 kg"));
+    assert!(!window.text().contains("crate"));
+}
+
+#[test]
+fn a_path_that_cannot_be_opened_is_explained_and_kept() {
+    let mut window = Window::on(GATE);
+    window
+        .press_with(Modifiers::COMMAND, Key::O)
+        .write("absent.ron")
+        .press(Key::Enter);
+    assert!(window.shows("Cannot read") && window.shows("absent.ron"));
+    assert!(window.press(Key::Escape).editor().files.dialog.is_none());
+}
+
+#[test]
+fn units_layout_and_recent_files_are_remembered() {
+    let folder = tempfile::tempdir().unwrap();
+    let (file, settings) = (
+        folder.path().join("gate.ron"),
+        folder.path().join("new/settings.ron"),
+    );
+    let start = || Window::of(GATE, Shell::with_store(Store::at(settings.clone())), 768.0);
+    let mut window = start();
+    window.editor().document.save_as(&file).unwrap();
+    window
+        .click("View")
+        .click("Units")
+        .click("Metres")
+        .click("View")
+        .click("Solver");
+
+    let mut window = start();
+    assert_eq!(
+        window.0.state().shell.chrome.settings.units.length,
+        LengthUnit::Metre
+    );
+    assert!(window.shows("Warm start"));
+    window.click("File").click("Open recent").click("gate.ron");
+    assert_eq!(
+        crate::files::path_of(&window.editor().document),
+        Some(file.as_path())
+    );
+}
+
+#[test]
+fn damaged_settings_give_way_to_the_usual_ones() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("settings.ron");
+    let good = ron::to_string(&crate::shell::Settings::default()).unwrap();
+    for damaged in [
+        &good[..good.len() / 2],
+        &good.replace("Viewport", "Panel(\"Gone\")"),
+        &good.replace("active:(0)", "active:(9)"),
+    ] {
+        assert_ne!(damaged, good);
+        std::fs::write(&file, damaged).unwrap();
+        assert!(Window::of(GATE, Shell::with_store(Store::at(file.clone())), 768.0).shows("crate"));
+    }
+}
+
+#[test]
+fn every_panel_shows_an_empty_and_a_garbled_scene() {
+    for scene in [
+        "Scene(version: 1)",
+        "Scene(bodies: [3, (name: 4, shapes: (1",
+        "",
+        "Scene(inputs: 1, parameters: [()], solver: [])",
+    ] {
+        let mut window = Window::on(scene);
+        for panel in PANELS {
+            window.reveal(panel.title);
+        }
+        assert!(window.press(Key::F1).shows("Take one step"), "{scene}");
+    }
+}

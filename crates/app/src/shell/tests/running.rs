@@ -1,0 +1,170 @@
+//! The panels that follow a run: plots, forces, controls and the solver's.
+
+use egui::Key;
+
+use super::{GATE, Window};
+use crate::editor::tests::YARD;
+use crate::files::{Dialog, Purpose};
+
+#[test]
+fn space_plays_and_pauses_and_backspace_resets() {
+    let mut window = Window::on(GATE);
+    window.press(Key::Space).editor().pass(0.1);
+    assert!(window.press(Key::Space).press(Key::Period).shows("0.105 s"));
+    assert!(window.press(Key::Backspace).shows("0.000 s"));
+}
+
+#[test]
+fn the_forces_table_gives_a_crates_weight_and_a_right_click_plots_it() {
+    let mut window = Window::on(GATE);
+    window.run_for(0.1).reveal("Forces").click("Bodies");
+    egui_kittest::kittest::Queryable::get_by_label(&window.0, "9810").click_secondary();
+    window.rest().click("Plot crate.contact_fz");
+    assert!(window.shows("9810 N"));
+    let series = window
+        .run_for(0.1)
+        .editor()
+        .run
+        .history
+        .series("crate.contact_fz")
+        .unwrap();
+    assert!(
+        series.samples.len() >= 20
+            && series
+                .samples
+                .iter()
+                .all(|[_, force]| (force - 9810.0).abs() < 1.0)
+    );
+}
+
+#[test]
+fn probes_and_typed_expressions_are_plotted_with_their_units() {
+    let mut window = Window::on(GATE);
+    assert!(window.shows("● height") && window.shows("900 mm"));
+    assert!(
+        window
+            .enter("Plot an expression", "2 * crate.mass")
+            .shows("2000 kg")
+    );
+}
+
+#[test]
+fn a_mass_edited_while_running_takes_effect_without_a_reset() {
+    let mut window = Window::on(GATE);
+    window
+        .run_for(0.1)
+        .click("crate")
+        .enter("Mass", "10")
+        .run_for(0.1);
+    assert!(window.editor().run.time() > 0.19);
+    assert!((window.editor().state_of("crate").contact_force.z - 98.1).abs() < 0.1);
+}
+
+#[test]
+fn an_inputs_slider_drives_the_scene() {
+    let mut window = Window::on(YARD);
+    window
+        .reveal("Controls")
+        .drag("drive slider", 150.0)
+        .run_for(0.1);
+    assert!((window.editor().state_of("cart").velocity.x - 1.0).abs() < 1e-4);
+}
+
+#[test]
+fn a_sticks_dead_zone_and_sense_are_set_beside_its_slider() {
+    let mut window = Window::on(YARD);
+    window
+        .reveal("Controls")
+        .enter("Dead zone", "0.3")
+        .click("Invert");
+    window.assert_holds("dead_zone: 0.3, invert: true");
+    assert!(
+        window
+            .click("drive stick")
+            .editor()
+            .devices
+            .listening
+            .is_some()
+    );
+}
+
+#[test]
+fn a_program_is_started_and_shows_its_stage() {
+    let program =
+        r#"programs: [(name: "go", stages: [(duration: 0.05), (label: "Cruise")])], bodies: ["#;
+    let mut window = Window::on(&YARD.replace("bodies: [", program));
+    window
+        .reveal("Controls")
+        .click("Start go")
+        .editor()
+        .pass(0.1);
+    assert!(window.rest().shows("Stage 2 of 2"));
+    assert!(!window.click("Stop go").shows("Stage 2 of 2"));
+}
+
+#[test]
+fn a_slider_moved_while_paused_solves_the_frozen_step_again() {
+    let mut window = Window::on(GATE);
+    window.run_for(0.1).reveal("Convergence");
+    let (time, before) = (
+        window.editor().run.time(),
+        window.editor().lab.recent.back().cloned().unwrap(),
+    );
+    window
+        .drag("Omega ω slider", -40.0)
+        .assert_holds("omega: 0.");
+    let after = window.editor().lab.recent.back().unwrap();
+    assert_ne!(after.points[1].residual, before.points[1].residual);
+    assert_eq!(window.editor().run.time(), time);
+}
+
+#[test]
+fn the_lab_draws_a_curve_for_each_omega_and_exports_them() {
+    let mut window = Window::on(GATE);
+    window
+        .reveal("Solver lab")
+        .click("Omega")
+        .enter("Omegas", "0.5, 1, 1.25")
+        .click("Compare");
+    assert_eq!(window.editor().lab.compared.len(), 3);
+    let dialog = window.click("Export CSV").editor().files.dialog.clone();
+    assert!(
+        matches!(dialog, Some(Dialog::Path { purpose: Purpose::Export { text, .. }, .. }) if text.contains("1.25"))
+    );
+}
+
+#[test]
+fn the_labs_suggestion_is_written_to_the_scene_on_request() {
+    let mut window = Window::on(GATE);
+    window
+        .reveal("Solver lab")
+        .click("Suggest")
+        .click("Use them");
+    let best = window
+        .editor()
+        .lab
+        .suggestion
+        .as_ref()
+        .map(|best| best.omega);
+    assert!(best.is_some() && window.editor().model().solver.omega == best);
+}
+
+#[test]
+fn the_status_light_names_a_drive_at_its_rating_and_a_click_selects_it() {
+    let weak_drive = "axis: (0, -1, 0), drive: Position(target: 0, max_effort: 1)";
+    let mut window = Window::on(&GATE.replace("axis: (0, -1, 0)", weak_drive));
+    window.run_for(0.1);
+    let label = trunnion_sim::AlertKind::AtRating.label();
+    window.click(&format!("{}: pivot", crate::widgets::sentence_case(label)));
+    assert!(window.editor().selection.contains("pivot"));
+}
+
+#[test]
+fn a_click_on_a_problem_selects_its_part() {
+    let mut window = Window::on(&GATE.replace("(0, 2, 0.5)", "(0, \"2 kg\", 0.5)"));
+    window.reveal("Problems");
+    let messages =
+        egui_kittest::kittest::Queryable::get_by_label_contains(&window.0, "a mass (kg)");
+    messages.click();
+    assert!(window.rest().editor().selection.contains("crate"));
+}

@@ -1,0 +1,195 @@
+//! Renders the scene into the viewport's picture: camera, sun, and how much care to take.
+
+mod floor;
+mod mesh;
+mod paint;
+
+use bevy::asset::uuid_handle;
+use bevy::camera::RenderTarget;
+use bevy::core_pipeline::tonemapping::{DebandDither, Tonemapping};
+use bevy::light::cluster::ClusterConfig;
+use bevy::light::{
+    CascadeShadowConfig, CascadeShadowConfigBuilder, DirectionalLightShadowMap,
+    ShadowFilteringMethod,
+};
+use bevy::prelude::*;
+use bevy::render::render_resource::{Extent3d, TextureFormat};
+use bevy::render::renderer::RenderAdapterInfo;
+use bevy::window::{PrimaryWindow, RequestRedraw};
+use bevy_egui::{EguiTextureHandle, EguiUserTextures};
+
+use crate::Editor;
+use crate::editor::Graphics;
+use crate::mirror::{Pose, transform};
+use crate::viewport::{BACKDROP, Viewport, camera};
+use crate::window::Phase;
+
+/// A change takes a few frames to reach the picture: meshes upload, and pipelines are built.
+const SETTLING_FRAMES: u8 = 3;
+
+/// Toward the sun: high, and over the left shoulder of the first view.
+const SUN: Vec3 = Vec3::new(-0.22, -0.52, 0.83);
+
+pub fn plugin(app: &mut App) {
+    const LIGHT: Handle<Shader> = uuid_handle!("3f0c7a52-6a43-4c0e-9d57-1b1d3c0f7e01");
+    add_shader(
+        app,
+        &LIGHT,
+        "light.wgsl",
+        include_str!("../../../../assets/shaders/light.wgsl"),
+    );
+    app.add_plugins((paint::plugin, floor::plugin))
+        .add_systems(Startup, set_up)
+        .add_systems(Update, (aim, render_on_change).chain().in_set(Phase::Stage));
+}
+
+fn add_shader(app: &mut App, handle: &Handle<Shader>, name: &'static str, source: &'static str) {
+    let mut shaders = app.world_mut().resource_mut::<Assets<Shader>>();
+    // Only a stale index can be refused, and these handles are UUIDs.
+    _ = shaders.insert(handle, Shader::from_wgsl(source, name));
+}
+
+fn backdrop() -> Color {
+    Color::srgb_u8(BACKDROP.r(), BACKDROP.g(), BACKDROP.b())
+}
+
+/// The camera that draws the scene, and what it last drew with.
+#[derive(Component)]
+struct Eye {
+    picture: Handle<Image>,
+    setting: Option<(camera::Camera, bool, f32)>,
+}
+
+fn set_up(
+    mut commands: Commands,
+    mut images: ResMut<Assets<Image>>,
+    mut textures: ResMut<EguiUserTextures>,
+    mut viewport: ResMut<Viewport>,
+) {
+    let mut image = Image::new_target_texture(1, 1, TextureFormat::Rgba8UnormSrgb, None);
+    image.data = None;
+    let picture = images.add(image);
+    viewport.picture = Some(textures.add_image(EguiTextureHandle::Strong(picture.clone())));
+    commands.spawn((
+        Camera3d::default(),
+        Camera {
+            order: -1,
+            clear_color: backdrop().into(),
+            ..default()
+        },
+        RenderTarget::Image(picture.clone().into()),
+        (
+            Tonemapping::None,
+            DebandDither::Disabled,
+            ClusterConfig::None,
+        ),
+        ShadowFilteringMethod::Gaussian,
+        Eye {
+            picture,
+            setting: None,
+        },
+    ));
+    commands.spawn((
+        DirectionalLight {
+            shadow_maps_enabled: true,
+            ..default()
+        },
+        Transform::default().looking_to(-SUN, Vec3::Z),
+    ));
+}
+
+/// Makes the renderer's camera the viewport's. Lengths scale with its distance, so that a watch
+/// and a warehouse get equally good depth and shadows.
+fn aim(
+    (editor, viewport, adapter): (Res<Editor>, Res<Viewport>, Res<RenderAdapterInfo>),
+    window: Single<&Window, With<PrimaryWindow>>,
+    eye: Single<(
+        &mut Eye,
+        &mut Transform,
+        &mut Projection,
+        &mut Msaa,
+        &mut ShadowFilteringMethod,
+    )>,
+    sun: Single<(&mut DirectionalLight, &mut CascadeShadowConfig)>,
+    mut shadow_map: ResMut<DirectionalLightShadowMap>,
+    mut images: ResMut<Assets<Image>>,
+) {
+    let full = match editor.view.graphics {
+        // Bevy does not export the type of `device_type`.
+        Graphics::Automatic => format!("{:?}", adapter.device_type) != "Cpu",
+        graphics => graphics == Graphics::Full,
+    };
+    let (mut eye, mut pose, mut projection, mut msaa, mut filter) = eye.into_inner();
+    let camera = viewport.camera;
+    let setting = Some((camera, full, window.scale_factor()));
+    if eye.setting == setting {
+        return;
+    }
+    eye.setting = setting;
+
+    let size = (camera.rect.size() * window.scale_factor()).round();
+    let size = Extent3d {
+        width: (size.x as u32).max(1),
+        height: (size.y as u32).max(1),
+        ..default()
+    };
+    if images
+        .get(&eye.picture)
+        .is_some_and(|image| image.texture_descriptor.size != size)
+        && let Some(mut image) = images.get_mut(&eye.picture)
+    {
+        image.resize(size);
+    }
+
+    let distance = camera.distance as f32;
+    *pose = transform(&camera.world_from_camera());
+    *projection = Projection::Perspective(PerspectiveProjection {
+        fov: camera::FIELD_OF_VIEW as f32,
+        near: camera.near() as f32,
+        far: 1000.0 * distance,
+        ..default()
+    });
+    let (samples, filtering, map_size, num_cascades, reach) = match full {
+        true => (Msaa::Sample4, ShadowFilteringMethod::Gaussian, 4096, 2, 8.0),
+        false => (Msaa::Off, ShadowFilteringMethod::Hardware2x2, 2048, 1, 2.2),
+    };
+    msaa.set_if_neq(samples);
+    filter.set_if_neq(filtering);
+    shadow_map.size = map_size;
+    let (mut light, mut cascades) = sun.into_inner();
+    light.shadow_depth_bias = 0.0005 * distance;
+    *cascades = CascadeShadowConfigBuilder {
+        num_cascades,
+        minimum_distance: camera.near() as f32,
+        first_cascade_far_bound: 1.8 * distance,
+        maximum_distance: reach * distance,
+        ..default()
+    }
+    .build();
+}
+
+type Touched = Or<(
+    Changed<Pose>,
+    Changed<Mesh3d>,
+    Changed<bevy::mesh::MeshTag>,
+    Changed<Eye>,
+)>;
+
+/// Keeps the last picture while nothing in it changes, which spares a laptop's battery and makes
+/// the panels quick where the processor does the drawing.
+fn render_on_change(
+    touched: Query<(), Touched>,
+    mut removed: RemovedComponents<Mesh3d>,
+    mut camera: Single<&mut Camera, With<Eye>>,
+    mut frames_left: Local<u8>,
+    mut redraw: MessageWriter<RequestRedraw>,
+) {
+    if removed.read().count() > 0 || !touched.is_empty() {
+        *frames_left = SETTLING_FRAMES;
+    }
+    camera.is_active = *frames_left > 0;
+    *frames_left = frames_left.saturating_sub(1);
+    if *frames_left > 0 {
+        redraw.write(RequestRedraw);
+    }
+}

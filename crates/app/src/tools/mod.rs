@@ -1,0 +1,124 @@
+//! What the pointer does to the scene: selecting, moving by the gizmo, and pulling.
+
+mod gizmo;
+mod placing;
+mod pull;
+
+use egui::{CursorIcon, PointerButton, Response};
+use nalgebra::Isometry3;
+use trunnion_scene::BodyId;
+use trunnion_sim::Snapshot;
+
+use crate::editor::{SelectCommand, ViewCommand};
+use crate::viewport::{camera::Camera, canvas::Canvas};
+use crate::{Command, Editor};
+use gizmo::Gizmo;
+use placing::Placing;
+use pull::Pull;
+
+/// A drag that a tool has taken, and so does not turn the camera.
+enum Drag {
+    Placing(Placing),
+    Pull(Pull),
+}
+
+/// Bodies that the user holds by the gizmo, and where they are held.
+#[derive(Clone, Debug)]
+pub struct Grip {
+    /// The same throughout one drag, which makes it one undo step.
+    pub gesture: u64,
+    pub poses: Vec<(String, Isometry3<f64>)>,
+}
+
+#[derive(Default)]
+pub struct Tools {
+    /// The body under the pointer.
+    pub hovered: Option<String>,
+    pub grip: Option<Grip>,
+    drag: Option<Drag>,
+}
+
+impl Tools {
+    pub fn is_dragging(&self) -> bool {
+        self.drag.is_some()
+    }
+
+    /// Takes a drag that starts on a handle or, while the scene runs, on a body. Lets go at its end.
+    pub fn grab(
+        &mut self,
+        response: &Response,
+        editor: &Editor,
+        snapshot: &Snapshot,
+        camera: &Camera,
+        out: &mut Vec<Command>,
+    ) {
+        if !response.dragged_by(PointerButton::Primary) {
+            self.grip = None;
+            if let Some(Drag::Pull(_)) = self.drag.take() {
+                out.push(Pull::release());
+            }
+        }
+        let pressed_at = response.ctx.input(|input| input.pointer.press_origin());
+        if let Some(pointer) =
+            pressed_at.filter(|_| response.drag_started_by(PointerButton::Primary))
+        {
+            let lens = camera.lens();
+            let gesture = response.id.with(response.ctx.cumulative_pass_nr()).value();
+            let placing = Placing::start(editor, snapshot, camera, pointer, gesture);
+            let pull = || Pull::start(editor, snapshot, lens.ray(pointer));
+            self.drag = placing
+                .map(Drag::Placing)
+                .or_else(|| pull().map(Drag::Pull));
+        }
+    }
+
+    /// Carries the drag on, or else answers to hovering and clicks.
+    pub fn work(&mut self, response: &Response, canvas: &Canvas, out: &mut Vec<Command>) {
+        self.hovered = None;
+        match (&mut self.drag, response.interact_pointer_pos()) {
+            (Some(Drag::Placing(placing)), Some(pointer)) => {
+                let snap = response.ctx.input(|input| input.modifiers.command);
+                self.grip = Some(placing.follow(canvas, pointer, snap));
+            }
+            (Some(Drag::Pull(pull)), Some(pointer)) => out.extend(pull.follow(canvas, pointer)),
+            _ => return self.point(response, canvas, out),
+        }
+        response.ctx.set_cursor_icon(CursorIcon::Grabbing);
+    }
+
+    fn point(&mut self, response: &Response, canvas: &Canvas, out: &mut Vec<Command>) {
+        let (editor, snapshot) = (canvas.editor, canvas.snapshot);
+        let pointer = response.hover_pos().filter(|_| !response.dragged());
+        if let Some(gizmo) = Gizmo::of_selection(editor, snapshot) {
+            let handle = pointer.and_then(|pointer| gizmo.handle_at(&canvas.lens, pointer));
+            gizmo.draw(canvas, handle);
+            if handle.is_some() {
+                return response.ctx.set_cursor_icon(CursorIcon::Grab);
+            }
+        }
+
+        let hit =
+            pointer.and_then(|pointer| editor.figures.pick(snapshot, canvas.lens.ray(pointer)));
+        // The floor is everywhere: a click on it means "nothing". The tree selects it.
+        let body = hit
+            .filter(|hit| !hit.on_plane)
+            .map(|hit| &snapshot.model.bodies[BodyId::new(hit.body)]);
+        self.hovered = body.map(|body| body.name.to_string());
+        if editor.run.playing && body.is_some_and(|body| !body.fixed) {
+            response.ctx.set_cursor_icon(CursorIcon::Grab);
+        }
+        let under_pointer = || self.hovered.iter().cloned().collect();
+        if response.double_clicked() {
+            out.push(Command::View(ViewCommand::Frame(under_pointer())));
+        } else if response.clicked() {
+            let adding = response
+                .ctx
+                .input(|input| input.modifiers.command || input.modifiers.shift);
+            let command = match adding {
+                true => self.hovered.clone().map(SelectCommand::Toggle),
+                false => Some(SelectCommand::Only(under_pointer())),
+            };
+            out.extend(command.map(Command::Select));
+        }
+    }
+}

@@ -1,0 +1,109 @@
+//! A drag on one of the gizmo's handles.
+
+use egui::{Pos2, Stroke};
+use nalgebra::{Isometry3, Point3, UnitQuaternion, Vector3};
+use trunnion_scene::{BodyId, Dimension};
+use trunnion_sim::Snapshot;
+
+use super::Grip;
+use super::gizmo::{Gizmo, Handle};
+use crate::figures::Ray;
+use crate::viewport::{camera::Camera, canvas::Canvas};
+use crate::{Editor, theme};
+
+/// The steps of a turn: free, and with Ctrl held.
+const ANGLES: [f64; 2] = [0.5_f64.to_radians(), 15_f64.to_radians()];
+
+pub struct Placing {
+    gizmo: Gizmo,
+    handle: Handle,
+    /// The point of the handle's line or plane where the drag began, and where it is now.
+    from: Point3<f64>,
+    to: Point3<f64>,
+    /// The steps of a slide: a round length under a pixel, and with Ctrl held a tenth of the grid.
+    lengths: [f64; 2],
+    /// The bodies as they were when the drag began.
+    start: Grip,
+}
+
+impl Placing {
+    pub fn start(
+        editor: &Editor,
+        snapshot: &Snapshot,
+        camera: &Camera,
+        pointer: Pos2,
+        gesture: u64,
+    ) -> Option<Self> {
+        let lens = camera.lens();
+        let gizmo = Gizmo::of_selection(editor, snapshot)?;
+        let handle = gizmo.handle_at(&lens, pointer)?;
+        let from = meet(lens.ray(pointer), gizmo.center, handle)?;
+        let bodies = editor
+            .selection
+            .names()
+            .flat_map(|name| editor.figures.within(name));
+        let pose = |i: usize| {
+            (
+                snapshot.model.bodies[BodyId::new(i)].name.to_string(),
+                snapshot.bodies[i].world_from_body,
+            )
+        };
+        let poses = bodies.map(pose).collect();
+        let fine = 10_f64.powf(lens.point_size(gizmo.center).log10().floor());
+        Some(Self {
+            gizmo,
+            handle,
+            from,
+            to: from,
+            lengths: [fine, camera.grid_spacing() / 10.0],
+            start: Grip { gesture, poses },
+        })
+    }
+
+    /// Draws the gizmo where the pointer has taken it, and says where that puts the bodies.
+    pub fn follow(&mut self, canvas: &Canvas, pointer: Pos2, snap: bool) -> Grip {
+        let (center, axis) = (self.gizmo.center, self.handle.axis());
+        self.to = meet(canvas.lens.ray(pointer), center, self.handle).unwrap_or(self.to);
+        let round = |value: f64, steps: [f64; 2]| {
+            let step = steps[usize::from(snap)];
+            (value / step).round() * step
+        };
+        let guide = Stroke::new(1.0, theme::TEXT);
+        let (motion, amount, dimension) = if let Handle::Ring(_) = self.handle {
+            let (from, to) = (self.from - center, self.to - center);
+            let angle = round(from.cross(&to).dot(&axis).atan2(from.dot(&to)), ANGLES);
+            let turn = UnitQuaternion::from_scaled_axis(axis * angle);
+            canvas.path([self.from, center, center + turn * from], guide);
+            (
+                Isometry3::rotation_wrt_point(turn, center),
+                angle,
+                Dimension::ANGLE,
+            )
+        } else {
+            let shift = (self.to - self.from).map(|length| round(length, self.lengths));
+            canvas.line([center, center + shift], guide);
+            (shift.into(), shift.norm(), Dimension::LENGTH)
+        };
+
+        let mut gizmo = self.gizmo;
+        gizmo.center = motion * center;
+        gizmo.draw(canvas, Some(self.handle));
+        canvas.label(pointer, canvas.quantity(amount, dimension));
+        let mut grip = self.start.clone();
+        for (_, pose) in &mut grip.poses {
+            *pose = motion * *pose;
+        }
+        grip
+    }
+}
+
+/// The point of a handle's plane that a ray meets, or of its line that the ray comes nearest.
+fn meet(ray: Ray, center: Point3<f64>, handle: Handle) -> Option<Point3<f64>> {
+    let axis: Vector3<f64> = handle.axis();
+    let Handle::Arrow(_) = handle else {
+        return Some(ray.at(ray.meet_plane(center, axis)?));
+    };
+    let facing = ray.direction - axis * ray.direction.dot(&axis);
+    let point = ray.at(ray.meet_plane(center, facing)?);
+    Some(center + axis * (point - center).dot(&axis))
+}

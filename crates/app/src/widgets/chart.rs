@@ -1,0 +1,98 @@
+//! Plots in the window's style, on a linear or a logarithmic axis.
+
+use egui::{RichText, TextStyle};
+use egui_plot::{AxisHints, Corner, GridInput, GridMark, HoverPosition, Legend, Plot};
+
+use super::units::number;
+use crate::theme;
+
+/// Zero has no logarithm. Smaller values than this are rounding noise, and are drawn as this.
+const LOG_FLOOR: f64 = 1e-17;
+
+/// A plot with a label on each axis.
+pub fn chart<'a>(name: &str, x_label: &str, y_label: &str) -> Plot<'a> {
+    styled(name, x_label, y_label, number, number)
+}
+
+/// A plot for points whose heights have been through [`decades`].
+pub fn log_chart<'a>(name: &str, x_label: &str, y_label: &str) -> Plot<'a> {
+    let tick = |decade: f64| match decade.round() as i32 {
+        0 => "1".to_owned(),
+        decade => format!("1e{decade}"),
+    };
+    styled(name, x_label, y_label, tick, |y| number(10f64.powf(y))).y_grid_spacer(whole_decades)
+}
+
+/// The height of `value` on a [`log_chart`].
+pub fn decades(value: f64) -> f64 {
+    value.max(LOG_FLOOR).min(f64::MAX).log10()
+}
+
+pub fn legend() -> Legend {
+    Legend::default()
+        .position(Corner::RightTop)
+        .text_style(TextStyle::Small)
+        .follow_insertion_order(true)
+}
+
+fn styled<'a>(
+    name: &str,
+    x_label: &str,
+    y_label: &str,
+    y_tick: fn(f64) -> String,
+    y_value: fn(f64) -> String,
+) -> Plot<'a> {
+    let axis = |hints: AxisHints<'a>, label: &str, tick: fn(f64) -> String| {
+        hints
+            .label(RichText::new(label).small().color(theme::WEAK))
+            .tick_label_font(egui::FontId::proportional(10.5))
+            .formatter(move |mark, _| tick(mark.value))
+    };
+    let x_axis = axis(AxisHints::new_x(), x_label, number).label_spacing(34.0..=40.0);
+    let y_axis = axis(AxisHints::new_y(), y_label, y_tick).label_spacing(12.0..=15.0);
+    Plot::new(name)
+        .custom_x_axes(vec![x_axis])
+        .custom_y_axes(vec![y_axis.min_thickness(38.0)])
+        .grid_color(theme::LINE)
+        .label_formatter(move |hover| match hover {
+            HoverPosition::NearDataPoint {
+                plot_name,
+                position,
+                ..
+            } => {
+                let (x, y) = (number(position.x), y_value(position.y));
+                Some(format!("{plot_name}\n{y} at {x}").trim().to_owned())
+            }
+            HoverPosition::Elsewhere { .. } => None,
+        })
+}
+
+/// A line at every decade, or at every few where they would crowd.
+fn whole_decades(input: GridInput) -> Vec<GridMark> {
+    let step_size = (input.base_step_size * 2.0).ceil().max(1.0);
+    let first = (input.bounds.0 / step_size).ceil();
+    (0..200)
+        .map(|index| (first + f64::from(index)) * step_size)
+        .take_while(|&value| value <= input.bounds.1)
+        .map(|value| GridMark { value, step_size })
+        .collect()
+}
+
+/// Cuts a long curve down to about `most` points, keeping the peaks of each stretch.
+pub fn thinned(points: &[[f64; 2]], most: usize) -> Vec<[f64; 2]> {
+    let stretch = (2 * points.len()).div_ceil(most.max(2));
+    if stretch <= 2 {
+        return points.to_vec();
+    }
+    let by_height = |a: &&[f64; 2], b: &&[f64; 2]| a[1].total_cmp(&b[1]);
+    let peaks = |stretch: &[[f64; 2]]| {
+        let low = *stretch.iter().min_by(by_height)?;
+        let high = *stretch.iter().max_by(by_height)?;
+        Some(if low[0] <= high[0] {
+            [low, high]
+        } else {
+            [high, low]
+        })
+    };
+    points.chunks(stretch).filter_map(peaks).flatten().collect()
+}

@@ -1,0 +1,224 @@
+//! The Bevy application: the window, and the order of a frame.
+
+use std::sync::Arc;
+use std::task::{Wake, Waker};
+use std::time::{Duration, Instant};
+
+use bevy::core_pipeline::tonemapping::Tonemapping;
+use bevy::log::{Level, LogPlugin};
+use bevy::prelude::*;
+use bevy::render::RenderPlugin;
+use bevy::time::{TimeSystems, TimeUpdateStrategy};
+use bevy::window::{PrimaryWindow, RequestRedraw, WindowCloseRequested};
+use bevy::winit::{
+    EventLoopProxy, EventLoopProxyWrapper, UpdateMode, WinitSettings, WinitUserEvent,
+};
+use bevy_egui::{
+    EguiContext, EguiContextSettings, EguiFullOutput, EguiGlobalSettings, EguiInput, EguiPlugin,
+    PrimaryEguiContext,
+};
+use trunnion_scene::{Document, Source};
+
+use crate::devices::StickFeed;
+use crate::files::{self, FileCommand};
+use crate::shell::Shell;
+use crate::viewport::Viewport;
+use crate::{Command, Editor, mirror, stage, theme};
+
+/// A longer frame is a hiccup, such as a laptop waking, and the run does not try to make it up.
+const LONGEST_FRAME: Duration = Duration::from_secs(2);
+
+/// The order of a frame's `Update`.
+#[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Phase {
+    /// Snapshots and other threads' results come in, and the panels and tools are shown.
+    Show,
+    /// The user's moves go to the document or the run.
+    Command,
+    /// The entities catch up with the snapshot.
+    Mirror,
+    /// They get their meshes.
+    Dress,
+    /// The camera is aimed.
+    Stage,
+}
+
+/// The part of the application that needs no window: the fixed tick, and the mirror.
+pub fn core(app: &mut App) {
+    let phases = (
+        Phase::Show,
+        Phase::Command,
+        Phase::Mirror,
+        Phase::Dress,
+        Phase::Stage,
+    );
+    app.configure_sets(Update, phases.chain())
+        .insert_resource(Time::<Virtual>::from_max_delta(LONGEST_FRAME))
+        .insert_resource(Time::<Fixed>::from_hz(240.0))
+        .init_resource::<Viewport>()
+        .add_plugins(mirror::plugin)
+        .add_systems(PreUpdate, |mut editor: ResMut<Editor>| editor.receive())
+        .add_systems(
+            FixedUpdate,
+            |mut editor: ResMut<Editor>, time: Res<Time>| {
+                editor.run.tick(time.delta_secs_f64());
+            },
+        )
+        .add_systems(PostUpdate, |mut editor: ResMut<Editor>| editor.run.flush());
+}
+
+/// Panics if there is no display or no graphics adapter: Bevy has no other way to say so.
+pub fn build(document: Document) -> App {
+    let mut app = App::new();
+    let window = WindowPlugin {
+        primary_window: Some(Window {
+            title: title(&document),
+            name: Some("trunnion".to_owned()),
+            resolution: (1440, 900).into(),
+            resize_constraints: WindowResizeConstraints {
+                min_width: 720.0,
+                min_height: 480.0,
+                ..default()
+            },
+            ..default()
+        }),
+        close_when_requested: false,
+        ..default()
+    };
+    // Frames are drawn on demand, so none may be left with a pipeline still to come.
+    let render = RenderPlugin {
+        synchronous_pipeline_compilation: true,
+        ..default()
+    };
+    let log = LogPlugin {
+        level: Level::ERROR,
+        ..default()
+    };
+    let plugins = DefaultPlugins.set(window).set(render).set(log);
+    app.add_plugins((plugins, EguiPlugin::default(), core, stage::plugin));
+
+    let proxy: &EventLoopProxy<_> = app.world().resource::<EventLoopProxyWrapper>();
+    let waker = Waker::from(Arc::new(Alarm(proxy.clone())));
+    let mut editor = Editor::new(document, &waker);
+    editor.files.native = true;
+    let on_demand = UpdateMode::reactive_low_power(Duration::from_secs(60));
+    app.insert_resource(editor)
+        .insert_resource(StickFeed::start(waker))
+        .insert_resource(Panels(Shell::load()))
+        .insert_resource(WinitSettings {
+            focused_mode: on_demand,
+            unfocused_mode: on_demand,
+        })
+        .insert_resource(EguiGlobalSettings {
+            auto_create_primary_context: false,
+            ..default()
+        })
+        .add_systems(Startup, spawn_panels_camera)
+        .add_systems(First, read_clock.before(TimeSystems))
+        .add_systems(
+            Update,
+            (take_events, show, frame_window)
+                .chain()
+                .in_set(Phase::Show),
+        );
+    app
+}
+
+/// Lets other threads ask for a frame.
+struct Alarm(EventLoopProxy<WinitUserEvent>);
+
+impl Wake for Alarm {
+    fn wake(self: Arc<Self>) {
+        // It fails only once the window has closed.
+        _ = self.0.send_event(WinitUserEvent::WakeUp);
+    }
+}
+
+#[derive(Resource)]
+struct Panels(Shell);
+
+fn spawn_panels_camera(mut commands: Commands) {
+    let mut context = EguiContext::default();
+    theme::install(context.get_mut());
+    let settings = EguiContextSettings {
+        run_manually: true,
+        ..default()
+    };
+    commands.spawn((
+        Camera2d,
+        Msaa::Off,
+        Tonemapping::None,
+        PrimaryEguiContext,
+        context,
+        settings,
+    ));
+}
+
+/// Bevy's own clock lags a frame, which would count an idle minute toward the first frame of a run.
+fn read_clock(mut strategy: ResMut<TimeUpdateStrategy>) {
+    *strategy = TimeUpdateStrategy::ManualInstant(Instant::now());
+}
+
+fn take_events(
+    mut editor: ResMut<Editor>,
+    mut sticks: ResMut<StickFeed>,
+    mut drops: MessageReader<FileDragAndDrop>,
+    mut closes: MessageReader<WindowCloseRequested>,
+) {
+    sticks.deliver(&mut editor);
+    for drop in drops.read() {
+        if let FileDragAndDrop::DroppedFile { path_buf, .. } = drop {
+            editor.apply(Command::File(FileCommand::Open(Source::Disk(
+                path_buf.clone(),
+            ))));
+        }
+    }
+    if closes.read().count() > 0 {
+        editor.apply(Command::File(FileCommand::Quit));
+    }
+}
+
+fn show(
+    egui: Single<(&mut EguiContext, &mut EguiInput, &mut EguiFullOutput)>,
+    (mut editor, mut viewport, mut panels): (ResMut<Editor>, ResMut<Viewport>, ResMut<Panels>),
+    mut focus_lost: MessageReader<bevy::input::keyboard::KeyboardFocusLost>,
+    mut redraw: MessageWriter<RequestRedraw>,
+) {
+    let (mut context, mut input, mut output) = egui.into_inner();
+    let (context, mut input) = (context.get_mut(), input.take());
+    input
+        .events
+        .extend(focus_lost.read().map(|_| egui::Event::WindowFocused(false)));
+    editor.take_keys(&mut input, context.text_edit_focused());
+
+    let mut commands = Vec::new();
+    let shown = context.run_ui(input, |ui| {
+        panels.0.show(ui, &editor, &mut viewport, &mut commands)
+    });
+    output.0 = Some(shown);
+    if editor.run.playing || !editor.devices.keys.is_empty() || !commands.is_empty() {
+        redraw.write(RequestRedraw);
+    }
+    commands
+        .into_iter()
+        .for_each(|command| editor.apply(command));
+}
+
+fn frame_window(
+    editor: Res<Editor>,
+    mut window: Single<&mut Window, With<PrimaryWindow>>,
+    mut exit: MessageWriter<AppExit>,
+) {
+    let title = title(&editor.document);
+    if window.title != title {
+        window.title = title;
+    }
+    if editor.files.quitting {
+        exit.write(AppExit::Success);
+    }
+}
+
+fn title(document: &Document) -> String {
+    let unsaved = if document.is_dirty() { "*" } else { "" };
+    format!("{}{unsaved} — Trunnion", files::file_name(document))
+}
