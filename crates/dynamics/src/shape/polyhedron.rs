@@ -185,8 +185,10 @@ impl Polyhedron {
     }
 
     pub fn nearest(&self, point: &Vector3<f64>) -> Nearest {
-        if let Self::Box(half) = self {
-            return nearest_on_box(half, point);
+        match self {
+            Self::Box(half) => return nearest_on_box(half, point),
+            Self::Triangle(corners, normal) => return nearest_on_triangle(corners, normal, point),
+            Self::Hull(_) => {}
         }
         let height = |face: usize| self.normal(face).dot(point) - self.level(face);
         let face = highest(0..self.face_count(), |&face| height(face)).unwrap_or(0);
@@ -228,4 +230,23 @@ fn nearest_on_box(half: &Vector3<f64>, point: &Vector3<f64>) -> Nearest {
         0.0,
         normal,
     )
+}
+
+fn nearest_on_triangle(
+    corners: &[Vector3<f64>; 3],
+    front: &Vector3<f64>,
+    point: &Vector3<f64>,
+) -> Nearest {
+    let height = front.dot(&(point - corners[0]));
+    let normal = front * height.signum();
+    let beyond = around(corners)
+        .filter(|(start, end)| (end - start).cross(front).dot(&(point - start)) > 0.0);
+    let offsets = beyond.map(|(start, end)| point - nearest_on_segment(point, [start, end]));
+    match highest(offsets, |offset| -offset.norm_squared()) {
+        Some(offset) => Nearest::to_ball(offset, 0.0, normal),
+        None => Nearest {
+            normal,
+            distance: height.abs(),
+        },
+    }
 }

@@ -260,3 +260,59 @@ fn impossible_shapes_are_refused_with_their_cause() {
         assert_eq!(made.unwrap_err(), cause);
     }
 }
+
+#[test]
+fn hulls_of_points_in_single_precision_have_the_right_volume() {
+    for (turn, geometry) in (0..8).flat_map(|turn| {
+        every_solid()
+            .into_iter()
+            .take(8)
+            .map(move |solid| (turn, solid))
+    }) {
+        let pose = Isometry3::new(
+            Vector3::new(1.0, 2.0, 3.0),
+            Vector3::new(0.3, 0.5, 0.7) * f64::from(turn),
+        );
+        let rounded = |point: &Vector3<f64>| {
+            (pose * nalgebra::Point3::from(*point))
+                .coords
+                .cast::<f32>()
+                .cast()
+        };
+        let points: Vec<_> = geometry
+            .tessellate()
+            .positions
+            .iter()
+            .map(rounded)
+            .collect();
+        let right = as_mesh(&geometry).mass_properties(1.0).transformed(&pose);
+        assert_alike(
+            Geometry::hull(&points).unwrap().mass_properties(1.0),
+            right,
+            1e-5,
+        );
+    }
+}
+
+#[test]
+fn the_sectors_of_a_bowl_fill_its_wall() {
+    let arc = |radius: f64| {
+        (0..=12).map(move |i| {
+            Vector2::new((f64::from(i) / 8.0).sin(), -(f64::from(i) / 8.0).cos()) * radius
+        })
+    };
+    let bowl = Geometry::revolution(&arc(1.0).chain(arc(0.8).rev()).collect::<Vec<_>>()).unwrap();
+    let mut volume = 0.0;
+    bowl.visit_parts(
+        |_| true,
+        |part| {
+            volume += Geometry::centered(part.convex.clone(), 1.0)
+                .mass_properties(1.0)
+                .mass
+        },
+    );
+    assert!(
+        (volume / bowl.mass_properties(1.0).mass - 0.995).abs() < 0.005,
+        "{volume}"
+    );
+}

@@ -32,7 +32,9 @@ impl Finder {
     pub(super) fn look_ahead(&mut self, solids: [Solid; 2], axis: &Axis, first: usize) {
         let travel = solids[1].at.travel - solids[0].at.travel;
         let (graze, found) = (self.scale.graze, self.touches.len() > first);
-        let lying = axis.flat && found && axis.gap <= graze;
+        // Of flat-sided solids that touch, the rule for grazing has taken care.
+        let angular = || solids.iter().all(|solid| solid.polyhedron().is_some());
+        let lying = found && axis.gap <= graze && (axis.flat || angular());
         if lying || axis.gap < -graze || axis.gap + axis.normal.dot(&travel) >= 0.0 {
             return;
         }

@@ -76,9 +76,10 @@ impl Finder {
 }
 
 fn is_clear(solid: Solid, point: &Vector3<f64>, outward: &Vector3<f64>, length: f64) -> bool {
-    let nearest = solid.nearest(point);
-    let start = point - nearest.normal * nearest.distance.max(0.0);
-    let probe = solid.at.local_point(&(start + outward * length));
+    let point = solid.at.local_point(point);
+    let nearest = solid.convex.nearest(&point);
+    let probe = point - nearest.normal * nearest.distance.max(0.0)
+        + solid.at.local_direction(outward) * length;
     let near = Bounds::of([probe]).widened(length);
     let own = solid.convex.nearest(&probe).distance;
     let least = UPRIGHT * own - 8.0 * f64::EPSILON * solid.whole.bounding_radius();

@@ -228,3 +228,20 @@ fn a_sunk_box_is_pushed_out_the_shortest_way() {
         );
     }
 }
+
+#[test]
+fn hulls_of_many_sides_stack_on_an_outline_of_their_common_face() {
+    let drum =
+        Geometry::hull(&Geometry::cylinder(1.0, 1.0).unwrap().tessellate().positions).unwrap();
+    let found = contacts_on(
+        &drum,
+        &drum,
+        lying(Vector3::new(0.01, 0.0, 1.0), Vector3::z() * 0.3),
+    );
+    assert_level(&found, 16);
+    for heading in (0..30).map(f64::from) {
+        let arm =
+            |contact: &Contact| contact.point.x * heading.cos() + contact.point.y * heading.sin();
+        assert!(found.iter().map(arm).fold(0.0, f64::max) > 0.93);
+    }
+}

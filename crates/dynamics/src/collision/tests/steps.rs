@@ -208,3 +208,26 @@ fn a_ball_lands_on_the_true_surface_of_a_loose_angle_iron() {
         );
     }
 }
+
+#[test]
+fn a_box_slides_over_flush_meshes_as_over_a_plane() {
+    let tile = as_mesh(&cuboid(0.25, 1.0, 0.2));
+    for turn in [0.0, 0.4] {
+        let mut bench = Bench::new(0.2);
+        (0..12).for_each(|i| bench.fix(&tile, Vector3::new(0.25 * f64::from(i), 0.0, -0.1)));
+        let body = bench.place(
+            &cuboid(0.3, 0.2, 0.1),
+            Vector3::z() * 0.05,
+            Vector3::z() * turn,
+        );
+        bench
+            .world
+            .set_velocity(body, Vector3::x() * 3.0, Vector3::zeros());
+        let end = bench.run(400, body).center_of_mass;
+        // v² / (2 μ g), less half of the first step.
+        assert!(
+            (end - Vector3::new(9.0 / (0.4 * GRAVITY) - 0.0075, 0.0, 0.05)).norm() < 1e-4,
+            "{end:?}"
+        );
+    }
+}
