@@ -8,6 +8,7 @@ use bevy::core_pipeline::tonemapping::Tonemapping;
 use bevy::log::{Level, LogPlugin};
 use bevy::prelude::*;
 use bevy::render::RenderPlugin;
+use bevy::render::error_handler::{RenderError, RenderErrorHandler, RenderErrorPolicy};
 use bevy::time::{TimeSystems, TimeUpdateStrategy};
 use bevy::window::{PrimaryWindow, RequestRedraw, WindowCloseRequested};
 use bevy::winit::{
@@ -104,6 +105,7 @@ pub fn build(document: Document) -> App {
     let on_demand = UpdateMode::reactive_low_power(Duration::from_secs(60));
     app.insert_resource(editor)
         .insert_resource(StickFeed::start(waker))
+        .insert_resource(RenderErrorHandler(rescue))
         .insert_resource(Panels(Shell::load()))
         .insert_resource(WinitSettings {
             focused_mode: on_demand,
@@ -122,6 +124,21 @@ pub fn build(document: Document) -> App {
                 .in_set(Phase::Show),
         );
     app
+}
+
+/// When the graphics fail nobody can be asked, so unsaved changes go to a file of their own.
+fn rescue(_: &RenderError, main: &mut World, _: &mut World) -> RenderErrorPolicy {
+    let document = &mut main.resource_mut::<Editor>().into_inner().document;
+    if document.is_dirty() {
+        let name = format!("rescued-{}-{}", std::process::id(), files::file_name(document));
+        let path = std::env::home_dir().unwrap_or_default().join(name);
+        match document.save_as(&path) {
+            Ok(()) => error!("The unsaved changes are in {}", path.display()),
+            Err(problem) => error!("{problem}"),
+        }
+    }
+    main.write_message(AppExit::error());
+    RenderErrorPolicy::StopRendering
 }
 
 /// Lets other threads ask for a frame.

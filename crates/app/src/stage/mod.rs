@@ -7,7 +7,7 @@ mod paint;
 use bevy::asset::uuid_handle;
 use bevy::camera::RenderTarget;
 use bevy::core_pipeline::tonemapping::{DebandDither, Tonemapping};
-use bevy::light::cluster::ClusterConfig;
+use bevy::light::cluster::{ClusterConfig, GlobalClusterSettings};
 use bevy::light::{
     CascadeShadowConfig, CascadeShadowConfigBuilder, DirectionalLightShadowMap,
     ShadowFilteringMethod,
@@ -65,9 +65,12 @@ fn set_up(
     mut images: ResMut<Assets<Image>>,
     mut textures: ResMut<EguiUserTextures>,
     mut viewport: ResMut<Viewport>,
+    mut clusters: ResMut<GlobalClusterSettings>,
 ) {
+    // There are no lamps to sort.
+    clusters.gpu_clustering = None;
     let mut image = Image::new_target_texture(1, 1, TextureFormat::Rgba8UnormSrgb, None);
-    image.data = None;
+    (image.data, image.copy_on_resize) = (None, false);
     let picture = images.add(image);
     viewport.picture = Some(textures.add_image(EguiTextureHandle::Strong(picture.clone())));
     commands.spawn((
@@ -81,7 +84,7 @@ fn set_up(
         (
             Tonemapping::None,
             DebandDither::Disabled,
-            ClusterConfig::None,
+            ClusterConfig::Single,
         ),
         ShadowFilteringMethod::Gaussian,
         Eye {
