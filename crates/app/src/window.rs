@@ -206,6 +206,9 @@ fn show(
     input
         .events
         .extend(focus_lost.read().map(|_| egui::Event::WindowFocused(false)));
+    // bevy_egui repeats the modifiers on every frame, and any event makes egui ask for another.
+    let held = context.input(|input| input.modifiers);
+    input.events.retain(|event| *event != egui::Event::ModifiersChanged(held));
     editor.take_keys(&mut input, context.text_edit_focused());
 
     let mut commands = Vec::new();

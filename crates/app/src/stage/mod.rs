@@ -27,8 +27,8 @@ use crate::window::Phase;
 /// A change takes a few frames to reach the picture: meshes upload, and pipelines are built.
 const SETTLING_FRAMES: u8 = 3;
 
-/// Toward the sun: high, and over the left shoulder of the first view.
-const SUN: Vec3 = Vec3::new(-0.22, -0.52, 0.83);
+/// Toward the sun: to the right of the first view, so that shadows fall where they are seen.
+const SUN: Vec3 = Vec3::new(0.42, -0.5, 0.76);
 
 pub fn plugin(app: &mut App) {
     const LIGHT: Handle<Shader> = uuid_handle!("3f0c7a52-6a43-4c0e-9d57-1b1d3c0f7e01");
