@@ -21,7 +21,9 @@ pub const PANEL: Panel = Panel {
 };
 
 const LIST_WIDTH: f32 = 270.0;
-const NARROWEST_CHART: f32 = 230.0;
+const NARROWEST_CHART: f32 = 200.0;
+/// Further probes are listed, and drawn when they are clicked.
+const PROBES_AT_FIRST: usize = 4;
 const LOWEST_CHART: f32 = 150.0;
 /// The stretches of time that can be shown, in seconds.
 const SPANS: [(&str, f64); 5] = [
@@ -62,7 +64,8 @@ impl Plotted {
 
 #[derive(Clone, Default)]
 struct Choices {
-    hidden: Vec<String>,
+    /// The curves that the user has hidden, or shown where they start hidden.
+    toggled: Vec<String>,
     span: usize,
 }
 
@@ -71,6 +74,13 @@ struct Curve<'a> {
     /// Or why the expression cannot be read.
     unit: Result<DisplayUnit, String>,
     colour: egui::Color32,
+    drawn_at_first: bool,
+}
+
+impl Curve<'_> {
+    fn is_drawn(&self, toggled: &[String]) -> bool {
+        self.drawn_at_first != toggled.iter().any(|other| other == self.expression)
+    }
 }
 
 fn show(ui: &mut Ui, desk: &mut Desk) {
@@ -80,6 +90,7 @@ fn show(ui: &mut Ui, desk: &mut Desk) {
     let own = expressions.len().saturating_sub(model.probes.len());
     let curve = |(index, expression): (usize, &_)| Curve {
         expression: *expression,
+        drawn_at_first: index < own + PROBES_AT_FIRST,
         unit: model
             .compile(expression)
             .map(|expr| unit_for(desk.units, expr.dimension()))
@@ -93,12 +104,7 @@ fn show(ui: &mut Ui, desk: &mut Desk) {
     let curves: Vec<_> = expressions.iter().enumerate().map(curve).collect();
     remembered(ui, "choices", |ui, choices: &mut Choices| {
         widgets::with_sidebar(ui, LIST_WIDTH, |ui| list(ui, desk, &curves, choices));
-        let shown = curves.iter().filter(|curve| {
-            !choices
-                .hidden
-                .iter()
-                .any(|hidden| hidden == curve.expression)
-        });
+        let shown = curves.iter().filter(|curve| curve.is_drawn(&choices.toggled));
         charts(ui, desk, &shown.collect::<Vec<_>>(), SPANS[choices.span].1);
     });
 }
@@ -137,15 +143,15 @@ fn list(ui: &mut Ui, desk: &mut Desk, curves: &[Curve], choices: &mut Choices) {
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         for curve in curves {
             ui.push_id(curve.expression, |ui| {
-                ui.horizontal(|ui| entry(ui, desk, curve, &mut choices.hidden))
+                ui.horizontal(|ui| entry(ui, desk, curve, &mut choices.toggled))
             });
         }
     });
 }
 
-fn entry(ui: &mut Ui, desk: &mut Desk, curve: &Curve, hidden: &mut Vec<String>) {
+fn entry(ui: &mut Ui, desk: &mut Desk, curve: &Curve, toggled: &mut Vec<String>) {
     let expression = curve.expression;
-    let is_hidden = hidden.iter().any(|hidden| hidden == expression);
+    let is_hidden = !curve.is_drawn(toggled);
     let value = match (&curve.unit, desk.watch(expression)) {
         (Ok(unit), Some(value)) => weak(format!(
             "{} {}",
@@ -167,8 +173,8 @@ fn entry(ui: &mut Ui, desk: &mut Desk, curve: &Curve, hidden: &mut Vec<String>) 
         name,
     );
     if name.clicked() {
-        hidden.retain(|hidden| hidden != expression);
-        hidden.extend((!is_hidden).then(|| expression.to_owned()));
+        toggled.retain(|other| other != expression);
+        toggled.extend((is_hidden != curve.drawn_at_first).then(|| expression.to_owned()));
     }
     name.on_hover_text(
         curve

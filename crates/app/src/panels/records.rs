@@ -132,6 +132,12 @@ pub fn component_settings<'a>(
     })
 }
 
+/// The place among a component's `parameters` of the entry with this name.
+pub fn argument(document: &Document, component: &Path, name: &str) -> Option<usize> {
+    let mut entries = document.get(&component.field("parameters"))?.items();
+    entries.position(|entry| text_field(entry, "name").as_deref() == Some(name))
+}
+
 /// `mast` for `truck.mast`.
 pub fn short_name(name: &str) -> &str {
     name.rsplit('.').next().unwrap_or(name)

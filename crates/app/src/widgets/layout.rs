@@ -122,9 +122,10 @@ pub fn fold(
     let size = vec2(ui.available_width(), ROW_HEIGHT);
     let (rect, response) = ui.allocate_exact_size(size, Sense::click());
     response.widget_info(|| WidgetInfo::labeled(WidgetType::CollapsingHeader, true, title));
+    let clicked = response.clicked();
     let open = ui.data_mut(|data| {
         let open = data.get_temp_mut_or(id, open_at_first);
-        *open ^= response.clicked();
+        *open ^= clicked;
         *open
     });
     if let Some(fill) = fill {

@@ -121,14 +121,10 @@ pub fn reference(ui: &mut Ui, desk: &mut Desk, property: &Property, target: Targ
 /// The key, button or axis that this field holds, which is changed by using another.
 pub fn control(ui: &mut Ui, desk: &mut Desk, property: &Property, binding: Binding) {
     let current = property.value.map(written);
-    controls::bind_button(
-        ui,
-        desk,
-        binding,
-        &property.label,
-        current.as_deref(),
-        ui.available_width(),
-    );
+    let (name, width) = (&property.label, ui.available_width());
+    if controls::bind_button(ui, desk, &binding, name, current.as_deref(), width) {
+        controls::listen(desk, binding);
+    }
 }
 
 /// What would be bound by setting the field at `path`, if it is one of an input's controls.

@@ -34,14 +34,7 @@ fn row(
     let document = desk.document();
     let list = record.field("parameters");
     let count = document.get(&list).map_or(0, Value::len);
-    let is_it = |&index: &usize| {
-        document
-            .get(&list.index(index).field("name"))
-            .and_then(Value::as_text)
-            .as_deref()
-            == Some(name)
-    };
-    let given = (0..count).find(is_it);
+    let given = records::argument(document, record, name);
     let path = list.index(given.unwrap_or(count)).field("value");
     let text = document
         .get(&path)

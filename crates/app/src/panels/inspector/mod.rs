@@ -206,7 +206,7 @@ fn scene(ui: &mut Ui, desk: &mut Desk) {
         .filter(|field| form::record_of(field).is_none());
     let (records, plain): (Vec<_>, Vec<_>) =
         own.partition(|field| matches!(field.kind, Kind::Record(_)));
-    if section(ui, "Settings", true) {
+    if section(ui, "Title, description and gravity", model.description.is_empty()) {
         for field in plain {
             Property::new(desk, &Path::ROOT, field).show(ui, desk);
         }
@@ -216,7 +216,7 @@ fn scene(ui: &mut Ui, desk: &mut Desk) {
             && section(
                 ui,
                 &label_of(field.name),
-                desk.document().get(&Path::from(field.name)).is_some(),
+false,
             )
         {
             form::fields(ui, desk, &Path::from(field.name), record);

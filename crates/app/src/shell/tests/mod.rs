@@ -7,7 +7,8 @@ mod running;
 mod tree;
 
 use egui::{Event, Key, Modifiers, Pos2, vec2};
-use egui_kittest::kittest::Queryable;
+use egui_kittest::kittest::{NodeT, Queryable};
+use egui::accesskit::Role;
 use egui_kittest::{Harness, Node};
 
 use super::Shell;
@@ -90,12 +91,13 @@ impl Window {
         self
     }
 
-    /// The topmost widget with this name, after any icon.
+    /// The first box to type into that has this name, or else the topmost widget.
     #[track_caller]
     fn find(&self, name: &str) -> Node<'_> {
-        self.all(name)
-            .pop()
-            .unwrap_or_else(|| panic!("nothing is called `{name}`"))
+        let mut all = self.all(name);
+        let first_box = all.iter().position(|node| node.accesskit_node().role() == Role::TextInput);
+        let at = first_box.or(all.len().checked_sub(1));
+        all.swap_remove(at.unwrap_or_else(|| panic!("nothing is called `{name}`")))
     }
 
     fn all(&self, name: &str) -> Vec<Node<'_>> {
@@ -107,7 +109,7 @@ impl Window {
             .query_all_by(|node| node.label().is_some())
             .collect::<Vec<_>>();
         let named = |node: &Node| {
-            egui_kittest::kittest::NodeT::accesskit_node(node)
+            node.accesskit_node()
                 .label()
                 .is_some_and(|label| is_it(&label))
         };

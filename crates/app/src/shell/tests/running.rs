@@ -16,8 +16,8 @@ fn space_plays_and_pauses_and_backspace_resets() {
 
 #[test]
 fn the_forces_table_gives_a_crates_weight_and_a_right_click_plots_it() {
-    let mut window = Window::on(GATE);
-    window.run_for(0.1).reveal("Forces").click("Bodies");
+    let mut window = Window::on(&GATE.replace("joints: [", "joints: [], // "));
+    window.run_for(0.1).reveal("Forces");
     egui_kittest::kittest::Queryable::get_by_label(&window.0, "9810").click_secondary();
     window.rest().click("Plot crate.contact_fz");
     assert!(window.shows("9810 N"));
@@ -86,6 +86,21 @@ fn a_sticks_dead_zone_and_sense_are_set_beside_its_slider() {
             .listening
             .is_some()
     );
+}
+
+#[test]
+fn the_forklifts_input_is_taken_into_the_scene_to_be_bound_anew() {
+    let mut window = Window::on(r#"Scene(
+        version: 1,
+        components: [(name: "truck", file: "builtin:parts/forklift.ron")],
+        programs: [(name: "go", stages: [(set: [(input: "truck.drive", value: "truck.drive + 1")])])],
+    )"#);
+    window.reveal("Controls").click("Drive stick");
+    window.assert_holds(r#"(name: "drive", value: "drive")"#);
+    window.assert_holds(r#"(input: "drive", value: "drive + 1")"#);
+    assert_eq!(window.editor().document.problems(), []);
+    let binding = window.editor().devices.listening.clone().unwrap();
+    assert_eq!(binding.input.to_string(), "inputs[0]");
 }
 
 #[test]

@@ -79,7 +79,7 @@ fn deleting_says_what_depends_on_the_part_and_can_take_that_too() {
     assert!(window.shows("Delete arm?") && window.shows("  pivot") && window.shows("  height"));
     assert_eq!(window.text(), GATE);
     window.click("Delete with its dependents");
-    assert!(!window.text().contains("arm"));
+    assert!(!window.text().contains("arm"), "{}", window.text());
     assert_eq!(window.editor().document.problems(), []);
     window.press_with(Modifiers::COMMAND, Key::Z);
     assert_eq!(window.text(), GATE);

@@ -1,5 +1,7 @@
 //! The Controls panel: a slider for each input with its keys and stick, and the scene's programs.
 
+mod adopt;
+
 use egui::{Align, Button, Label, RichText, Ui, WidgetInfo, WidgetType, vec2};
 use egui_phosphor::regular as icons;
 use trunnion_scene::schema::Bounds;
@@ -123,7 +125,7 @@ fn slider(ui: &mut Ui, desk: &mut Desk, input: &Input, id: InputId) {
 }
 
 fn bindings(ui: &mut Ui, desk: &mut Desk, input: &Input) {
-    let is_own = input.place.component.is_none();
+    let within_reach = adopt::is_within_reach(desk, input);
     let binding = |control| Binding {
         input: input.place.path.clone(),
         control,
@@ -157,26 +159,30 @@ fn bindings(ui: &mut Ui, desk: &mut Desk, input: &Input) {
                     "decrease",
             }
         );
-        let button = |ui: &mut Ui| bind_button(ui, desk, binding(control), &name, current, width);
-        let response = ui.add_enabled_ui(is_own, button).response;
-        response.on_disabled_hover_text("This input is bound in its component's file.");
+        let button = |ui: &mut Ui| bind_button(ui, desk, &binding(control), &name, current, width);
+        let shown = ui.add_enabled_ui(within_reach, button);
+        shown.response.on_disabled_hover_text("This input is bound in its component's file.");
+        if shown.inner {
+            let input = adopt::own_record(desk, input);
+            listen(desk, Binding { input, ..binding(control) });
+        }
     }
-    if !is_own {
+    if !within_reach {
         return;
     }
     let more = icon_button(ui, icons::DOTS_THREE, &format!("More for {}", input.label));
     egui::Popup::menu(&more).show(|ui| {
-        if ui.button("Edit its range, ramp and buttons").clicked() {
-            desk.inspect(input.name.to_string());
+        if ui.button("Edit its range, ramp, dead zone and buttons").clicked() {
+            let record = adopt::own_record(desk, input);
+            desk.inspect(records::locate(&record).map_or_else(String::new, |(list, index, _)| format!("{list}:{index}")));
         }
         for (list, count, text) in [
             ("keys", input.keys.len(), "Unbind its keys"),
             ("axes", input.axes.len(), "Unbind its stick"),
         ] {
             if count > 0 && ui.button(text).clicked() {
-                desk.edit(Edit::Unset {
-                    path: input.place.path.field(list),
-                });
+                let path = adopt::own_record(desk, input).field(list);
+                desk.edit(Edit::Unset { path });
             }
         }
     });
@@ -193,16 +199,16 @@ fn tuning(ui: &mut Ui, desk: &mut Desk, axis: &Path) {
     }
 }
 
-/// Shows a key, a button or an axis. After a click, the next one that is used takes its place.
+/// Shows a key, a button or an axis. Returns whether it was clicked, to [`listen`] for another.
 pub fn bind_button(
     ui: &mut Ui,
-    desk: &mut Desk,
-    binding: Binding,
+    desk: &Desk,
+    binding: &Binding,
     name: &str,
     current: Option<&str>,
     width: f32,
-) {
-    let waiting = desk.editor.devices.listening.as_ref() == Some(&binding);
+) -> bool {
+    let waiting = desk.editor.devices.listening.as_ref() == Some(binding);
     let (icon, prompt, action) = match binding.control {
         Control::Key { .. } => (icons::KEYBOARD, "Press…", "press a key"),
         Control::Button { .. } => (icons::GAME_CONTROLLER, "Press…", "press a button"),
@@ -220,12 +226,13 @@ pub fn bind_button(
     let button = Button::new(text.size(11.5)).selected(waiting).truncate();
     let response = ui.add_sized(vec2(width, ROW_HEIGHT), button);
     response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, ui.is_enabled(), name));
-    if response
-        .on_hover_text(format!("{name}: click, then {action}. Escape cancels."))
-        .clicked()
-    {
-        desk.send(Command::Bind((!waiting).then_some(binding)));
-    }
+    response.on_hover_text(format!("{name}: click, then {action}. Escape cancels.")).clicked()
+}
+
+/// Waits for a control to bind, or stops waiting for this one.
+pub fn listen(desk: &mut Desk, binding: Binding) {
+    let waiting = desk.editor.devices.listening.as_ref() == Some(&binding);
+    desk.send(Command::Bind((!waiting).then_some(binding)));
 }
 
 fn program(ui: &mut Ui, desk: &mut Desk, id: ProgramId) {
