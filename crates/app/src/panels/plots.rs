@@ -104,7 +104,9 @@ fn show(ui: &mut Ui, desk: &mut Desk) {
     let curves: Vec<_> = expressions.iter().enumerate().map(curve).collect();
     remembered(ui, "choices", |ui, choices: &mut Choices| {
         widgets::with_sidebar(ui, LIST_WIDTH, |ui| list(ui, desk, &curves, choices));
-        let shown = curves.iter().filter(|curve| curve.is_drawn(&choices.toggled));
+        let shown = curves
+            .iter()
+            .filter(|curve| curve.is_drawn(&choices.toggled));
         charts(ui, desk, &shown.collect::<Vec<_>>(), SPANS[choices.span].1);
     });
 }

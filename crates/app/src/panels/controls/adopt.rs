@@ -19,21 +19,33 @@ pub fn own_record(desk: &mut Desk, input: &Input) -> Path {
     let (document, component) = (desk.document(), &input.place.path);
     let short = records::short_name(&input.name);
     let name = records::free_name(desk, short);
-    let rewritten = document.dependents(component).into_iter().filter_map(|path| {
-        let old = document.get(&path)?.as_text()?;
-        let new = with_name_replaced(&old, &input.name, &name);
-        (new != old).then(|| Edit::Set { path, value: Value::text(&new) })
-    });
+    let rewritten = document
+        .dependents(component)
+        .into_iter()
+        .filter_map(|path| {
+            let old = document.get(&path)?.as_text()?;
+            let new = with_name_replaced(&old, &input.name, &name);
+            (new != old).then(|| Edit::Set {
+                path,
+                value: Value::text(&new),
+            })
+        });
     let mut edits: Vec<_> = rewritten.collect();
     let value = Value::record([("name", Value::text(short)), ("value", Value::text(&name))]);
     let list = component.field("parameters");
     edits.push(match records::argument(document, component, short) {
-        Some(index) => Edit::Set { path: list.index(index), value },
+        Some(index) => Edit::Set {
+            path: list.index(index),
+            value,
+        },
         None => Edit::Push { list, value },
     });
     let inputs = Path::from("inputs");
     let record = inputs.index(records::items(document, "inputs").count());
-    edits.push(Edit::Push { list: inputs, value: copy_of(desk, input, &name) });
+    edits.push(Edit::Push {
+        list: inputs,
+        value: copy_of(desk, input, &name),
+    });
     desk.edit(Edit::Batch(edits));
     record
 }
@@ -72,8 +84,16 @@ fn text(field: &'static str, text: Option<&str>) -> Option<(&'static str, Value)
 }
 
 fn buttons(pair: &Buttons) -> Value {
-    let fields = [("increase", &pair.increase), ("decrease", &pair.decrease), ("device", &pair.device)];
-    Value::record(fields.into_iter().filter_map(|(field, name)| text(field, name.as_deref())))
+    let fields = [
+        ("increase", &pair.increase),
+        ("decrease", &pair.decrease),
+        ("device", &pair.device),
+    ];
+    Value::record(
+        fields
+            .into_iter()
+            .filter_map(|(field, name)| text(field, name.as_deref())),
+    )
 }
 
 fn axis(axis: &StickAxis) -> Value {

@@ -161,10 +161,18 @@ fn bindings(ui: &mut Ui, desk: &mut Desk, input: &Input) {
         );
         let button = |ui: &mut Ui| bind_button(ui, desk, &binding(control), &name, current, width);
         let shown = ui.add_enabled_ui(within_reach, button);
-        shown.response.on_disabled_hover_text("This input is bound in its component's file.");
+        shown
+            .response
+            .on_disabled_hover_text("This input is bound in its component's file.");
         if shown.inner {
             let input = adopt::own_record(desk, input);
-            listen(desk, Binding { input, ..binding(control) });
+            listen(
+                desk,
+                Binding {
+                    input,
+                    ..binding(control)
+                },
+            );
         }
     }
     if !within_reach {
@@ -172,9 +180,15 @@ fn bindings(ui: &mut Ui, desk: &mut Desk, input: &Input) {
     }
     let more = icon_button(ui, icons::DOTS_THREE, &format!("More for {}", input.label));
     egui::Popup::menu(&more).show(|ui| {
-        if ui.button("Edit its range, ramp, dead zone and buttons").clicked() {
+        if ui
+            .button("Edit its range, ramp, dead zone and buttons")
+            .clicked()
+        {
             let record = adopt::own_record(desk, input);
-            desk.inspect(records::locate(&record).map_or_else(String::new, |(list, index, _)| format!("{list}:{index}")));
+            desk.inspect(
+                records::locate(&record)
+                    .map_or_else(String::new, |(list, index, _)| format!("{list}:{index}")),
+            );
         }
         for (list, count, text) in [
             ("keys", input.keys.len(), "Unbind its keys"),
@@ -226,7 +240,9 @@ pub fn bind_button(
     let button = Button::new(text.size(11.5)).selected(waiting).truncate();
     let response = ui.add_sized(vec2(width, ROW_HEIGHT), button);
     response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, ui.is_enabled(), name));
-    response.on_hover_text(format!("{name}: click, then {action}. Escape cancels.")).clicked()
+    response
+        .on_hover_text(format!("{name}: click, then {action}. Escape cancels."))
+        .clicked()
 }
 
 /// Waits for a control to bind, or stops waiting for this one.

@@ -206,18 +206,18 @@ fn scene(ui: &mut Ui, desk: &mut Desk) {
         .filter(|field| form::record_of(field).is_none());
     let (records, plain): (Vec<_>, Vec<_>) =
         own.partition(|field| matches!(field.kind, Kind::Record(_)));
-    if section(ui, "Title, description and gravity", model.description.is_empty()) {
+    if section(
+        ui,
+        "Title, description and gravity",
+        model.description.is_empty(),
+    ) {
         for field in plain {
             Property::new(desk, &Path::ROOT, field).show(ui, desk);
         }
     }
     for field in records.into_iter().filter(|field| field.name != "solver") {
         if let Kind::Record(record) = field.kind
-            && section(
-                ui,
-                &label_of(field.name),
-false,
-            )
+            && section(ui, &label_of(field.name), false)
         {
             form::fields(ui, desk, &Path::from(field.name), record);
         }

@@ -6,9 +6,9 @@ mod frame;
 mod running;
 mod tree;
 
+use egui::accesskit::Role;
 use egui::{Event, Key, Modifiers, Pos2, vec2};
 use egui_kittest::kittest::{NodeT, Queryable};
-use egui::accesskit::Role;
 use egui_kittest::{Harness, Node};
 
 use super::Shell;
@@ -95,7 +95,9 @@ impl Window {
     #[track_caller]
     fn find(&self, name: &str) -> Node<'_> {
         let mut all = self.all(name);
-        let first_box = all.iter().position(|node| node.accesskit_node().role() == Role::TextInput);
+        let first_box = all
+            .iter()
+            .position(|node| node.accesskit_node().role() == Role::TextInput);
         let at = first_box.or(all.len().checked_sub(1));
         all.swap_remove(at.unwrap_or_else(|| panic!("nothing is called `{name}`")))
     }

@@ -90,11 +90,13 @@ fn a_sticks_dead_zone_and_sense_are_set_beside_its_slider() {
 
 #[test]
 fn the_forklifts_input_is_taken_into_the_scene_to_be_bound_anew() {
-    let mut window = Window::on(r#"Scene(
+    let mut window = Window::on(
+        r#"Scene(
         version: 1,
         components: [(name: "truck", file: "builtin:parts/forklift.ron")],
         programs: [(name: "go", stages: [(set: [(input: "truck.drive", value: "truck.drive + 1")])])],
-    )"#);
+    )"#,
+    );
     window.reveal("Controls").click("Drive stick");
     window.assert_holds(r#"(name: "drive", value: "drive")"#);
     window.assert_holds(r#"(input: "drive", value: "drive + 1")"#);
