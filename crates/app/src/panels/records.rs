@@ -57,7 +57,13 @@ pub fn key(list: &str, index: usize, record: &Value) -> String {
 /// The key of the record within which `path` lies.
 pub fn key_at(document: &Document, path: &Path) -> Option<String> {
     let (list, index, _) = locate(path)?;
-    Some(key(list, index, document.get(&record_at(path))?))
+    let record = record_at(path);
+    let key = key(list, index, document.get(&record)?);
+    // Of two records with one name, the name finds only the first.
+    match find(document, &key) == Some(record) {
+        true => Some(key),
+        false => Some(format!("{list}:{index}")),
+    }
 }
 
 /// The record with this key. A part inside a component has none in this document.

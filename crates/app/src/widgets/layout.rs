@@ -237,6 +237,7 @@ pub fn label_of(name: &str) -> String {
         "Apgd" => "APGD",
         "omega" => "Omega ω",
         "lambda" => "Lambda λ",
+        "view" => "Camera",
         "color" => "Colour",
         "center" => "Centre",
         "center_of_mass" => "Centre of mass",

@@ -196,7 +196,7 @@ pub(super) fn rename(editor: &mut Editor, path: &Path, name: &str) -> Result<(),
 }
 
 impl Document {
-    /// The other records, or fields of the scene, that use the name of the record at this path.
+    /// The values outside it that use the name of the record at this path.
     pub fn dependents(&self, path: &Path) -> Vec<Path> {
         let scene = &self.file.tree.root;
         let same_name = Named::at(scene, path).map(|named| {
@@ -204,11 +204,7 @@ impl Document {
             (named, name)
         });
         let uses = Renaming::new(same_name).rewrites(scene).into_iter();
-        let mut users: Vec<Path> = uses
-            .map(|(at, _)| at.steps()[..2].into())
-            .filter(|user| user != path)
-            .collect();
-        users.dedup();
-        users
+        let uses = uses.map(|(at, _)| at);
+        uses.filter(|at| !at.starts_with(path)).collect()
     }
 }

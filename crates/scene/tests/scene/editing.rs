@@ -195,15 +195,19 @@ fn renaming_follows_patterns_and_never_makes_a_unit() {
 }
 
 #[test]
-fn dependents_are_the_records_that_use_a_name() {
+fn dependents_are_the_values_that_use_a_name() {
     let document = Document::from_text(GATE);
     assert_eq!(
         document.dependents(&path("bodies.1")),
-        [path("joints.0"), path("probes.0")]
+        [path("joints.0.body"), path("probes.0.value")]
     );
     assert_eq!(
         document.dependents(&path("parameters.0")),
-        [path("bodies.1"), path("joints.0")]
+        [
+            path("bodies.1.position.0"),
+            path("bodies.1.shapes.0.geometry.size.0"),
+            path("joints.0.anchor.0")
+        ]
     );
     assert_eq!(document.dependents(&path("bodies.0")), []);
 }

@@ -89,7 +89,7 @@ fn has_editor(window: &mut Window, field: &Field) -> bool {
         "Resistance",
         "Closing gaps",
         "Attraction",
-        "View",
+        "Camera",
     ];
     is_there(window)
         || folds.iter().any(|fold| {
