@@ -130,7 +130,11 @@ pub fn build(document: Document) -> App {
 fn rescue(_: &RenderError, main: &mut World, _: &mut World) -> RenderErrorPolicy {
     let document = &mut main.resource_mut::<Editor>().into_inner().document;
     if document.is_dirty() {
-        let name = format!("rescued-{}-{}", std::process::id(), files::file_name(document));
+        let name = format!(
+            "rescued-{}-{}",
+            std::process::id(),
+            files::file_name(document)
+        );
         let path = std::env::home_dir().unwrap_or_default().join(name);
         match document.save_as(&path) {
             Ok(()) => error!("The unsaved changes are in {}", path.display()),
@@ -208,15 +212,19 @@ fn show(
         .extend(focus_lost.read().map(|_| egui::Event::WindowFocused(false)));
     // bevy_egui repeats the modifiers on every frame, and any event makes egui ask for another.
     let held = context.input(|input| input.modifiers);
-    input.events.retain(|event| *event != egui::Event::ModifiersChanged(held));
+    input
+        .events
+        .retain(|event| *event != egui::Event::ModifiersChanged(held));
     editor.take_keys(&mut input, context.text_edit_focused());
 
     let mut commands = Vec::new();
     let shown = context.run_ui(input, |ui| {
         panels.0.show(ui, &editor, &mut viewport, &mut commands)
     });
+    // New glyphs reach the graphics card only with the next frame.
+    let unfinished = !shown.textures_delta.is_empty() || !commands.is_empty();
     output.0 = Some(shown);
-    if editor.run.playing || !editor.devices.keys.is_empty() || !commands.is_empty() {
+    if unfinished || editor.run.playing || !editor.devices.keys.is_empty() {
         redraw.write(RequestRedraw);
     }
     commands

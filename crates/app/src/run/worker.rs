@@ -171,3 +171,16 @@ fn describe(problems: Vec<Problem>) -> String {
     let lines: Vec<_> = problems.iter().map(Problem::to_string).collect();
     lines.join("\n")
 }
+
+#[test]
+fn a_panic_in_the_engine_ends_the_run_and_the_worker_serves_the_next() {
+    let scene = trunnion_scene::Document::from_text(crate::editor::tests::YARD);
+    let load = || Request::Load(scene.model().clone());
+    let mut worker = Worker::default();
+    worker.turn(vec![load()]);
+    worker.guard(|_| panic!("a row is missing"));
+    let report = worker.turn(vec![Request::Step]);
+    assert!(report.failure.unwrap().contains("a row is missing") && !report.working);
+    let report = worker.turn(vec![load(), Request::Step]);
+    assert_eq!(report.snapshot.unwrap().step, 1);
+}

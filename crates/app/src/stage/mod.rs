@@ -154,7 +154,7 @@ fn aim(
     });
     let (samples, filtering, map_size, num_cascades, reach) = match full {
         true => (Msaa::Sample4, ShadowFilteringMethod::Gaussian, 4096, 2, 8.0),
-        false => (Msaa::Off, ShadowFilteringMethod::Hardware2x2, 2048, 1, 2.2),
+        false => (Msaa::Off, ShadowFilteringMethod::Hardware2x2, 2048, 1, 3.2),
     };
     msaa.set_if_neq(samples);
     filter.set_if_neq(filtering);
