@@ -127,7 +127,7 @@ fn visuals() -> Visuals {
     let widgets = &mut visuals.widgets;
     for (widget, fill, outline, text) in [
         (&mut widgets.noninteractive, PANEL, LINE, TEXT),
-        (&mut widgets.inactive, RAISED, Color32::TRANSPARENT, TEXT),
+        (&mut widgets.inactive, RAISED, LINE, TEXT),
         (&mut widgets.hovered, hovered, hovered, Color32::WHITE),
         (&mut widgets.active, SELECTED, ACCENT, Color32::WHITE),
         (&mut widgets.open, RAISED, LINE, TEXT),
@@ -169,7 +169,7 @@ pub fn dock_style(style: &Style) -> egui_dock::Style {
         (&mut tab.focused_with_kb_focus, PANEL, ACCENT),
         (&mut tab.inactive, CHROME, WEAK),
         (&mut tab.inactive_with_kb_focus, CHROME, ACCENT),
-        (&mut tab.hovered, PANEL, Color32::WHITE),
+        (&mut tab.hovered, BAND, Color32::WHITE),
     ] {
         look.bg_fill = fill;
         look.outline_color = fill;

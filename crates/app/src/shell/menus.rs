@@ -12,8 +12,10 @@ use crate::editor::{Graphics, Overlay, ViewCommand};
 use crate::files::FileCommand;
 use crate::panels::{Desk, PANELS, Request, add};
 
+type Menu = fn(&mut Ui, &mut Chrome, &mut Desk);
+
 pub(super) fn show(ui: &mut Ui, chrome: &mut Chrome, desk: &mut Desk) {
-    let menus: [(&str, fn(&mut Ui, &mut Chrome, &mut Desk)); 6] = [
+    let menus: [(&str, Menu); 6] = [
         ("File", file),
         ("Edit", edit),
         ("Add", |ui, _, desk| add::menu(ui, desk)),

@@ -53,7 +53,9 @@ fn styled<'a>(
     Plot::new(name)
         .custom_x_axes(vec![x_axis])
         .custom_y_axes(vec![y_axis.min_thickness(38.0)])
-        .grid_color(theme::LINE)
+        .x_grid_spacer(|input| round_steps(&input, 6.0))
+        .y_grid_spacer(|input| round_steps(&input, 3.5))
+        .grid_color(theme::FAINT)
         .label_formatter(move |hover| match hover {
             HoverPosition::NearDataPoint {
                 plot_name,
@@ -67,9 +69,22 @@ fn styled<'a>(
         })
 }
 
+/// Lines at steps of 1, 2 or 5 times a power of ten, at least `room` of the finest steps apart.
+fn round_steps(input: &GridInput, room: f64) -> Vec<GridMark> {
+    let least = input.base_step_size * room;
+    let decade = 10f64.powf(least.log10().floor());
+    let step = [1.0, 2.0, 5.0]
+        .into_iter()
+        .find(|step| step * decade >= least);
+    marks(input, step.unwrap_or(10.0) * decade)
+}
+
 /// A line at every decade, or at every few where they would crowd.
 fn whole_decades(input: GridInput) -> Vec<GridMark> {
-    let step_size = (input.base_step_size * 2.0).ceil().max(1.0);
+    marks(&input, (input.base_step_size * 2.5).ceil().max(1.0))
+}
+
+fn marks(input: &GridInput, step_size: f64) -> Vec<GridMark> {
     let first = (input.bounds.0 / step_size).ceil();
     (0..200)
         .map(|index| (first + f64::from(index)) * step_size)

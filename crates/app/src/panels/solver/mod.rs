@@ -16,6 +16,9 @@ use crate::{Command, theme};
 /// More points than a plot has pixels only cost time.
 const MOST_POINTS: usize = 1500;
 
+/// A curve ends once its residual stays above this, or it would flatten all the others.
+const DIVERGED: f64 = 1e3;
+
 /// What is plotted of each iteration.
 #[derive(Clone, Copy, Default, PartialEq)]
 enum Measure {
@@ -87,11 +90,15 @@ impl Axes {
     }
 
     fn line(self, name: &str, curve: &Curve, colour: Color32) -> Line<'static> {
-        let points: Vec<_> = curve
+        let last_sound = curve
             .points
             .iter()
-            .filter_map(|point| self.place(point))
-            .collect();
+            .rposition(|point| point.residual < DIVERGED);
+        let points = curve
+            .points
+            .iter()
+            .take(last_sound.map_or(0, |last| last + 2));
+        let points: Vec<_> = points.filter_map(|point| self.place(point)).collect();
         Line::new(name, thinned(&points, MOST_POINTS))
             .color(colour)
             .width(1.6)
