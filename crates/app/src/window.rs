@@ -4,7 +4,9 @@ use std::sync::Arc;
 use std::task::{Wake, Waker};
 use std::time::{Duration, Instant};
 
+use bevy::app::FixedMainScheduleOrder;
 use bevy::core_pipeline::tonemapping::Tonemapping;
+use bevy::ecs::schedule::SingleThreadedExecutor;
 use bevy::log::{Level, LogPlugin};
 use bevy::prelude::*;
 use bevy::render::RenderPlugin;
@@ -46,6 +48,13 @@ pub enum Phase {
 
 /// The part of the application that needs no window: the fixed tick, and the mirror.
 pub fn core(app: &mut App) {
+    // A slow frame is followed by many ticks. Waking threads for each would make the next slower still.
+    let ticks = app.world().resource::<FixedMainScheduleOrder>();
+    for label in ticks.labels.clone() {
+        app.edit_schedule(label, |schedule| {
+            schedule.set_executor(SingleThreadedExecutor::new());
+        });
+    }
     let phases = (
         Phase::Show,
         Phase::Command,
@@ -55,7 +64,7 @@ pub fn core(app: &mut App) {
     );
     app.configure_sets(Update, phases.chain())
         .insert_resource(Time::<Virtual>::from_max_delta(LONGEST_FRAME))
-        .insert_resource(Time::<Fixed>::from_hz(240.0))
+        .insert_resource(Time::<Fixed>::from_hz(120.0))
         .init_resource::<Viewport>()
         .add_plugins(mirror::plugin)
         .add_systems(PreUpdate, |mut editor: ResMut<Editor>| editor.receive())
