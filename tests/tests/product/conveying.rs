@@ -8,22 +8,23 @@ const HERTZ: f64 = 60.0;
 const THROW: f64 = 0.4;
 const FRICTION: f64 = 0.3;
 
-/// The mean speed over the last of `cycles` of a point that sticks and slips on a level track.
-fn stick_slip_speed(amplitude: f64, cycles: u32) -> f64 {
+/// The mean speed over the last of `cycles` of a point that sticks and slips on a level track,
+/// which shakes at the angle `throw`.
+pub fn stick_slip_speed(amplitude: f64, hertz: f64, throw: f64, cycles: u32) -> f64 {
     const SLICES: u32 = 20_000;
-    let slice = 1.0 / HERTZ / f64::from(SLICES);
+    let slice = 1.0 / hertz / f64::from(SLICES);
     let (mut slip, mut travel) = (0.0_f64, 0.0);
     for index in 0..cycles * SLICES {
         let phase = TAU * (f64::from(index) + 0.5) / f64::from(SLICES);
-        let shake = amplitude * (TAU * HERTZ).powi(2) * phase.cos();
-        let free = slip - shake * THROW.cos() * slice;
-        let grip = FRICTION * (G + shake * THROW.sin()) * slice;
+        let shake = amplitude * (TAU * hertz).powi(2) * phase.cos();
+        let free = slip - shake * throw.cos() * slice;
+        let grip = FRICTION * (G + shake * throw.sin()) * slice;
         slip = free - free.clamp(-grip, grip);
         if index >= (cycles - 1) * SLICES {
             travel += slip * slice;
         }
     }
-    travel * HERTZ
+    travel * hertz
 }
 
 /// The same from the simulation, where the part must stay on the track.
@@ -50,7 +51,7 @@ fn conveying_speed(amplitude: f64, cycles: u32) -> f64 {
 fn vibrating_track_conveys_at_the_stick_slip_speed() {
     assert_close(
         conveying_speed(0.11e-3, 12),
-        stick_slip_speed(0.11e-3, 12),
+        stick_slip_speed(0.11e-3, HERTZ, THROW, 12),
         1e-2,
     );
 }

@@ -8,6 +8,7 @@ mod conveying;
 mod couplings;
 mod determinism;
 mod editing;
+mod examples;
 mod forces;
 mod joint_kinds;
 mod joints;
