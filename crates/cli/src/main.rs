@@ -1,6 +1,7 @@
 //! The `trunnion` command. With no subcommand it opens the window.
 
 mod check;
+mod drop;
 mod failure;
 mod lab;
 mod output;
@@ -44,6 +45,7 @@ enum Task {
     Run(run::Run),
     Check(check::Check),
     Lab(lab::Lab),
+    Drop(drop::Drop),
 }
 
 fn main() -> ExitCode {
@@ -52,6 +54,7 @@ fn main() -> ExitCode {
         Some(Task::Run(run)) => run.execute(),
         Some(Task::Check(check)) => check.execute(),
         Some(Task::Lab(lab)) => lab.execute(),
+        Some(Task::Drop(drop)) => drop.execute(),
         None if !arguments.rest.is_empty() => Err(unknown_task(&arguments)),
         None => open_window(arguments.scene),
     };

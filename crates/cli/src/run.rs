@@ -198,18 +198,21 @@ impl Schedule {
 fn write_final(simulation: &Simulation, mut output: Output) -> Result<(), Failure> {
     let snapshot = Monitor::default().snapshot(simulation);
     output.write(|sink| writeln!(sink, "{FINAL_HEADER}"))?;
-    for (body, state) in snapshot.model.bodies.iter().zip(&snapshot.bodies) {
-        let (position, turn) = (
-            state.world_from_body.translation.vector,
-            state.world_from_body.rotation,
-        );
+    let drawn = snapshot.model.bodies.iter().zip(&snapshot.bodies);
+    let drawn = drawn.map(|(body, state)| {
+        let motion = [state.velocity, state.angular_velocity];
+        (body.name.to_string(), state.world_from_body, motion)
+    });
+    let emitted = snapshot.bulk.parts.iter().map(|part| {
+        let motion = [part.velocity, part.angular_velocity];
+        (part.name(&snapshot.model), part.world_from_body, motion)
+    });
+    for (name, pose, motion) in drawn.chain(emitted) {
+        let turn = pose.rotation;
         let turn = [turn.w, turn.i, turn.j, turn.k];
-        let numbers = position
-            .iter()
-            .chain(&turn)
-            .chain(&state.velocity)
-            .chain(&state.angular_velocity);
-        output.write(|sink| write_row(sink, [&body.name], numbers.copied()))?;
+        let numbers = pose.translation.vector.iter().chain(&turn);
+        let numbers = numbers.chain(motion.iter().flatten());
+        output.write(|sink| write_row(sink, [&name], numbers.copied()))?;
     }
     output.finish()
 }

@@ -95,7 +95,9 @@ pub(crate) struct Surface {
     pub material: MaterialId,
     /// A belt's velocity, in the body's axes.
     pub velocity: Vector3<f64>,
-    pub body_from_shape: UnitQuaternion<f64>,
+    /// A curved belt's angular speed about the shape's Z.
+    pub spin: f64,
+    pub body_from_shape: Isometry3<f64>,
 }
 
 #[derive(Clone, Debug)]
@@ -142,7 +144,8 @@ impl RigidBody {
         let surface = |shape: &Shape| Surface {
             material: shape.material,
             velocity: Vector3::zeros(),
-            body_from_shape: shape.body_from_shape.rotation,
+            spin: 0.0,
+            body_from_shape: shape.body_from_shape,
         };
         let mut rigid = Self {
             pose: Isometry3::identity(),

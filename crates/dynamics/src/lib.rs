@@ -32,6 +32,7 @@ mod step;
 mod world;
 
 pub use body::{Body, BodyState, Shape};
+pub use collision::Room;
 pub use id::{BodyId, CouplingId, JointId, MaterialId, SpringId};
 pub use joint::{Coupling, Drive, Joint, JointKind, JointSpring, JointState};
 pub use material::{Material, MaterialPair};

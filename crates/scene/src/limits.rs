@@ -16,6 +16,8 @@ pub const COMPONENT_DEPTH: usize = 16;
 pub const COMPONENTS: usize = 500_000;
 /// The values in the files of all placed components, each copy counted.
 pub const PLACED_VALUES: usize = 50_000_000;
+/// The emitted parts that a scene holds at one time.
+pub const PARTS: usize = 2_000_000;
 /// The corners of an outline or a profile.
 pub const OUTLINE_POINTS: usize = 2_000;
 /// The problems listed for one scene.

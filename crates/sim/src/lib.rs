@@ -18,6 +18,7 @@
 //! A [`Command`] changes a run between two steps. A [`Monitor`] gathers what a window shows,
 //! [`check`] finds the faults of a design, and the [`lab`] compares solvers on one frozen step.
 
+pub mod bulk;
 mod check;
 mod control;
 pub mod lab;

@@ -21,7 +21,7 @@ pub struct Simulation {
     pub(crate) inputs: Inputs,
     pub(crate) script: Option<Script>,
     pub(crate) actuators: Actuators,
-    /// Counts the edits and moves, across which energy is not kept.
+    /// Counts the edits, moves and emissions, across which energy is not kept.
     pub(crate) interventions: u64,
 }
 
@@ -97,6 +97,7 @@ impl Simulation {
             return Err(self.explain(&error));
         }
         self.clock = self.clock.next();
+        self.flow(self.clock.step);
         if let Some(script) = self.script.take() {
             let signals = Readings {
                 stage_began: Some(script.state.since),
@@ -181,7 +182,17 @@ impl Simulation {
         }
         self.actuators = actuators;
         self.interventions += 1;
+        if self.clock.steps == 0 {
+            self.flow(0.0);
+        }
         Ok(())
+    }
+
+    /// Lets zones and emitters do their work, `elapsed` seconds after they last did.
+    fn flow(&mut self, elapsed: f64) {
+        let Machine { bulk, world, .. } = &mut self.machine;
+        let has_changed = bulk.flow(&self.model, world, self.clock.time(), elapsed);
+        self.interventions += u64::from(has_changed);
     }
 
     pub(crate) fn signals(&self) -> Readings<'_> {

@@ -69,6 +69,8 @@ fn lack(desk: &Desk, record: &Record) -> Option<&'static str> {
     };
     if needs(Target::Body) && model.bodies.is_empty() {
         Some("Add a body first.")
+    } else if record.name == schema::EMITTER.name && model.bodies.iter().all(|body| body.fixed) {
+        Some("Add a loose body first, for it to copy.")
     } else if needs(Target::Material)
         && records::items(desk.document(), "materials")
             .next()

@@ -247,6 +247,8 @@ pub fn icon(list: &str) -> &'static str {
         "probes" => icons::PULSE,
         "programs" => icons::LIST_NUMBERS,
         "springs" => icons::WAVE_TRIANGLE,
+        "emitters" => icons::FUNNEL,
+        "zones" => icons::SELECTION,
         _ => icons::CIRCLE,
     }
 }
@@ -263,6 +265,8 @@ pub fn list_of(part: Part) -> &'static str {
         Part::Joint(_) => "joints",
         Part::Coupling(_) => "couplings",
         Part::Spring(_) => "springs",
+        Part::Emitter(_) => "emitters",
+        Part::Zone(_) => "zones",
         Part::Force(_) => "forces",
         Part::Program(_) => "programs",
         Part::Probe(_) => "probes",

@@ -5,8 +5,8 @@ use std::fmt::Debug;
 use egui::{Align, Response, Ui};
 use egui_phosphor::regular as icons;
 use trunnion_scene::{
-    BodySignal, CouplingSignal, EnergySignal, JointSignal, Part, PointSignal, SignalInfo,
-    SpringSignal,
+    BodySignal, CouplingSignal, EmitterSignal, EnergySignal, JointSignal, Part, PointSignal,
+    SignalInfo, SpringSignal, ZoneSignal,
 };
 
 use super::{Desk, Request};
@@ -44,6 +44,8 @@ pub fn of_part(ui: &mut Ui, desk: &mut Desk, part: Part) {
         Part::Joint(_) => table(ui, desk, name, JointSignal::ALL),
         Part::Coupling(_) => table(ui, desk, name, CouplingSignal::ALL),
         Part::Spring(_) => table(ui, desk, name, SpringSignal::ALL),
+        Part::Emitter(_) => table(ui, desk, name, EmitterSignal::ALL),
+        Part::Zone(_) => table(ui, desk, name, ZoneSignal::ALL),
         Part::Input(_) | Part::Probe(_) => {
             row(ui, desk, "Now", "Its present value.", &[name.to_string()])
         }

@@ -7,6 +7,7 @@ mod broad;
 mod narrow;
 mod pair;
 mod proxy;
+mod room;
 #[cfg(test)]
 mod tests;
 
@@ -17,6 +18,7 @@ use crate::shape::Geometry;
 use broad::BroadPhase;
 use narrow::NarrowPhase;
 use proxy::{Ball, Proxy, Status};
+pub use room::Room;
 
 /// With fewer shapes or pairs than this, waking threads costs more than it saves.
 const PARALLEL_FROM: usize = 4096;

@@ -93,7 +93,7 @@ pub(super) struct Proxy {
     spin: Vector3<f64>,
     /// The shape's axes in the world. A sphere's are never turned.
     pub rotation: Matrix3<f64>,
-    body_from_shape: Isometry3<f64>,
+    pub body_from_shape: Isometry3<f64>,
     pub geometry: Geometry,
 }
 

@@ -3,6 +3,7 @@
 mod bounds;
 mod convex;
 mod frustum;
+mod helix;
 mod hull;
 mod mass;
 mod mesh;
@@ -11,6 +12,7 @@ mod parts;
 mod polyhedron;
 mod ray;
 mod revolution;
+mod scale;
 mod tessellation;
 #[cfg(test)]
 pub(crate) mod tests;
@@ -53,6 +55,8 @@ pub enum GeometryError {
     LongOutline { count: usize, limit: usize },
     #[error("a hollow profile may have {limit} rings between the heights of its points at most")]
     IntricateProfile { limit: usize },
+    #[error("a helix may have {limit} pieces at most: give it fewer turns or a simpler profile")]
+    LongHelix { limit: usize },
     #[error("point {} of the profile has a negative radius", index + 1)]
     NegativeRadius { index: usize },
     #[error("triangle {} names a vertex that the mesh does not have", triangle + 1)]

@@ -2,7 +2,7 @@
 
 use nalgebra::Vector3;
 
-use super::{Bounds, Convex, Geometry};
+use super::{Bounds, Convex, Geometry, Kind};
 
 /// A ray this near to a surface, as a share of the lengths involved, has met it.
 const ARRIVED: f64 = 1e-12;
@@ -38,6 +38,25 @@ impl Geometry {
             },
         );
         first
+    }
+
+    /// Whether a point lies within a closed mesh or a solid of revolution.
+    pub(crate) fn encloses(&self, point: &Vector3<f64>) -> bool {
+        match &self.kind {
+            Kind::Revolution(solid) => solid.contains([point.xy().norm(), point.z].into()),
+            Kind::Mesh(mesh) if mesh.closed => {
+                // From within, a ray crosses the skin an odd number of times. This one is skew to
+                // the edges that parts usually have.
+                let (direction, mut inside) = (Vector3::new(0.3719, 0.5281, 0.7634), false);
+                let tolerance = ARRIVED * (point.norm() + self.bounding_radius());
+                mesh.visit(
+                    |bounds| crosses(&bounds.widened(tolerance), point, &direction),
+                    |part| inside ^= enter(part.convex, point, &direction, tolerance).is_some(),
+                );
+                inside
+            }
+            _ => false,
+        }
     }
 }
 

@@ -113,7 +113,7 @@ impl Revolution {
         }
     }
 
-    fn contains(&self, at: Vector2<f64>) -> bool {
+    pub fn contains(&self, at: Vector2<f64>) -> bool {
         let level = around(self.profile.points()).filter(|(a, b)| (a.y > at.y) != (b.y > at.y));
         level.filter(|&(a, b)| radius_at(a, b, at.y) > at.x).count() % 2 == 1
     }

@@ -61,7 +61,7 @@ impl Tessellation {
     }
 
     /// Finds the creases of a welded surface, and gives each smooth fan at a vertex its own normal.
-    fn shaded(vertices: &[Vector3<f64>], triangles: &[[u32; 3]]) -> Self {
+    pub(super) fn shaded(vertices: &[Vector3<f64>], triangles: &[[u32; 3]]) -> Self {
         // Corner `3 t + i` is vertex `i` of triangle `t`, and the start of a side.
         let corners = triangles.as_flattened();
         let next = |corner: usize| corner - corner % 3 + (corner + 1) % 3;

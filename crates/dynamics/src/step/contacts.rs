@@ -72,7 +72,13 @@ fn row_of(
         (first, contact.tags[0], -1.0),
         (second, contact.tags[1], 1.0),
     ] {
-        let belt = body.surfaces[tag as usize].velocity;
+        let surface = &body.surfaces[tag as usize];
+        let mut belt = surface.velocity;
+        if surface.spin != 0.0 {
+            let shape = body.frame() * surface.body_from_shape;
+            let arm = shape.inverse_transform_point(&contact.point.into());
+            belt += surface.body_from_shape * Vector3::new(-arm.y, arm.x, 0.0) * surface.spin;
+        }
         if belt != Vector3::zeros() {
             bias += across(body.pose.rotation * belt, &normal) * sign;
         }

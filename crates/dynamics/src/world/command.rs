@@ -82,6 +82,14 @@ impl World {
         }
     }
 
+    /// Makes a body's shape a curved belt or a turntable, whose surface turns about the shape's Z.
+    pub fn set_surface_spin(&mut self, id: BodyId, shape: usize, spin: f64) {
+        let surface = &mut self.bodies[id.index()].surfaces[shape];
+        if std::mem::replace(&mut surface.spin, spin) != spin {
+            self.wake_all();
+        }
+    }
+
     /// Applies a force and a torque, in world axes, during the next step only.
     /// The force acts at `point` of the body's frame, or else at its centre of mass.
     pub fn add_load(

@@ -13,6 +13,14 @@ use crate::{
 };
 
 impl World {
+    /// An empty world in which this one's materials have the same ids.
+    pub fn with_materials_only(&self) -> Self {
+        Self {
+            materials: self.materials.clone(),
+            ..Self::default()
+        }
+    }
+
     /// Adds a material.
     pub fn add_material(&mut self, material: Material) -> MaterialId {
         self.materials.list.push(material);

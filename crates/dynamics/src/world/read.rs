@@ -23,6 +23,8 @@ pub struct ContactState {
     pub force: Vector3<f64>,
     /// The share of the available friction in use: 1 when it slips.
     pub friction_used: f64,
+    /// The coefficient of friction at rest.
+    pub friction: f64,
 }
 
 /// Two bodies that lie inside each other.
@@ -93,6 +95,7 @@ impl World {
                 normal,
                 gap: contact.gap,
                 force: impulse / self.last_step,
+                friction: law.static_friction.unwrap_or(law.friction),
                 friction_used: if contact.memory.slipping {
                     1.0
                 } else {

@@ -1,7 +1,7 @@
 //! The values of a running simulation that expressions can read.
 
 use crate::{
-    BodyId, CouplingId, Dimension as D, InputId, JointId, PointId, SpringId,
+    BodyId, CouplingId, Dimension as D, EmitterId, InputId, JointId, PointId, SpringId, ZoneId,
     schema::Measure::{self, Effort, Fixed, Position, Speed},
 };
 
@@ -14,6 +14,10 @@ pub enum Signal {
     Joint(JointId, JointSignal),
     Coupling(CouplingId, CouplingSignal),
     Spring(SpringId, SpringSignal),
+    Emitter(EmitterId, EmitterSignal),
+    Zone(ZoneId, ZoneSignal),
+    /// With the pose's place among those of the zone.
+    Pose(ZoneId, u32, PoseSignal),
     /// The contact force on the first body from the second.
     Between(BodyId, BodyId, PairSignal),
     Solver(SolverSignal),
@@ -132,6 +136,42 @@ signals! {
         Speed "speed" Fixed(D::SPEED), "The rate at which it lengthens.";
         Force "force" Fixed(D::FORCE), "Its tension, damper included. Negative when it pushes.";
         Energy "energy" Fixed(D::ENERGY), "The energy that it holds.";
+    }
+}
+
+signals! {
+    /// What can be read of an emitter.
+    EmitterSignal {
+        --
+        Total "total" Fixed(D::NONE), "The parts that it has made.";
+        Count "count" Fixed(D::NONE), "Those of them that are in the scene now.";
+        Waiting "waiting" Fixed(D::NONE), "The parts that wait for room.";
+    }
+}
+
+signals! {
+    /// What can be read of a zone. A part is within it if its centre of mass is.
+    ZoneSignal {
+        Center ["x" "y" "z"] Fixed(D::LENGTH), "The mean position of the parts within.";
+        --
+        Count "count" Fixed(D::NONE), "The parts within.";
+        Mass "mass" Fixed(D::MASS), "The mass of the parts within.";
+        Porosity "porosity" Fixed(D::NONE), "The share of its volume that is empty.";
+        Total "total" Fixed(D::NONE), "The parts that have entered.";
+        Rate "rate" Fixed(D::FREQUENCY), "The parts that enter per second, over its window.";
+        MassFlow "mass_flow" Fixed(D::MASS.per(D::TIME)), "The mass that enters per second, over its window.";
+        Speed "speed" Fixed(D::SPEED), "The conveying speed: how far the parts within have come since they entered, per time.";
+        Idle "idle" Fixed(D::TIME), "The time since a part last entered.";
+    }
+}
+
+signals! {
+    /// What can be read of a zone's pose, written `exit.flat.share`.
+    PoseSignal {
+        --
+        Count "count" Fixed(D::NONE), "The parts within that lie this way.";
+        Total "total" Fixed(D::NONE), "The parts that have entered lying this way.";
+        Share "share" Fixed(D::NONE), "Their share of all that have entered.";
     }
 }
 

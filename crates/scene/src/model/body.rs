@@ -38,6 +38,8 @@ pub struct Shape {
     pub collide: bool,
     /// A belt's velocity, in the shape's frame.
     pub surface_velocity: Option<Box<[Expr; 3]>>,
+    /// A curved belt's angular speed about the shape's Z.
+    pub surface_spin: Option<Box<Expr>>,
     /// The shape's own colour, or else its material's.
     pub color: Option<Color>,
 }
@@ -83,6 +85,12 @@ pub enum Geometry {
     /// A simple anticlockwise polygon of (radius ≥ 0, z), turned once about Z.
     Revolution {
         profile: Vec<Vector2<f64>>,
+    },
+    /// Such a polygon, swept from the X axis. In each turn it moves by `advance`, outward and upward.
+    Helix {
+        profile: Vec<Vector2<f64>>,
+        turns: f64,
+        advance: Vector2<f64>,
     },
     /// `scale` is the length of one unit of the file.
     Mesh {

@@ -81,6 +81,22 @@ pub enum Drive {
     Effort {
         value: Expr,
     },
+    Vibration(Vibration),
+}
+
+/// A drive that shakes its joint about the start position. The joint's axis or pitch has the throw.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Vibration {
+    /// In cycles per second.
+    pub frequency: Expr,
+    /// Half the stroke, as a length along the throw.
+    pub amplitude: Expr,
+    /// The angle at which the stroke rises.
+    pub throw: f64,
+    /// For a joint that turns, where `amplitude` and `throw` hold.
+    pub radius: Option<f64>,
+    /// The joint's position for each metre of stroke.
+    pub gain: f64,
 }
 
 /// A spring and damper along or about a joint's axis.

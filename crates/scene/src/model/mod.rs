@@ -4,6 +4,7 @@
 //! value gives way to its default, and a part that cannot be made is left out.
 
 mod body;
+mod bulk;
 mod control;
 mod force;
 mod joint;
@@ -17,7 +18,7 @@ use std::sync::Arc;
 use nalgebra::{Isometry3, Vector3};
 
 pub use self::{
-    body::*, control::*, force::*, joint::*, names::*, query::*, settings::*, table::*,
+    body::*, bulk::*, control::*, force::*, joint::*, names::*, query::*, settings::*, table::*,
 };
 use crate::{Expr, Path};
 
@@ -49,6 +50,8 @@ pub struct Model {
     pub couplings: Table<Coupling>,
     pub springs: Table<Spring>,
     pub forces: Table<Force>,
+    pub emitters: Table<Emitter>,
+    pub zones: Table<Zone>,
     pub programs: Table<Program>,
     /// The program that runs from time zero.
     pub start_program: Option<ProgramId>,
@@ -79,6 +82,7 @@ pub struct Component {
 pub type BodyId = Id<Body>;
 pub type ComponentId = Id<Component>;
 pub type CouplingId = Id<Coupling>;
+pub type EmitterId = Id<Emitter>;
 pub type ForceId = Id<Force>;
 pub type InputId = Id<Input>;
 pub type JointId = Id<Joint>;
@@ -88,3 +92,4 @@ pub type PointId = Id<Point>;
 pub type ProbeId = Id<Probe>;
 pub type ProgramId = Id<Program>;
 pub type SpringId = Id<Spring>;
+pub type ZoneId = Id<Zone>;

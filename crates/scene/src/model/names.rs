@@ -21,6 +21,8 @@ pub enum Part {
     Coupling(CouplingId),
     Spring(SpringId),
     Force(ForceId),
+    Emitter(EmitterId),
+    Zone(ZoneId),
     Program(ProgramId),
     Probe(ProbeId),
 }
@@ -80,7 +82,8 @@ impl Model {
         among!(
             Parameter in parameters, Input in inputs, Material in materials, Component in components,
             Body in bodies, Point in points, Joint in joints, Coupling in couplings,
-            Spring in springs, Force in forces, Program in programs, Probe in probes
+            Spring in springs, Force in forces, Emitter in emitters, Zone in zones,
+            Program in programs, Probe in probes
         )
     }
 

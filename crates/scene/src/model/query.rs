@@ -99,6 +99,8 @@ fn help(part: Part) -> Option<&'static str> {
         Part::Joint(_) => "A joint.",
         Part::Coupling(_) => "A coupling.",
         Part::Spring(_) => "A spring.",
+        Part::Emitter(_) => "An emitter.",
+        Part::Zone(_) => "A zone.",
         Part::Material(_) | Part::Force(_) | Part::Program(_) => return None,
     })
 }

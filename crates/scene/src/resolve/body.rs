@@ -153,6 +153,7 @@ fn shape(fields: &Fields, fixed: bool, model: &Model) -> Option<Shape> {
         surface_velocity: fields
             .get("surface_velocity")
             .map(|_| Box::new(fields.exprs("surface_velocity"))),
+        surface_spin: fields.expr("surface_spin").map(Box::new),
         color: fields
             .parsed("color", str::parse)
             .or(model.materials[material].color),

@@ -40,6 +40,11 @@ pub(super) fn geometry(fields: &Fields) -> Option<Geometry> {
             depth: number("depth"),
             outline: checked_points(fields, "outline", polygon)?,
         },
+        "Helix" => Geometry::Helix {
+            turns: number("turns"),
+            advance: Vector2::new(number("widening"), number("pitch")),
+            profile: checked_points(fields, "profile", profile)?,
+        },
         "Revolution" => Geometry::Revolution {
             profile: checked_points(fields, "profile", profile)?,
         },

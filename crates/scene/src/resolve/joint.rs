@@ -2,7 +2,7 @@
 
 use nalgebra::UnitVector3;
 
-use super::{Declared, Fields, Resolver};
+use super::{Declared, Fields, Resolver, vibration};
 use crate::{
     expr::{Type, Vocabulary},
     schema::{POSITION_FIELDS, joint_position},
@@ -89,7 +89,7 @@ pub(super) fn joint(fields: &Fields, declared: &Declared, _: &Model) -> Option<J
         _ => *fields,
     };
     let start_position = axial.number("start_position");
-    Some(Joint {
+    let joint = Joint {
         name: declared.name.clone(),
         place: declared.place(),
         anchor: fields.vector("anchor"),
@@ -111,7 +111,8 @@ pub(super) fn joint(fields: &Fields, declared: &Declared, _: &Model) -> Option<J
         kind: joint_kind(&kind?, base, axis)?,
         base,
         body: ends?.1,
-    })
+    };
+    Some(vibration::thrown(fields, joint))
 }
 
 /// Refuses the fields that need one position, and gives the joint as if it had none of them.
@@ -181,6 +182,7 @@ fn drive(fields: &Fields) -> Option<Drive> {
             max_effort: expr("max_effort"),
             target: expr("target")?,
         },
+        "Vibration" => Drive::Vibration(vibration::read(fields)?),
         _ => Drive::Effort {
             value: expr("value")?,
         },

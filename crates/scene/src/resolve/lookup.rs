@@ -144,6 +144,12 @@ impl<'a> Lookup<'a> {
             (Some(Part::Spring(id)), _) => {
                 list(SpringSignal::ALL, None, |signal| Signal::Spring(id, signal))
             }
+            (Some(Part::Emitter(id)), _) => list(EmitterSignal::ALL, None, |signal| {
+                Signal::Emitter(id, signal)
+            }),
+            (Some(Part::Zone(id)), _) => {
+                list(ZoneSignal::ALL, None, |signal| Signal::Zone(id, signal))
+            }
             (None, "solver") => list(SolverSignal::ALL, None, Signal::Solver),
             (None, "energy") => list(EnergySignal::ALL, None, Signal::Energy),
             (None, "stage") => {

@@ -4,6 +4,7 @@
 //! declared, so that expressions can name any of them, and only then is each one read.
 
 mod body;
+mod bulk;
 mod component;
 mod control;
 mod fields;
@@ -16,6 +17,7 @@ mod quantity;
 mod refresh;
 mod scope;
 mod settings;
+mod vibration;
 
 use std::{
     collections::{HashSet, hash_map::Entry},
@@ -132,6 +134,9 @@ impl Resolver<'_> {
         let couplings = self.declare_all("couplings", Part::Coupling);
         let springs = self.declare_all("springs", Part::Spring);
         let forces = self.declare_all("forces", Part::Force);
+        let emitters = self.declare_all("emitters", Part::Emitter);
+        let zones = self.declare_all("zones", Part::Zone);
+        self.note_poses(&zones);
         self.note_positions(&joints);
         self.model.couplings = self.read_all(&couplings, joint::coupling);
         self.note_coupled_positions();
@@ -143,6 +148,8 @@ impl Resolver<'_> {
         self.model.joints = self.read_all(&joints, joint::joint);
         self.model.springs = self.read_all(&springs, joint::spring);
         self.model.forces = self.read_all(&forces, joint::force);
+        self.model.emitters = self.read_all(&emitters, bulk::emitter);
+        self.model.zones = self.read_all(&zones, bulk::zone);
         settings::read(
             &root.scene(&self.names, self.log),
             self.overrides,

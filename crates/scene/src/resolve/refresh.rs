@@ -30,6 +30,8 @@ pub(crate) fn refresh(
                     index: *index,
                 };
                 match &**list {
+                    // A sample that becomes fixed, or tied to something, is the emitter's fault.
+                    "bodies" | "joints" | "springs" if !before.emitters.is_empty() => None,
                     "bodies" => record.read("bodies", Part::Body, body::body, &mut model.bodies),
                     "points" => record.read("points", Part::Point, body::point, &mut model.points),
                     "joints" => record.read("joints", Part::Joint, joint::joint, &mut model.joints),

@@ -163,6 +163,10 @@ pub const SHAPE: Record = record(
             "surface_velocity",
             "A belt's velocity, in the shape's frame.",
         ),
+        of(D::ANGULAR_SPEED).live().field(
+            "surface_spin",
+            "A curved belt's turning about the shape's Z.",
+        ),
     ],
 );
 
@@ -215,6 +219,22 @@ pub const GEOMETRIES: &[Record] = &[
         "A profile turned about Z. It may be concave.",
         &[field("profile", POLYGON, "Its corners as (radius, z).")
             .required("[(0, 0), (0.1, 0), (0.05, 0.2), (0, 0.2)]")],
+    ),
+    record(
+        "Helix",
+        "A profile swept about Z from the X axis: an arc, a thread or a spiral track.",
+        &[
+            field("profile", POLYGON, "Its corners as (radius, z).")
+                .required("[(0.1, 0), (0.15, 0), (0.15, 0.01), (0.1, 0.01)]"),
+            NUMBER
+                .within(Bounds::UpTo(1000.0))
+                .field("turns", "How far it goes round, anticlockwise.")
+                .required("0.75"),
+            LENGTH.field("pitch", "Its rise in a turn.").or(0.0),
+            LENGTH
+                .field("widening", "The growth of its radius in a turn.")
+                .or(0.0),
+        ],
     ),
     record(
         "Mesh",

@@ -153,6 +153,30 @@ const DRIVES: &[Record] = &[
             .field("value", "The force or torque on the body.")
             .required("0")],
     ),
+    record(
+        "Vibration",
+        "Shakes the joint. Its phase runs on smoothly when the frequency changes.",
+        &[
+            of(Dimension::FREQUENCY)
+                .live()
+                .not_negative()
+                .field("frequency", "Cycles per second.")
+                .required("\"50 Hz\""),
+            LENGTH
+                .live()
+                .not_negative()
+                .field("amplitude", "Half the stroke, along the throw.")
+                .required("\"0.2 mm\""),
+            of(Dimension::ANGLE)
+                .within(Bounds::Within(-1.57, 1.57))
+                .field("throw", "The angle at which the stroke rises.")
+                .or(0.0),
+            SIZE.field(
+                "radius",
+                "For a joint that turns: where amplitude and throw hold.",
+            ),
+        ],
+    ),
 ];
 
 const JOINT_SPRING: Record = record(

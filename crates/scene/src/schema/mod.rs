@@ -4,12 +4,13 @@
 //! is declared here and nowhere else but in the code that uses its value.
 
 mod bodies;
+mod bulk;
 mod controls;
 mod joints;
 mod keys;
 mod scene;
 
-pub use self::{bodies::*, controls::*, joints::*, keys::*, scene::*};
+pub use self::{bodies::*, bulk::*, controls::*, joints::*, keys::*, scene::*};
 use crate::{Dimension, Value};
 
 /// The newest version of the format that this program reads, and the one that it writes.
@@ -105,6 +106,9 @@ impl Kind {
 pub enum Target {
     Body,
     BodyOrWorld,
+    /// A body or a component.
+    Part,
+    Emitter,
     Joint,
     Input,
     Material,

@@ -81,6 +81,16 @@ pub const SCENE: Record = record(
             "Applied forces and torques.",
         ),
         field(
+            "emitters",
+            Kind::List(&Kind::Record(&EMITTER)),
+            "Sources of parts and bulk material.",
+        ),
+        field(
+            "zones",
+            Kind::List(&Kind::Record(&ZONE)),
+            "Regions that count, sort or take away parts.",
+        ),
+        field(
             "programs",
             Kind::List(&Kind::Record(&PROGRAM)),
             "Sequences that set the inputs.",

@@ -1,6 +1,6 @@
 //! Finding drives and loads that swing too fast for the step.
 
-use trunnion_scene::{Problem, Severity, format_number, limits};
+use trunnion_scene::{Part, Problem, Severity, format_number, limits};
 
 use crate::Simulation;
 use crate::control::Formula;
@@ -25,7 +25,9 @@ pub(super) fn too_fast_for_the_step(simulation: &Simulation) -> Vec<Problem> {
             let timed = formulas.iter().filter(|formula| formula.uses_time());
             let found =
                 timed.flat_map(|formula| STARTS.map(|start| frequency(simulation, formula, start)));
-            let hertz = found.fold(0.0, f64::max);
+            let mut swings = simulation.actuators.swings();
+            let own = swings.find(|&(id, _)| part == Some(Part::Joint(id)) && field == "drive");
+            let hertz = found.fold(own.map_or(0.0, |(_, swing)| swing.frequency), f64::max);
             let steps = 1.0 / (hertz * step);
             (steps.round() < FEWEST_STEPS).then(|| {
                 let advised = format_number(1e3 / (hertz * ADVISED_STEPS), 2);

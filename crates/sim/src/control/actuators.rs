@@ -1,12 +1,14 @@
-//! The expressions that act on the world: gravity, drives, brakes, belts and applied forces.
+//! The expressions that act on the world: gravity, drives, brakes, belts, forces and emitters.
 
 use std::collections::HashMap;
 
 use nalgebra::Vector3;
 use trunnion_dynamics as dynamics;
-use trunnion_scene::{Axes, BodyId, Drive, Expr, ForceId, JointId, Model, Name, Part, Signals};
+use trunnion_scene::{
+    Axes, BodyId, Drive, EmitterId, Expr, ForceId, JointId, Model, Name, Part, Signals, ZoneId,
+};
 
-use super::Formula;
+use super::{Formula, Swing};
 use crate::machine::Machine;
 
 /// Those that need attention on every step. Constant ones are set once, when the list is made.
@@ -19,6 +21,8 @@ struct Actuator {
     name: Name,
     target: Target,
     formulas: Vec<Formula>,
+    /// The state of a drive that vibrates.
+    swing: Option<Swing>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -29,6 +33,9 @@ enum Target {
     /// With the shape's place among those that collide.
     Belt(BodyId, usize),
     Load(ForceId),
+    CurvedBelt(BodyId, usize),
+    Rate(EmitterId),
+    Jet(ZoneId),
 }
 
 impl Target {
@@ -39,6 +46,9 @@ impl Target {
             Self::Brake(_) => "brake",
             Self::Belt(..) => "surface velocity",
             Self::Load(_) => "force or torque",
+            Self::CurvedBelt(..) => "surface spin",
+            Self::Rate(_) => "rate",
+            Self::Jet(_) => "force",
         }
     }
 
@@ -46,7 +56,9 @@ impl Target {
         match self {
             Self::Gravity => None,
             Self::Drive(joint) | Self::Brake(joint) => Some(Part::Joint(joint)),
-            Self::Belt(body, _) => Some(Part::Body(body)),
+            Self::Belt(body, _) | Self::CurvedBelt(body, _) => Some(Part::Body(body)),
+            Self::Rate(emitter) => Some(Part::Emitter(emitter)),
+            Self::Jet(zone) => Some(Part::Zone(zone)),
             Self::Load(force) => Some(Part::Force(force)),
         }
     }
@@ -55,11 +67,7 @@ impl Target {
 impl Actuators {
     /// The actuators of `model`, with the integrals of those here that have the same name.
     pub fn carried_over(&self, model: &Model, machine: &mut Machine) -> Self {
-        let earlier: HashMap<_, _> = self
-            .0
-            .iter()
-            .map(|old| (old.key(), &old.formulas))
-            .collect();
+        let earlier: HashMap<_, _> = self.0.iter().map(|old| (old.key(), old)).collect();
         let mut live = Vec::new();
         for (target, exprs) in expressions(model) {
             let name = target
@@ -70,10 +78,12 @@ impl Actuators {
                 name,
                 target,
                 formulas: exprs.into_iter().map(Formula::new).collect(),
+                swing: vibrates(model, target).then(Swing::default),
             };
             // The world forgets a load after each step.
             if actuator.formulas.iter().all(Formula::is_constant)
-                && !matches!(target, Target::Load(_))
+                && !matches!(target, Target::Load(_) | Target::Jet(_))
+                && actuator.swing.is_none()
             {
                 actuator.act(model, machine);
                 continue;
@@ -82,8 +92,9 @@ impl Actuators {
                 actuator
                     .formulas
                     .iter_mut()
-                    .zip(*old)
+                    .zip(&old.formulas)
                     .for_each(|(new, old)| new.inherit(old));
+                actuator.swing = actuator.swing.map(|new| old.swing.unwrap_or(new));
             }
             live.push(actuator);
         }
@@ -106,6 +117,11 @@ impl Actuators {
                     ));
                 }
             }
+            if let (Some(swing), [frequency, amplitude]) =
+                (&mut actuator.swing, &actuator.formulas[..])
+            {
+                swing.advance(frequency.value, amplitude.value, elapsed);
+            }
         }
         Ok(())
     }
@@ -127,6 +143,14 @@ impl Actuators {
         }
     }
 
+    /// The joints that vibrate.
+    pub fn swings(&self) -> impl Iterator<Item = (JointId, Swing)> {
+        self.0.iter().filter_map(|actuator| match actuator.target {
+            Target::Drive(joint) => Some((joint, actuator.swing?)),
+            _ => None,
+        })
+    }
+
     /// Each actuator's part, field and formulas.
     pub fn iter(&self) -> impl Iterator<Item = (Option<Part>, &'static str, &[Formula])> {
         self.0.iter().map(|actuator| {
@@ -137,6 +161,10 @@ impl Actuators {
             )
         })
     }
+}
+
+fn vibrates(model: &Model, target: Target) -> bool {
+    matches!(target, Target::Drive(id) if matches!(model.joints[id].drive, Some(Drive::Vibration(_))))
 }
 
 /// Every joint has a drive and a brake here, with no expression if it lacks one: an edit may have
@@ -158,15 +186,23 @@ fn expressions(model: &Model) -> Vec<(Target, Vec<&Expr>)> {
                 [target].into_iter().chain(max_effort).collect()
             }
             Some(Drive::Effort { value }) => vec![value],
+            Some(Drive::Vibration(shake)) => vec![&shake.frequency, &shake.amplitude],
             None => Vec::new(),
         };
         all.push((Target::Drive(id), drive));
         all.push((Target::Brake(id), joint.brake.iter().collect()));
     }
-    for (id, body) in model.bodies.entries() {
+    for (id, body) in model
+        .bodies
+        .entries()
+        .filter(|(id, _)| !model.is_sample(*id))
+    {
         for (index, shape) in body.shapes.iter().filter(|shape| shape.collide).enumerate() {
             if let Some(velocity) = &shape.surface_velocity {
                 all.push((Target::Belt(id, index), velocity.iter().collect()));
+            }
+            if let Some(spin) = &shape.surface_spin {
+                all.push((Target::CurvedBelt(id, index), vec![spin]));
             }
         }
     }
@@ -176,12 +212,20 @@ fn expressions(model: &Model) -> Vec<(Target, Vec<&Expr>)> {
             load.force.iter().chain(&load.torque).collect(),
         ));
     }
+    for (id, emitter) in model.emitters.entries() {
+        all.push((Target::Rate(id), emitter.rate.iter().collect()));
+    }
+    for (id, zone) in model.zones.entries() {
+        if let Some(force) = &zone.force {
+            all.push((Target::Jet(id), force.iter().collect()));
+        }
+    }
     all
 }
 
 impl Actuator {
     fn key(&self) -> (Name, &'static str, usize) {
-        let shape = if let Target::Belt(_, shape) = self.target {
+        let shape = if let Target::Belt(_, shape) | Target::CurvedBelt(_, shape) = self.target {
             shape
         } else {
             0
@@ -212,6 +256,12 @@ impl Actuator {
                         max_effort: max_effort.is_some().then(next),
                     },
                     Drive::Effort { .. } => dynamics::Drive::Effort(next()),
+                    Drive::Vibration(shake) => dynamics::Drive::Position {
+                        target: model.joints[id].start_position
+                            + shake.gain * self.swing.unwrap_or_default().stroke(),
+                        max_effort: None,
+                        max_speed: None,
+                    },
                 });
                 machine.world.set_drive(machine.joint_id(id), drive);
             }
@@ -220,6 +270,15 @@ impl Actuator {
                 machine
                     .world
                     .set_surface_velocity(machine.body_id(id), shape, vector())
+            }
+            Target::CurvedBelt(id, shape) => {
+                let body = machine.body_id(id);
+                machine.world.set_surface_spin(body, shape, next());
+            }
+            Target::Rate(id) => machine.bulk.set_rate(id, next()),
+            Target::Jet(id) => {
+                let force = model.zones[id].pose * vector();
+                machine.bulk.blow(&mut machine.world, id, force);
             }
             Target::Load(id) => {
                 let load = &model.forces[id];

@@ -6,6 +6,7 @@ mod command;
 mod formula;
 mod inputs;
 mod program;
+mod swing;
 
 pub(crate) use actuators::Actuators;
 pub(crate) use clock::Clock;
@@ -13,3 +14,4 @@ pub use command::Command;
 pub(crate) use formula::Formula;
 pub(crate) use inputs::Inputs;
 pub(crate) use program::Script;
+pub(crate) use swing::Swing;

@@ -24,6 +24,11 @@ pub fn geometry(geometry: &Geometry) -> Result<shape::Geometry, String> {
         Geometry::Ellipsoid { size } => Made::ellipsoid(size / 2.0),
         Geometry::Hull { points } => Made::hull(points),
         Geometry::Extrusion { outline, depth } => Made::extrusion(outline, *depth),
+        Geometry::Helix {
+            profile,
+            turns,
+            advance,
+        } => Made::helix(profile, *turns, *advance),
         Geometry::Revolution { profile } => Made::revolution(profile),
         Geometry::Mesh { .. } => {
             return Err(

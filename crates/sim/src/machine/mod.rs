@@ -10,10 +10,13 @@ pub use convert::solver_settings;
 use trunnion_dynamics::{self as dynamics, World};
 use trunnion_scene::{BodyId, CouplingId, JointId, Model, SpringId};
 
+use crate::bulk::Bulk;
+
 /// A world, and the handle in it of each part of a model, in the model's order.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Machine {
     pub world: World,
+    pub bulk: Bulk,
     materials: Vec<dynamics::MaterialId>,
     /// With the mass, which the world does not keep for a fixed body.
     bodies: Vec<(dynamics::BodyId, f64)>,
@@ -74,8 +77,25 @@ impl Machine {
     }
 
     pub fn body_names(&self, model: &Model, ids: &[dynamics::BodyId]) -> Vec<String> {
-        let bodies = ids.iter().filter_map(|&id| self.body_of(id));
-        bodies.map(|id| model.bodies[id].name.to_string()).collect()
+        let name = |&id| match self.body_of(id) {
+            Some(id) => Some(model.bodies[id].name.to_string()),
+            None => self.bulk.name_of(model, id),
+        };
+        ids.iter().filter_map(name).collect()
+    }
+
+    /// A body as it would enter the world, also if it is only a sample.
+    pub fn design(&self, model: &Model, id: BodyId) -> Option<dynamics::Body> {
+        let solid = body::Solid::new(model, id).ok()?;
+        Some(solid.into_body(&model.bodies[id], &self.materials))
+    }
+
+    pub fn joint_design(&self, id: JointId) -> &dynamics::Joint {
+        &self.joints[id.index()].1
+    }
+
+    pub fn spring_design(&self, id: SpringId) -> dynamics::Spring {
+        self.springs[id.index()].1
     }
 
     pub fn joint_names(&self, model: &Model, ids: &[dynamics::JointId]) -> Vec<String> {

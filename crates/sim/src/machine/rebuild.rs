@@ -81,6 +81,7 @@ impl Machine {
         self.rebuild_couplings(model, &couplings);
         self.body_of = inverse(self.bodies.iter().map(|(id, _)| id.index()));
         self.joint_of = inverse(self.joints.iter().map(|(id, _)| id.index()));
+        self.rebuild_bulk(earlier, model);
         Ok(())
     }
 
@@ -112,8 +113,14 @@ impl Machine {
         let mut solids = solids.into_iter().peekable();
         for (id, body) in model.bodies.entries() {
             let solid = solids.next_if(|(changed, _)| *changed == id);
-            let design =
-                solid.map(|(_, solid)| (solid.mass.mass, solid.into_body(body, &self.materials)));
+            let is_sample = model.is_sample(id);
+            let design = solid.map(|(_, solid)| match is_sample {
+                true => (
+                    solid.mass.mass,
+                    dynamics::Body::fixed(body.pose, Vec::new()),
+                ),
+                false => (solid.mass.mass, solid.into_body(body, &self.materials)),
+            });
             let Some(old) = pairing.earlier(id) else {
                 self.bodies
                     .extend(design.map(|(mass, design)| (self.world.add_body(&design), mass)));
@@ -125,7 +132,8 @@ impl Machine {
                 mass = new_mass;
             }
             // For a moving body, the pose as drawn is only where it started.
-            if body.fixed && body.pose != earlier.bodies[old].pose {
+            let is_moved = body.fixed && body.pose != earlier.bodies[old].pose;
+            if is_moved || is_sample {
                 self.world.set_pose(handle, &body.pose);
             }
             self.bodies.push((handle, mass));
@@ -256,10 +264,9 @@ fn changed_solids(
     };
     let (mut solids, mut problems) = (Vec::new(), Vec::new());
     for (id, body) in model.bodies.entries() {
-        if !pairing
-            .earlier(id)
-            .is_some_and(|old| is_same(&earlier.bodies[old], body))
-        {
+        if !pairing.earlier(id).is_some_and(|old| {
+            is_same(&earlier.bodies[old], body) && earlier.is_sample(old) == model.is_sample(id)
+        }) {
             match Solid::new(model, id) {
                 Ok(solid) => solids.push((id, solid)),
                 Err(problem) => problems.push(problem),

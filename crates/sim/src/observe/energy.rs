@@ -78,7 +78,7 @@ impl Ledger {
                 potential: energy.potential,
                 supplied: 0.0,
                 ceilings: [energy.kinetic + energy.potential; 2],
-                mass: moving.map(|(id, _)| machine.mass(id)).sum(),
+                mass: moving.map(|(id, _)| machine.mass(id)).sum::<f64>() + machine.bulk.mass(),
             };
         }
     }

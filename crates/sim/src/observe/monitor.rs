@@ -5,6 +5,7 @@ use std::mem::take;
 use trunnion_dynamics::StageTimes;
 
 use super::energy::{self, Ledger};
+use crate::bulk::{BulkWatch, Interest};
 use crate::lab::Curve;
 use crate::{
     Alert, AlertKind, BodyState, ContactState, Gauge, History, JointState, Series, Simulation,
@@ -17,6 +18,7 @@ pub struct Monitor {
     watches: Vec<Watch>,
     tracing: bool,
     ledger: Ledger,
+    bulk: BulkWatch,
     /// These four cover the steps since the last snapshot.
     times: Vec<f64>,
     residuals: Vec<f64>,
@@ -73,6 +75,11 @@ impl Monitor {
         self.tracing = tracing;
     }
 
+    /// What snapshots tell of emitted parts, beyond where they are.
+    pub fn watch_bulk(&mut self, interest: Interest) {
+        self.bulk.set_interest(interest);
+    }
+
     /// Takes one step and samples it.
     pub fn step(&mut self, simulation: &mut Simulation) -> Result<(), Stopped> {
         for watch in &mut self.watches {
@@ -93,6 +100,7 @@ impl Monitor {
             watch.samples.push(value);
         }
         self.tally.note(simulation);
+        self.bulk.note(simulation);
         if let Some(gain) = self.ledger.book(simulation) {
             self.tally.count(AlertKind::EnergyGain, gain, |_| {
                 energy::alert(simulation, gain)
@@ -115,6 +123,7 @@ impl Monitor {
             joints: joints(simulation),
             springs: springs(simulation),
             contacts: contacts(simulation),
+            bulk: self.bulk.state(simulation),
             inputs: model
                 .inputs
                 .entries()

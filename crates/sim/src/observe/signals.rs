@@ -33,6 +33,9 @@ impl Signals for Readings<'_> {
             Signal::Point(id, signal) => self.point(id, signal),
             Signal::Joint(id, signal) => self.joint(id, signal),
             Signal::Spring(id, signal) => self.spring(id, signal),
+            Signal::Emitter(id, signal) => machine.bulk.of_emitter(self.model, id, signal),
+            Signal::Zone(id, signal) => machine.bulk.of_zone(self.model, id, signal),
+            Signal::Pose(id, pose, signal) => machine.bulk.of_pose(id, pose as usize, signal),
             Signal::Coupling(id, _) => {
                 machine.coupling_force(id) * self.model.couplings[id].terms[0].1
             }

@@ -21,6 +21,8 @@ pub struct Snapshot {
     pub springs: Vec<SpringState>,
     /// The contacts that carry a force.
     pub contacts: Vec<ContactState>,
+    /// Emitted parts, zones and vibrations.
+    pub bulk: crate::bulk::BulkState,
     /// The value of each input.
     pub inputs: Vec<f64>,
     pub program: Option<ProgramState>,

@@ -69,6 +69,7 @@ fn required(desk: &Desk, record: &Record, field: &Field, before: &Fields) -> Opt
             )
         }
         Kind::Reference(target) => reference(target, &selected),
+        Kind::List(Kind::Record(item)) => Some(Value::list([fresh(desk, item)])),
         Kind::Choice(choices) => {
             let preset = Value::preset(field)?;
             let choice = choices
@@ -87,6 +88,12 @@ pub fn candidates(desk: &Desk, target: Target, path: &Path) -> Vec<String> {
     let bodies = model.bodies.iter().map(|body| &body.name);
     let names: Vec<&Name> = match target {
         Target::Body | Target::BodyOrWorld => bodies.collect(),
+        Target::Part => {
+            let components = model.components.iter().map(|component| &component.name);
+            let loose = model.bodies.iter().filter(|body| !body.fixed);
+            components.chain(loose.map(|body| &body.name)).collect()
+        }
+        Target::Emitter => model.emitters.iter().map(|emitter| &emitter.name).collect(),
         Target::Joint => model.joints.iter().map(|joint| &joint.name).collect(),
         Target::Input => model.inputs.iter().map(|input| &input.name).collect(),
         Target::Material => return records::names(desk.document(), "materials"),

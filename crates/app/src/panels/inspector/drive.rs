@@ -29,6 +29,7 @@ pub fn binding(ui: &mut Ui, desk: &mut Desk, path: &Path, joint: JointId) {
     let (field, target) = match &joint.drive {
         Some(Drive::Position { target, .. } | Drive::Speed { target, .. }) => ("target", target),
         Some(Drive::Effort { value }) => ("value", value),
+        Some(Drive::Vibration(shake)) => ("amplitude", &shake.amplitude),
         None => return,
     };
     let mut signals = target.signals();

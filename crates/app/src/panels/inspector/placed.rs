@@ -70,6 +70,7 @@ fn describe_joint(ui: &mut Ui, desk: &mut Desk, joint: &Joint) {
         Some(Drive::Position { max_effort, .. }) => ("Position", max_effort.as_ref()),
         Some(Drive::Speed { max_effort, .. }) => ("Speed", max_effort.as_ref()),
         Some(Drive::Effort { .. }) => ("Effort", None),
+        Some(Drive::Vibration(_)) => ("Vibration", None),
         None => ("None", None),
     };
     fact(ui, "Drive", drive);

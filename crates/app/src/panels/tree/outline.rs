@@ -215,6 +215,8 @@ impl Contents {
         .chain(model.joints.entries().map(|(id, _)| Part::Joint(id)))
         .chain(model.couplings.entries().map(|(id, _)| Part::Coupling(id)))
         .chain(model.springs.entries().map(|(id, _)| Part::Spring(id)))
+        .chain(model.emitters.entries().map(|(id, _)| Part::Emitter(id)))
+        .chain(model.zones.entries().map(|(id, _)| Part::Zone(id)))
         .chain(model.forces.entries().map(|(id, _)| Part::Force(id)));
         let mut contents = Self::default();
         for part in parts {

@@ -1,0 +1,113 @@
+//! `trunnion drop`: the ways in which a part comes to rest, and their shares.
+
+use std::path::PathBuf;
+
+use clap::Args;
+use trunnion_scene::{Dimension, Problem};
+use trunnion_sim::bulk::{DropTest, RestingPoses};
+use trunnion_sim::{Simulation, write_row};
+
+use crate::failure::{Failure, tell};
+use crate::output::{self, Output};
+use crate::scene::{Scene, in_option};
+
+const EXAMPLES: &str = "\
+Examples:
+  trunnion drop bowl.ron --part block
+  trunnion drop bowl.ron --part block --drops 2000 --height 100mm --csv poses.csv";
+
+/// Drop a part many times, and list the poses in which it comes to rest
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Drop {
+    #[command(flatten)]
+    scene: Scene,
+    /// The body or component to drop
+    #[arg(long, value_name = "NAME")]
+    part: String,
+    /// How often to drop it
+    #[arg(long, value_name = "N", default_value_t = 200, value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
+    drops: u32,
+    /// The height of its centre of mass [default: six times its radius]
+    #[arg(long, value_name = "LENGTH", allow_hyphen_values = true)]
+    height: Option<String>,
+    /// Another number gives other drops
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+    /// Write the poses to this file in SI units, or to standard output for -
+    #[arg(long, value_name = "FILE")]
+    csv: Option<PathBuf>,
+}
+
+impl Drop {
+    pub fn execute(&self) -> Result<(), Failure> {
+        self.scene.on_threads(|| self.run())
+    }
+
+    fn run(&self) -> Result<(), Failure> {
+        let simulation = self.scene.start()?;
+        let height = self.height.as_deref().map(|text| length(&simulation, text));
+        let test = DropTest {
+            drops: self.drops as usize,
+            height: height.transpose()?,
+            seed: self.seed,
+        };
+        output::keep_apart(&self.scene.file, &[&self.csv])?;
+        let csv = self.csv.as_deref().map(Output::create).transpose()?;
+        let found = test
+            .run(&simulation, &self.part)
+            .map_err(|problem| vec![in_option("--part", &self.part, problem)])?;
+        if found.restless > 0 {
+            let count = found.restless;
+            tell(format!(
+                "warning: {count} drops did not come to rest, and are left out"
+            ));
+        }
+        csv.map_or_else(|| print(&found), |csv| write_csv(&found, csv))
+    }
+}
+
+fn length(simulation: &Simulation, text: &str) -> Result<f64, Failure> {
+    let length = simulation.model().compile(text).and_then(|expr| {
+        let fits = [Dimension::NONE, Dimension::LENGTH].contains(&expr.dimension());
+        expr.constant()
+            .filter(|length| fits && length.is_finite() && *length > 0.0)
+            .ok_or_else(|| Problem::error("it must be a constant length above zero"))
+    });
+    Ok(length.map_err(|problem| vec![in_option("--height", text, problem)])?)
+}
+
+fn print(found: &RestingPoses) -> Result<(), Failure> {
+    let mut output = Output::standard();
+    output.write(|sink| {
+        writeln!(
+            sink,
+            "  share    95 % interval        roll       pitch   height of centre"
+        )
+    })?;
+    for pose in &found.poses {
+        let [low, high] = pose.share.interval().map(|share| 100.0 * share);
+        let [roll, pitch] = pose
+            .rotation
+            .map(|angle| (angle.to_degrees() * 10.0).round() / 10.0 + 0.0);
+        let (share, height) = (100.0 * pose.share.value(), 1e3 * pose.height);
+        output.write(|sink| {
+            writeln!(
+                sink,
+                "{share:5.1} %  {low:5.1} to {high:5.1} %  {roll:6.1} deg  {pitch:6.1} deg  {height:10.3} mm"
+            )
+        })?;
+    }
+    output.finish()
+}
+
+fn write_csv(found: &RestingPoses, mut output: Output) -> Result<(), Failure> {
+    output.write(|sink| writeln!(sink, "count,share,low,high,roll,pitch,height"))?;
+    for pose in &found.poses {
+        let ([low, high], [roll, pitch]) = (pose.share.interval(), pose.rotation);
+        let (count, share) = (pose.share.count as f64, pose.share.value());
+        let row = [count, share, low, high, roll, pitch, pose.height];
+        output.write(|sink| write_row::<&str>(sink, [], row))?;
+    }
+    output.finish()
+}

@@ -1,0 +1,72 @@
+//! A profile swept along an arc, a helix or a spiral.
+
+use std::f64::consts::TAU;
+use std::sync::Arc;
+
+use nalgebra::{Vector2, Vector3};
+
+use super::{Geometry, GeometryError, Kind, Outline, Pieces, Tessellation, around, check_points};
+
+/// Flats in a full turn. They stray from the true curve by 0.2 % of its radius.
+const FLATS: f64 = 48.0;
+/// More convex pieces than this would take seconds to make.
+const MOST_PIECES: usize = 100_000;
+
+impl Geometry {
+    /// A closed profile of (radius, z) points, swept anticlockwise about Z from the X axis. In each
+    /// turn it moves by `advance`, outward and upward.
+    pub fn helix(
+        profile: &[Vector2<f64>],
+        turns: f64,
+        advance: Vector2<f64>,
+    ) -> Result<Self, GeometryError> {
+        let inward = (advance.x * turns).min(0.0);
+        if let Some(index) = profile.iter().position(|point| point.x + inward < 0.0) {
+            return Err(GeometryError::NegativeRadius { index });
+        }
+        let outline = Outline::new(profile)?;
+        let (points, cap) = (outline.points(), outline.triangles());
+        let flats = (super::positive("number of turns", turns)? * FLATS).ceil() as usize;
+        if flats.saturating_mul(points.len()) > MOST_PIECES {
+            return Err(GeometryError::LongHelix { limit: MOST_PIECES });
+        }
+        let at = |flat: usize, point: &Vector2<f64>| {
+            let turned = turns * flat as f64 / flats as f64;
+            let ((sin, cos), point) = ((TAU * turned).sin_cos(), point + advance * turned);
+            Vector3::new(point.x * cos, point.x * sin, point.y)
+        };
+        let section = |flat| points.iter().map(move |point| at(flat, point));
+        let corners: Vec<_> = (0..=flats).flat_map(section).collect();
+        check_points(&corners)?;
+
+        let polygons = outline.convex_polygons(&cap);
+        let clouds = (0..flats).flat_map(|flat| {
+            polygons.iter().map(move |polygon| {
+                let ends = |point| [at(flat, point), at(flat + 1, point)];
+                polygon.iter().flat_map(ends).collect()
+            })
+        });
+        let pieces = Pieces::solid_among(clouds)?;
+
+        let (count, last) = (points.len() as u32, (flats * points.len()) as u32);
+        let ring: Vec<_> = (0..count).collect();
+        let band = |from: u32| {
+            around(&ring).flat_map(move |(i, j)| {
+                let [a, b] = [from + i, from + j];
+                [[a, b + count, b], [a, a + count, b + count]]
+            })
+        };
+        let cap = cap.iter().map(|triangle| triangle.map(|i| i as u32));
+        let ends = cap.flat_map(|[a, b, c]| [[a, b, c], [last + c, last + b, last + a]]);
+        let triangles: Vec<_> = (0..last)
+            .step_by(points.len())
+            .flat_map(band)
+            .chain(ends)
+            .collect();
+        let surface = Tessellation::shaded(&corners, &triangles);
+        Ok(Self::around(
+            Kind::Compound(Arc::new(pieces), Some(Arc::new(surface))),
+            &corners,
+        ))
+    }
+}

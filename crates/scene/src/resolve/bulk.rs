@@ -1,0 +1,188 @@
+//! Emitters and zones.
+
+use super::{Declared, Fields, Resolver};
+use crate::{
+    expr::{Term, Type},
+    name::check_name,
+    *,
+};
+
+impl Resolver<'_> {
+    /// Gives each taught pose its signals, such as `exit.flat.share`.
+    pub(super) fn note_poses(&mut self, zones: &[Declared]) {
+        let mut terms = Vec::new();
+        for (index, zone) in zones.iter().enumerate() {
+            let poses = named_poses(&zone.fields(&self.names, self.log));
+            for (at, (name, _)) in poses.iter().enumerate() {
+                terms.extend(PoseSignal::ALL.iter().map(|info| {
+                    let signal = Signal::Pose(Id::new(index), at as u32, info.signal);
+                    (
+                        format!("{}.{name}.{}", zone.name, info.name).into(),
+                        Term::signal(signal, Type::of(Some(Dimension::NONE))),
+                    )
+                }));
+            }
+        }
+        self.names.terms.extend(terms);
+    }
+}
+
+pub(super) fn emitter(fields: &Fields, declared: &Declared, model: &Model) -> Option<Emitter> {
+    let kinds = fields.each("parts", |kind| {
+        kind.parsed("part", |name| {
+            let bodies = bodies_of(kind, name, model)?;
+            check_loose(&bodies, model)?;
+            Ok(PartKind {
+                name: format!("{}{name}", declared.instance.prefix).into(),
+                bodies,
+                share: kind.number("share"),
+            })
+        })
+    });
+    if fields.get("parts")?.items().len() == 0 {
+        return fields.reject("parts", Problem::error("it has no part to copy"));
+    }
+    let mut spread = fields.number("spread");
+    if spread > 0.0 && kinds.iter().any(|kind| kind.bodies.len() > 1) {
+        let problem = Problem::error("a part of several bodies cannot vary in size")
+            .advise("Place its component once for each size, and mix those.");
+        spread = fields.reject("spread", problem).unwrap_or(0.0);
+    }
+    let (pose, rate) = (declared.instance.pose * fields.pose(), fields.expr("rate"));
+    let count = fields
+        .maybe_number("count")
+        .map(|count| count.round() as usize);
+    Some(Emitter {
+        name: declared.name.clone(),
+        place: declared.place(),
+        pose,
+        count: count.or(rate.is_none().then_some(1)),
+        rate,
+        velocity: pose * fields.vector("velocity"),
+        orientation: match fields.tag("orientation") {
+            "Upright" => Orientation::Upright,
+            "AsDrawn" => Orientation::AsDrawn,
+            _ => Orientation::Random,
+        },
+        spread,
+        seed: fields.count("seed") as u64,
+        region: region(fields)?,
+        kinds: Some(kinds).filter(|kinds| !kinds.is_empty())?,
+    })
+}
+
+pub(super) fn zone(fields: &Fields, declared: &Declared, model: &Model) -> Option<Zone> {
+    let part = |fields: &Fields, field| {
+        fields.parsed(field, |name| Ok(bodies_of(fields, name, model)?[0]))
+    };
+    let poses = named_poses(fields).into_iter().map(|(name, pose)| {
+        let turn = pose.vector("rotation");
+        TaughtPose {
+            name,
+            part: part(&pose, "part"),
+            zone_from_part: nalgebra::UnitQuaternion::from_euler_angles(turn.x, turn.y, turn.z),
+            heading: pose.flag("heading"),
+            tolerance: pose.number("tolerance"),
+        }
+    });
+    Some(Zone {
+        name: declared.name.clone(),
+        place: declared.place(),
+        pose: declared.instance.pose * fields.pose(),
+        only: part(fields, "only"),
+        poses: poses.collect(),
+        force: fields.get("force").map(|_| Box::new(fields.exprs("force"))),
+        window: fields.number("window"),
+        action: action(&fields.child_or_default("action")).unwrap_or(ZoneAction::Count),
+        region: region(fields)?,
+    })
+}
+
+fn action(fields: &Fields) -> Option<ZoneAction> {
+    let as_emitter = |part| match part {
+        Part::Emitter(id) => Some(ZoneAction::Return(id)),
+        _ => None,
+    };
+    match fields.record.name {
+        "Remove" => Some(ZoneAction::Remove),
+        "Return" => fields.parsed("emitter", |name| {
+            fields.scope.lookup.part(name, "emitter", as_emitter)
+        }),
+        _ => None,
+    }
+}
+
+fn named_poses<'a>(zone: &Fields<'a>) -> Vec<(Name, Fields<'a>)> {
+    let mut poses: Vec<(Name, Fields)> = Vec::new();
+    for (_, pose) in zone.records("poses") {
+        let name = pose.parsed("name", |name| {
+            check_name("poses", name)?;
+            match poses.iter().any(|(known, _)| &**known == name) {
+                true => Err(Problem::error(format!("the name `{name}` is used twice"))),
+                false => Ok(Name::from(name)),
+            }
+        });
+        poses.extend(name.map(|name| (name, pose)));
+    }
+    poses
+}
+
+fn region(owner: &Fields) -> Option<Region> {
+    let fields = owner.child("region")?;
+    if fields.record.name == "Box" {
+        let size = fields.vector("size");
+        return Some(Region::Box { size });
+    }
+    let [radius, inner_radius, length] =
+        ["radius", "inner_radius", "length"].map(|name| fields.number(name));
+    if inner_radius > radius {
+        return fields.reject("inner_radius", Problem::error("it is larger than `radius`"));
+    }
+    Some(Region::Cylinder {
+        radius,
+        inner_radius,
+        length,
+    })
+}
+
+/// The body of this name, or those of the component. There is at least one.
+fn bodies_of(fields: &Fields, name: &str, model: &Model) -> Result<Vec<BodyId>, Problem> {
+    let select = |part| match part {
+        Part::Body(id) => Some(vec![id]),
+        Part::Component(id) => {
+            let prefix = format!("{}.", model.components[id].name);
+            let all = model.bodies.entries();
+            let own = all.filter(|(_, body)| body.name.starts_with(&prefix));
+            Some(own.map(|(id, _)| id).collect())
+        }
+        _ => None,
+    };
+    let lookup = fields.scope.lookup;
+    let part = lookup.part(name, "body or component", |part| {
+        matches!(part, Part::Body(_) | Part::Component(_)).then_some(part)
+    })?;
+    select(part)
+        .filter(|bodies| !bodies.is_empty())
+        .ok_or_else(|| Problem::error(format!("`{name}` has no body")))
+}
+
+/// A part may have joints and springs of its own, but none to anything else.
+fn check_loose(bodies: &[BodyId], model: &Model) -> Result<(), Problem> {
+    if let Some(&id) = bodies.iter().find(|&&id| model.bodies[id].fixed) {
+        let name = &model.bodies[id].name;
+        return Err(Problem::error(format!(
+            "`{name}` is fixed, so its copies could not move"
+        )));
+    }
+    let is_own = |end: Option<BodyId>| end.is_some_and(|id| bodies.contains(&id));
+    let joints = model.joints.iter().map(|it| (&it.name, it.base, it.body));
+    let springs = model.springs.iter().map(|it| (&it.name, it.base, it.body));
+    let mut ties = joints.chain(springs);
+    match ties.find(|&(_, base, body)| is_own(base) != is_own(Some(body))) {
+        Some((name, ..)) => Err(Problem::error(format!(
+            "`{name}` ties this part to something else"
+        ))
+        .advise("An emitter copies loose parts only.")),
+        None => Ok(()),
+    }
+}

@@ -1,0 +1,56 @@
+//! The figures by which a feeder is judged.
+
+/// How many of some parts had a property.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Share {
+    pub count: u64,
+    pub of: u64,
+}
+
+impl Share {
+    /// From 0 to 1.
+    pub fn value(self) -> f64 {
+        self.count as f64 / self.of.max(1) as f64
+    }
+
+    /// Wilson's interval, which holds the true share with 95 % confidence.
+    pub fn interval(self) -> [f64; 2] {
+        const Z: f64 = 1.959_964;
+        let (count, of) = (self.count as f64, self.of as f64);
+        let half = Z * (count * (1.0 - self.value()) + Z * Z / 4.0).sqrt();
+        [-half, half].map(|by| ((count + Z * Z / 2.0 + by) / (of + Z * Z)).clamp(0.0, 1.0))
+    }
+}
+
+/// The values of the throw number `A = a Ω² sin ψ / (g cos θ)` past which a part slides. Past 1 it
+/// hops.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Thresholds {
+    pub forward: f64,
+    /// `None` if it never slides back before it hops.
+    pub backward: Option<f64>,
+}
+
+impl Thresholds {
+    /// For a track that rises at `slope`, and is thrown at the angle `throw` to its surface.
+    pub fn new(friction: f64, slope: f64, throw: f64) -> Self {
+        let (tan, cot) = (slope.tan(), throw.tan().recip());
+        let backward = (friction - tan) / (cot - friction);
+        Self {
+            forward: (friction + tan) / (cot + friction),
+            backward: (cot > friction && backward < 1.0).then_some(backward),
+        }
+    }
+}
+
+/// The share by which the step may bias a conveying speed, as slip reverses only between steps.
+///
+/// It is a cautious curve through 40 % at 20 steps a cycle, 5 % at 100 and 0.7 % at 1,000.
+pub fn step_bias(steps_per_cycle: f64) -> f64 {
+    let power = if steps_per_cycle < 100.0 {
+        1.292
+    } else {
+        0.854
+    };
+    (0.05 * (100.0 / steps_per_cycle).powf(power)).min(1.0)
+}
