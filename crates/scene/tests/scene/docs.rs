@@ -71,6 +71,9 @@ fn every_signal_and_function_is_described() {
         names(JointSignal::ALL),
         names(SpringSignal::ALL),
         names(CouplingSignal::ALL),
+        names(EmitterSignal::ALL),
+        names(ZoneSignal::ALL),
+        names(PoseSignal::ALL),
         names(SolverSignal::ALL),
         names(EnergySignal::ALL),
     ];
@@ -96,6 +99,7 @@ fn every_limit_is_stated() {
         COMPONENT_DEPTH,
         limits::COMPONENTS,
         PLACED_VALUES,
+        PARTS,
         OUTLINE_POINTS,
         PROBLEMS,
     ];
