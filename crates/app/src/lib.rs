@@ -11,6 +11,7 @@
 
 mod devices;
 mod editor;
+mod features;
 mod figures;
 mod files;
 mod mirror;

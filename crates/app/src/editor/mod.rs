@@ -22,7 +22,7 @@ use crate::run::{Lab, LabCommand, Run, RunCommand};
 use crate::tools::Grip;
 pub use background::{Background, contain_panic};
 pub use selection::{SelectCommand, Selection};
-pub use view::{Graphics, Overlay, Tool, View, ViewCommand};
+pub use view::{Graphics, Handles, Overlay, Snaps, View, ViewCommand};
 
 /// Everything that a user can ask for.
 #[derive(Clone, Debug)]

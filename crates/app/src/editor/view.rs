@@ -12,7 +12,11 @@ pub enum ViewCommand {
     Follow(Option<String>),
     Overlay(Overlay, bool),
     Graphics(Graphics),
-    Tool(Tool),
+    /// Puts the tool down, and gives the selection these handles.
+    Handles(Handles),
+    /// Takes up the tool with this label, or puts the tool down.
+    Tool(Option<&'static str>),
+    Snaps(Snaps),
 }
 
 /// What can be drawn over the scene.
@@ -54,17 +58,39 @@ pub enum Graphics {
 
 /// What the handles on the selected body do.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Tool {
+pub enum Handles {
     #[default]
     Move,
     Rotate,
+}
+
+/// What the pointer snaps to.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Snaps {
+    pub on: bool,
+    /// Without one, the step follows the zoom.
+    pub length: Option<f64>,
+    pub angle: f64,
+}
+
+impl Default for Snaps {
+    fn default() -> Self {
+        Self {
+            on: true,
+            length: None,
+            angle: 15_f64.to_radians(),
+        }
+    }
 }
 
 #[derive(Clone, Debug, Default)]
 pub struct View {
     pub overlays: BTreeSet<Overlay>,
     pub graphics: Graphics,
-    pub tool: Tool,
+    pub handles: Handles,
+    /// The label of the tool in hand.
+    pub tool: Option<&'static str>,
+    pub snaps: Snaps,
     /// The body that the camera travels with.
     pub follow: Option<String>,
     pub framing: Framing,
@@ -87,6 +113,7 @@ impl View {
             .view
             .follow
             .map(|body| model.bodies[body].name.to_string());
+        self.tool = None;
         self.frame(Vec::new(), true);
     }
 
@@ -106,6 +133,8 @@ impl View {
             ViewCommand::Overlay(overlay, true) => _ = self.overlays.insert(overlay),
             ViewCommand::Overlay(overlay, false) => _ = self.overlays.remove(&overlay),
             ViewCommand::Graphics(graphics) => self.graphics = graphics,
+            ViewCommand::Handles(handles) => (self.handles, self.tool) = (handles, None),
+            ViewCommand::Snaps(snaps) => self.snaps = snaps,
             ViewCommand::Tool(tool) => self.tool = tool,
         }
     }

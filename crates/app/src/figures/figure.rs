@@ -1,10 +1,13 @@
 //! The look of one body.
 
+use std::sync::OnceLock;
+
 use nalgebra::{Isometry3, Point3};
 use trunnion_scene::{self as scene, Body};
 use trunnion_sim::shape::{Geometry, Tessellation};
 
 use super::{Bounds, Ray};
+use crate::features::Features;
 
 /// For shapes without a colour: floors, other fixed bodies, and moving ones.
 const FLOOR: [u8; 4] = [134, 139, 147, 255];
@@ -43,26 +46,24 @@ impl<'a> Design<'a> {
         for (geometry, body_from_shape, color, collides) in self.0 {
             match trunnion_sim::geometry(geometry) {
                 Ok(geometry) if geometry.is_plane() => figure.planes.push((body_from_shape, color)),
-                Ok(geometry) => figure.pieces.push(Piece {
-                    surface: geometry.tessellate(),
-                    geometry,
-                    body_from_shape,
-                    color,
-                    collides,
-                }),
+                Ok(geometry) => {
+                    let surface = geometry.tessellate();
+                    figure.pieces.push(Piece {
+                        bounds: Bounds::around(surface.positions.iter().copied().map(Point3::from)),
+                        surface,
+                        geometry,
+                        body_from_shape,
+                        color,
+                        collides,
+                        features: OnceLock::new(),
+                    });
+                }
                 // The Problems panel tells of it.
                 Err(_) => {}
             }
         }
         let corners = figure.pieces.iter().flat_map(|piece| {
-            let points = piece
-                .surface
-                .positions
-                .iter()
-                .map(|&position| Point3::from(position));
-            let corners = Bounds::around(points)
-                .into_iter()
-                .flat_map(|bounds| bounds.corners());
+            let corners = piece.bounds.into_iter().flat_map(|bounds| bounds.corners());
             corners.map(|corner| piece.body_from_shape * corner)
         });
         figure.bounds = Bounds::around(corners);
@@ -87,21 +88,32 @@ pub struct Piece {
     /// sRGB and opacity.
     pub color: [u8; 4],
     pub collides: bool,
+    /// In the shape's frame.
+    pub bounds: Option<Bounds>,
+    features: OnceLock<Features>,
+}
+
+impl Piece {
+    /// They are found when it is first pointed at.
+    pub fn features(&self) -> &Features {
+        self.features.get_or_init(|| Features::of(&self.surface))
+    }
 }
 
 impl Figure {
     /// The pieces that a ray in the body's frame meets, each with its distance.
-    pub fn hits(&self, ray: Ray) -> impl Iterator<Item = (&Piece, f64)> {
+    pub fn hits(&self, ray: Ray) -> impl Iterator<Item = (usize, f64)> {
         let near = self
             .bounds
             .is_some_and(|bounds| ray.passes(bounds.center(), bounds.radius()));
         self.pieces
             .iter()
+            .enumerate()
             .take_while(move |_| near)
-            .filter_map(move |piece| {
+            .filter_map(move |(index, piece)| {
                 let ray = ray.transformed(&piece.body_from_shape.inverse());
                 Some((
-                    piece,
+                    index,
                     piece
                         .geometry
                         .cast_ray(&ray.origin.coords, &ray.direction)?

@@ -34,7 +34,8 @@ pub struct Figures {
 pub struct Hit {
     pub body: usize,
     pub distance: f64,
-    pub on_plane: bool,
+    /// In the body's figure. A plane is none.
+    pub piece: Option<usize>,
 }
 
 impl Figures {
@@ -78,6 +79,10 @@ impl Figures {
         self.figures.iter()
     }
 
+    pub fn of(&self, body: usize) -> &Figure {
+        &self.figures[body]
+    }
+
     /// A body's place in the snapshot.
     pub fn find(&self, body: &str) -> Option<usize> {
         self.indices.get(body).copied()
@@ -110,16 +115,27 @@ impl Figures {
 
     /// The first thing that a ray meets. What is seen through glass comes before the glass.
     pub fn pick(&self, snapshot: &Snapshot, ray: Ray) -> Option<Hit> {
+        self.pick_among(snapshot, ray, |_| true)
+    }
+
+    /// As [`pick`](Self::pick), but passes through the solids of bodies that are not `wanted`.
+    pub fn pick_among(
+        &self,
+        snapshot: &Snapshot,
+        ray: Ray,
+        wanted: impl Fn(usize) -> bool,
+    ) -> Option<Hit> {
         let bodies = self.figures.iter().zip(&snapshot.bodies).enumerate();
+        let bodies = bodies.filter(|&(body, _)| wanted(body));
         let pieces = bodies.flat_map(|(body, (figure, state))| {
             let hits = figure.hits(ray.transformed(&state.world_from_body.inverse()));
             hits.map(move |(piece, distance)| {
                 (
-                    piece.color[3] < u8::MAX,
+                    figure.pieces[piece].color[3] < u8::MAX,
                     Hit {
                         body,
                         distance,
-                        on_plane: false,
+                        piece: Some(piece),
                     },
                 )
             })
@@ -129,7 +145,7 @@ impl Figures {
             Some(Hit {
                 body,
                 distance,
-                on_plane: true,
+                piece: None,
             })
         });
         let nearest =

@@ -4,7 +4,7 @@ use egui::{Button, Event, Key, KeyboardShortcut, Modifiers, Ui};
 use egui_phosphor::regular as icons;
 
 use super::{Chrome, Sheet};
-use crate::editor::{Tool, ViewCommand};
+use crate::editor::{Handles, ViewCommand};
 use crate::files::{FileCommand, Purpose};
 use crate::panels::{Desk, Request, records};
 use crate::run::RunCommand;
@@ -105,7 +105,7 @@ pub const SELECT_NONE: Action = action(
     &[plain(Key::Escape)],
     |_, _, desk| desk.select(None),
 )
-.only_if(|_, desk| desk.selected().next().is_some());
+.only_if(|_, desk| desk.editor.view.tool.is_none() && desk.selected().next().is_some());
 
 pub const PLAY: Action = action(icons::PLAY, "Play", &[plain(Key::Space)], |_, _, desk| {
     desk.run(RunCommand::Play)
@@ -138,13 +138,13 @@ pub const MOVE: Action = action(
     icons::ARROWS_OUT_CARDINAL,
     "Move tool",
     &[plain(Key::G)],
-    |_, _, desk| desk.view(ViewCommand::Tool(Tool::Move)),
+    |_, _, desk| desk.view(ViewCommand::Handles(Handles::Move)),
 );
 pub const ROTATE: Action = action(
     icons::ARROW_CLOCKWISE,
     "Rotate tool",
     &[plain(Key::R)],
-    |_, _, desk| desk.view(ViewCommand::Tool(Tool::Rotate)),
+    |_, _, desk| desk.view(ViewCommand::Handles(Handles::Rotate)),
 );
 pub const SHORTCUTS: Action = action(
     icons::KEYBOARD,

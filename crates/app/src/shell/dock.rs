@@ -145,12 +145,7 @@ impl TabViewer for Tabs<'_, '_> {
                 self.desk.panel = panel.title;
                 (panel.show)(ui, self.desk);
             }
-            None => self.viewport.show(
-                ui,
-                self.desk.editor,
-                self.desk.units,
-                &mut self.desk.commands,
-            ),
+            None => self.viewport.show(ui, self.desk),
         }
     }
 

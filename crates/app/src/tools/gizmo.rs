@@ -4,7 +4,7 @@ use egui::{Color32, Pos2, Shape, Stroke};
 use nalgebra::{Point3, Vector3};
 use trunnion_sim::Snapshot;
 
-use crate::editor::Tool;
+use crate::editor::Handles;
 use crate::viewport::camera::Lens;
 use crate::viewport::canvas::{Canvas, circle};
 use crate::{Editor, theme};
@@ -40,13 +40,16 @@ impl Handle {
 #[derive(Clone, Copy)]
 pub struct Gizmo {
     pub center: Point3<f64>,
-    tool: Tool,
+    handles: Handles,
 }
 
 impl Gizmo {
     /// At the frame of the selection's first body. While the scene plays there is none: a drag pulls.
     pub fn of_selection(editor: &Editor, snapshot: &Snapshot) -> Option<Self> {
-        let primary = editor.selection.primary().filter(|_| !editor.run.playing)?;
+        let primary = editor
+            .selection
+            .primary()
+            .filter(|_| !editor.run.playing && editor.view.tool.is_none())?;
         let body = editor.figures.within(primary).min()?;
         Some(Self {
             center: snapshot.bodies[body]
@@ -54,7 +57,7 @@ impl Gizmo {
                 .translation
                 .vector
                 .into(),
-            tool: editor.view.tool,
+            handles: editor.view.handles,
         })
     }
 
@@ -94,9 +97,9 @@ impl Gizmo {
 
     /// Those of the tool that are not seen so nearly edge on that a drag would leap.
     fn handles(&self, lens: &Lens) -> impl Iterator<Item = Handle> {
-        let kinds: &[fn(usize) -> Handle] = match self.tool {
-            Tool::Move => &[Handle::Tile, Handle::Arrow],
-            Tool::Rotate => &[Handle::Ring],
+        let kinds: &[fn(usize) -> Handle] = match self.handles {
+            Handles::Move => &[Handle::Tile, Handle::Arrow],
+            Handles::Rotate => &[Handle::Ring],
         };
         let sight = lens
             .project(self.center)

@@ -1,20 +1,25 @@
-//! What the pointer does to the scene: selecting, moving by the gizmo, and pulling.
+//! What the pointer does to the scene: selecting, moving by the gizmo, pulling, and the [`Tool`]s.
 
 mod gizmo;
+mod mark;
+mod measure;
 mod placing;
 mod pull;
+mod tool;
 
-use egui::{CursorIcon, PointerButton, Response};
+use egui::{CursorIcon, Key, PointerButton, Response};
 use nalgebra::Isometry3;
 use trunnion_scene::BodyId;
 use trunnion_sim::Snapshot;
 
 use crate::editor::{SelectCommand, ViewCommand};
+use crate::panels::Desk;
 use crate::viewport::{camera::Camera, canvas::Canvas};
 use crate::{Command, Editor};
 use gizmo::Gizmo;
 use placing::Placing;
 use pull::Pull;
+pub use {mark::Mark, tool::*};
 
 /// A drag that a tool has taken, and so does not turn the camera.
 enum Drag {
@@ -35,6 +40,7 @@ pub struct Tools {
     /// The body under the pointer.
     pub hovered: Option<String>,
     pub grip: Option<Grip>,
+    pub active: Option<(&'static ToolKind, Box<dyn Tool>)>,
     drag: Option<Drag>,
 }
 
@@ -59,8 +65,8 @@ impl Tools {
             }
         }
         let pressed_at = response.ctx.input(|input| input.pointer.press_origin());
-        if let Some(pointer) =
-            pressed_at.filter(|_| response.drag_started_by(PointerButton::Primary))
+        if let Some(pointer) = pressed_at
+            .filter(|_| self.active.is_none() && response.drag_started_by(PointerButton::Primary))
         {
             let lens = camera.lens();
             let gesture = response.id.with(response.ctx.cumulative_pass_nr()).value();
@@ -73,12 +79,20 @@ impl Tools {
     }
 
     /// Carries the drag on, or else answers to hovering and clicks.
-    pub fn work(&mut self, response: &Response, canvas: &Canvas, out: &mut Vec<Command>) {
+    pub fn work(&mut self, response: &Response, canvas: &Canvas, desk: &mut Desk) {
         self.hovered = None;
+        let wanted = canvas.editor.view.tool;
+        if wanted != self.active.as_ref().map(|(kind, _)| kind.label) {
+            let kind = wanted.and_then(ToolKind::labelled);
+            self.active = kind.map(|kind| (kind, (kind.start)()));
+        }
+        if let Some((_, tool)) = &mut self.active {
+            return wield(tool.as_mut(), response, canvas, desk);
+        }
+        let out = &mut desk.commands;
         match (&mut self.drag, response.interact_pointer_pos()) {
             (Some(Drag::Placing(placing)), Some(pointer)) => {
-                let snap = response.ctx.input(|input| input.modifiers.command);
-                self.grip = Some(placing.follow(canvas, pointer, snap));
+                self.grip = Some(placing.follow(canvas, pointer));
             }
             (Some(Drag::Pull(pull)), Some(pointer)) => out.extend(pull.follow(canvas, pointer)),
             _ => return self.point(response, canvas, out),
@@ -101,7 +115,7 @@ impl Tools {
             pointer.and_then(|pointer| editor.figures.pick(snapshot, canvas.lens.ray(pointer)));
         // The floor is everywhere: a click on it means "nothing". The tree selects it.
         let body = hit
-            .filter(|hit| !hit.on_plane)
+            .filter(|hit| hit.piece.is_some())
             .map(|hit| &snapshot.model.bodies[BodyId::new(hit.body)]);
         self.hovered = body.map(|body| body.name.to_string());
         if editor.run.playing && body.is_some_and(|body| !body.fixed) {
@@ -120,5 +134,19 @@ impl Tools {
             };
             out.extend(command.map(Command::Select));
         }
+    }
+}
+
+fn wield(tool: &mut dyn Tool, response: &Response, canvas: &Canvas, desk: &mut Desk) {
+    let pointer = Pointer {
+        place: response.hover_pos().filter(|_| !response.dragged()),
+        clicked: response.clicked(),
+    };
+    if pointer.place.is_some() {
+        response.ctx.set_cursor_icon(CursorIcon::Crosshair);
+    }
+    let escaped = response.ctx.input(|input| input.key_pressed(Key::Escape));
+    if escaped || tool.work(pointer, canvas, desk) == Progress::Done {
+        desk.view(ViewCommand::Tool(None));
     }
 }

@@ -11,17 +11,12 @@ use crate::figures::Ray;
 use crate::viewport::{camera::Camera, canvas::Canvas};
 use crate::{Editor, theme};
 
-/// The steps of a turn: free, and with Ctrl held.
-const ANGLES: [f64; 2] = [0.5_f64.to_radians(), 15_f64.to_radians()];
-
 pub struct Placing {
     gizmo: Gizmo,
     handle: Handle,
     /// The point of the handle's line or plane where the drag began, and where it is now.
     from: Point3<f64>,
     to: Point3<f64>,
-    /// The steps of a slide: a round length under a pixel, and with Ctrl held a tenth of the grid.
-    lengths: [f64; 2],
     /// The bodies as they were when the drag began.
     start: Grip,
 }
@@ -49,29 +44,25 @@ impl Placing {
             )
         };
         let poses = bodies.map(pose).collect();
-        let fine = 10_f64.powf(lens.point_size(gizmo.center).log10().floor());
         Some(Self {
             gizmo,
             handle,
             from,
             to: from,
-            lengths: [fine, camera.grid_spacing() / 10.0],
             start: Grip { gesture, poses },
         })
     }
 
     /// Draws the gizmo where the pointer has taken it, and says where that puts the bodies.
-    pub fn follow(&mut self, canvas: &Canvas, pointer: Pos2, snap: bool) -> Grip {
+    pub fn follow(&mut self, canvas: &Canvas, pointer: Pos2) -> Grip {
         let (center, axis) = (self.gizmo.center, self.handle.axis());
         self.to = meet(canvas.lens.ray(pointer), center, self.handle).unwrap_or(self.to);
-        let round = |value: f64, steps: [f64; 2]| {
-            let step = steps[usize::from(snap)];
-            (value / step).round() * step
-        };
         let guide = Stroke::new(1.0, theme::TEXT);
         let (motion, amount, dimension) = if let Handle::Ring(_) = self.handle {
             let (from, to) = (self.from - center, self.to - center);
-            let angle = round(from.cross(&to).dot(&axis).atan2(from.dot(&to)), ANGLES);
+            let angle = canvas
+                .steps
+                .angle(from.cross(&to).dot(&axis).atan2(from.dot(&to)));
             let turn = UnitQuaternion::from_scaled_axis(axis * angle);
             canvas.path([self.from, center, center + turn * from], guide);
             (
@@ -80,7 +71,7 @@ impl Placing {
                 Dimension::ANGLE,
             )
         } else {
-            let shift = (self.to - self.from).map(|length| round(length, self.lengths));
+            let shift = (self.to - self.from).map(|length| canvas.steps.length(length));
             canvas.line([center, center + shift], guide);
             (shift.into(), shift.norm(), Dimension::LENGTH)
         };

@@ -7,7 +7,8 @@ use nalgebra::{Point3, Vector3};
 use trunnion_scene::{Dimension, DisplayUnits};
 use trunnion_sim::Snapshot;
 
-use super::camera::Lens;
+use super::{camera::Lens, snap::Steps};
+use crate::figures::Ray;
 use crate::widgets::units::quantity;
 use crate::{Editor, theme};
 
@@ -17,6 +18,7 @@ pub struct Canvas<'a> {
     pub snapshot: &'a Snapshot,
     pub units: DisplayUnits,
     pub lens: Lens,
+    pub steps: Steps,
     pub painter: Painter,
 }
 
@@ -105,4 +107,11 @@ pub fn circle(
         let (sin, cos) = (TAU * f64::from(i) / f64::from(SIDES)).sin_cos();
         center + (u * cos + v * sin) * radius
     })
+}
+
+/// Where the line through two points comes nearest to a ray: 0 at the first, and 1 at the second.
+pub fn share_along(ray: Ray, [a, b]: [Point3<f64>; 2]) -> f64 {
+    let across = (b - a).cross(&ray.direction);
+    let moment = (ray.origin - a).cross(&ray.direction);
+    moment.dot(&across) / across.norm_squared().max(f64::MIN_POSITIVE)
 }

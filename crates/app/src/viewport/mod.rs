@@ -1,23 +1,26 @@
 //! The viewport: an egui widget that shows the rendered scene, and owns the pointer over it.
 
+#[cfg(test)]
+pub mod bench;
 pub mod camera;
 pub mod canvas;
 mod compass;
 mod hud;
 mod navigation;
+mod snap;
 #[cfg(test)]
 mod tests;
 mod toolbar;
 
 use egui::{Color32, Rect, Sense, TextureId, Ui, pos2};
-use trunnion_scene::DisplayUnits;
 
 use crate::overlays::Overlays;
+use crate::panels::Desk;
 use crate::tools::Tools;
-use crate::{Command, Editor};
 use camera::Camera;
 use canvas::Canvas;
 use navigation::Navigation;
+use snap::Steps;
 
 /// What the picture fades into.
 pub const BACKDROP: Color32 = Color32::from_rgb(58, 64, 76);
@@ -34,13 +37,8 @@ pub struct Viewport {
 
 impl Viewport {
     /// Fills the rest of `ui`.
-    pub fn show(
-        &mut self,
-        ui: &mut Ui,
-        editor: &Editor,
-        units: DisplayUnits,
-        out: &mut Vec<Command>,
-    ) {
+    pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
+        let (editor, units) = (desk.editor, desk.units);
         let (rect, response) =
             ui.allocate_exact_size(ui.available_size(), Sense::CLICK | Sense::DRAG);
         let rect = egui::emath::GuiRounding::round_to_pixels(rect, ui.pixels_per_point());
@@ -54,11 +52,16 @@ impl Viewport {
             None => painter.rect_filled(rect, 0.0, BACKDROP),
         };
         let Some(snapshot) = &editor.run.snapshot else {
-            return hud::status(ui, rect, editor, out);
+            return hud::status(ui, rect, editor, &mut desk.commands);
         };
 
-        self.tools
-            .grab(&response, editor, snapshot, &self.camera, out);
+        self.tools.grab(
+            &response,
+            editor,
+            snapshot,
+            &self.camera,
+            &mut desk.commands,
+        );
 
         // A camera that followed a dragged body would carry it away from under the pointer.
         if !self.tools.is_dragging() {
@@ -66,19 +69,23 @@ impl Viewport {
             navigation::steer(&mut self.camera, &response, editor, snapshot);
         }
 
+        let lens = self.camera.lens();
+        let reversed = ui.input(|input| input.modifiers.command);
+        let point_size = lens.point_size(self.camera.focus);
         let canvas = Canvas {
+            steps: Steps::new(editor.view.snaps, reversed, point_size, units),
             editor,
             snapshot,
             units,
-            lens: self.camera.lens(),
+            lens,
             painter,
         };
         let legends = self.overlays.draw(&canvas);
-        self.tools.work(&response, &canvas, out);
+        self.tools.work(&response, &canvas, desk);
         compass::draw(&canvas, &self.camera);
-        toolbar::show(ui, rect, editor, snapshot, out);
+        toolbar::show(ui, rect, &mut self.tools, snapshot, desk);
         hud::legends(ui, rect, &legends);
         hud::keys(ui, rect, editor, snapshot);
-        hud::status(ui, rect, editor, out);
+        hud::status(ui, rect, editor, &mut desk.commands);
     }
 }

@@ -1,59 +1,19 @@
-use egui::{Event, Modifiers, PointerButton, Pos2, vec2};
-use egui_kittest::{Harness, kittest::Queryable};
+use egui::vec2;
+use egui_kittest::kittest::Queryable;
 use nalgebra::{Point3, Vector3};
 
+use super::bench::{Bench, drag};
 use super::*;
-use crate::editor::tests::{YARD, editor};
-use crate::editor::{Overlay, Tool, ViewCommand};
+use crate::Command;
+use crate::editor::tests::YARD;
+use crate::editor::{Handles, Overlay, ViewCommand};
 use crate::figures::Bounds;
 use crate::run::RunCommand;
 
-type Bench = Harness<'static, (Editor, Viewport)>;
-
 const CRATE: Point3<f64> = Point3::new(0.0, 0.0, 0.5);
 
-/// The viewport, looking at the crate. Each frame lasts 50 ms.
 fn bench() -> Bench {
-    let show = |ui: &mut Ui, (editor, viewport): &mut (Editor, Viewport)| {
-        let mut commands = Vec::new();
-        viewport.show(ui, editor, DisplayUnits::default(), &mut commands);
-        commands.extend(viewport.tools.grip.clone().map(Command::Move));
-        commands
-            .into_iter()
-            .for_each(|command| editor.apply(command));
-        editor.pass(0.05);
-    };
-    let mut bench = Harness::new_ui_state(show, (editor(YARD), Viewport::default()));
-    let camera = &mut bench.state_mut().1.camera;
-    (camera.focus, camera.distance) = (CRATE, 8.0);
-    bench
-}
-
-fn on_screen(bench: &Bench, point: Point3<f64>) -> Pos2 {
-    bench.state().1.camera.lens().project(point).unwrap()
-}
-
-fn button(bench: &mut Bench, pos: Pos2, pressed: bool) {
-    let (button, modifiers) = (PointerButton::Primary, Modifiers::NONE);
-    bench.event(Event::PointerMoved(pos));
-    bench.event(Event::PointerButton {
-        pos,
-        button,
-        pressed,
-        modifiers,
-    });
-    bench.step();
-}
-
-/// Holds the pointer at `to` for a second before letting go. From a point to itself it is a click.
-fn drag(bench: &mut Bench, from: Point3<f64>, to: Point3<f64>) {
-    let [from, to] = [from, to].map(|point| on_screen(bench, point));
-    button(bench, from, true);
-    if from != to {
-        bench.event(Event::PointerMoved(to));
-        bench.run_steps(20);
-    }
-    button(bench, to, false);
+    super::bench::bench(YARD, CRATE)
 }
 
 /// A length that is `points` long on the screen, at the crate.
@@ -92,7 +52,7 @@ fn dragging_a_ring_turns_the_body_about_its_axis() {
     bench
         .state_mut()
         .0
-        .apply(Command::View(ViewCommand::Tool(Tool::Rotate)));
+        .apply(Command::View(ViewCommand::Handles(Handles::Rotate)));
     drag(&mut bench, CRATE, CRATE);
     let radius = length(&bench, 78.0);
     let on_ring = |degrees: f64| {

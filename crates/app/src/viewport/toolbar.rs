@@ -1,88 +1,113 @@
-//! The buttons in the viewport's corner: tools, camera and overlays.
+//! The buttons in the viewport's corner, and under them what the tool in hand has to say.
 
-use egui::{Align2, Button, Rect, RichText, Ui, vec2};
+use egui::{Align2, Button, Popup, Rect, Response, RichText, Ui, WidgetInfo, WidgetType, vec2};
 use egui_phosphor::regular as icon;
 use trunnion_sim::Snapshot;
 
 use super::hud::card;
-use crate::editor::{Overlay, Tool, ViewCommand};
-use crate::{Command, Editor};
+use crate::editor::{Handles, Overlay, ViewCommand};
+use crate::panels::Desk;
+use crate::tools::{MENUS, Tools};
+use crate::{Editor, theme};
 
-pub fn show(ui: &mut Ui, rect: Rect, editor: &Editor, snapshot: &Snapshot, out: &mut Vec<Command>) {
-    let view = &editor.view;
+pub fn show(ui: &mut Ui, rect: Rect, tools: &mut Tools, snapshot: &Snapshot, desk: &mut Desk) {
     card(ui, rect, Align2::LEFT_TOP, 3, |ui| {
-        ui.spacing_mut().item_spacing.x = 2.0;
-        let mut button =
-            |ui: &mut Ui, icon: &str, tip: &str, on: bool, command: Option<ViewCommand>| {
-                let button = Button::selectable(on, RichText::new(icon).size(16.0));
-                let response = ui.add_enabled(command.is_some(), button.min_size(vec2(28.0, 26.0)));
-                if response
-                    .on_hover_text(tip)
-                    .on_disabled_hover_text(tip)
-                    .clicked()
-                {
-                    out.extend(command.map(Command::View));
-                }
-            };
         ui.horizontal(|ui| {
-            for (tool, icon, tip) in [
-                (
-                    Tool::Move,
-                    icon::ARROWS_OUT_CARDINAL,
-                    "Move the selection. Hold Ctrl to snap",
-                ),
-                (
-                    Tool::Rotate,
-                    icon::ARROW_CLOCKWISE,
-                    "Rotate the selection. Hold Ctrl to snap",
-                ),
-            ] {
-                button(
-                    ui,
-                    icon,
-                    tip,
-                    view.tool == tool,
-                    Some(ViewCommand::Tool(tool)),
-                );
+            ui.spacing_mut().item_spacing.x = 2.0;
+            handles(ui, desk);
+            ui.separator();
+            menus(ui, desk);
+            ui.separator();
+            camera(ui, snapshot, desk);
+            ui.separator();
+            overlays(ui, desk);
+        });
+        if let Some((kind, tool)) = &mut tools.active {
+            egui::Frame::new().inner_margin(5).show(ui, |ui| {
+                ui.spacing_mut().interact_size.y = 18.0;
+                ui.horizontal(|ui| {
+                    ui.colored_label(theme::ACCENT, kind.label);
+                    ui.label(tool.hint());
+                    ui.weak("Esc leaves");
+                });
+                ui.push_id(kind.label, |ui| ui.horizontal(|ui| tool.options(ui, desk)));
+            });
+        }
+    });
+}
+
+fn button(ui: &mut Ui, icon: &str, tip: &str, on: bool) -> Response {
+    let button = Button::selectable(on, RichText::new(icon).size(16.0));
+    let response = ui.add(button.min_size(vec2(28.0, 26.0)));
+    response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, ui.is_enabled(), tip));
+    response.on_hover_text(tip).on_disabled_hover_text(tip)
+}
+
+fn handles(ui: &mut Ui, desk: &mut Desk) {
+    let view = &desk.editor.view;
+    for (handles, icon, tip) in [
+        (Handles::Move, icon::ARROWS_OUT_CARDINAL, "Select and move"),
+        (Handles::Rotate, icon::ARROW_CLOCKWISE, "Select and rotate"),
+    ] {
+        let on = view.tool.is_none() && view.handles == handles;
+        if button(ui, icon, tip, on).clicked() {
+            desk.view(ViewCommand::Handles(handles));
+        }
+    }
+}
+
+fn menus(ui: &mut Ui, desk: &mut Desk) {
+    let active = desk.editor.view.tool;
+    for menu in MENUS {
+        let on = menu.tools.iter().any(|tool| active == Some(tool.label));
+        let response = button(ui, menu.icon, menu.label, on);
+        if let [only] = menu.tools {
+            if response.clicked() {
+                desk.view(ViewCommand::Tool((!on).then_some(only.label)));
             }
-            ui.separator();
-
-            let frame = ViewCommand::Frame(editor.selection.names().map(String::from).collect());
-            let tip = "Frame the selection, or with none the whole scene";
-            button(ui, icon::CORNERS_OUT, tip, false, Some(frame));
-            let (tip, follow) = match (&view.follow, body_to_follow(editor, snapshot)) {
-                (Some(body), _) => (format!("Stop following {body}"), Some(None)),
-                (None, Some(body)) => (format!("Follow {body}"), Some(Some(body))),
-                (None, None) => ("Follow a body: nothing here moves".to_owned(), None),
-            };
-            let following = view.follow.is_some();
-            button(
-                ui,
-                icon::VIDEO_CAMERA,
-                &tip,
-                following,
-                follow.map(ViewCommand::Follow),
-            );
-            ui.separator();
-
-            for overlay in Overlay::ALL {
-                let icon = match overlay {
-                    Overlay::Contacts => icon::ARROW_LINE_DOWN,
-                    Overlay::JointForces => icon::LINK,
-                    Overlay::CentersOfMass => icon::CROSSHAIR,
-                    Overlay::CollisionShapes => icon::CUBE_TRANSPARENT,
-                };
-                let on = view.overlays.contains(&overlay);
-                button(
-                    ui,
-                    icon,
-                    overlay.label(),
-                    on,
-                    Some(ViewCommand::Overlay(overlay, !on)),
-                );
+            continue;
+        }
+        Popup::menu(&response).show(|ui| {
+            for tool in menu.tools {
+                if ui.button((tool.icon, tool.label)).clicked() {
+                    desk.view(ViewCommand::Tool(Some(tool.label)));
+                }
             }
         });
-    });
+    }
+}
+
+fn camera(ui: &mut Ui, snapshot: &Snapshot, desk: &mut Desk) {
+    let tip = "Frame the selection, or with none the whole scene";
+    if button(ui, icon::CORNERS_OUT, tip, false).clicked() {
+        desk.view(ViewCommand::Frame(
+            desk.selected().map(String::from).collect(),
+        ));
+    }
+    let following = desk.editor.view.follow.as_ref();
+    let tip = following.map_or(
+        "Follow the selection, or the heaviest body".into(),
+        |body| format!("Stop following {body}"),
+    );
+    if button(ui, icon::VIDEO_CAMERA, &tip, following.is_some()).clicked() {
+        let body = body_to_follow(desk.editor, snapshot).filter(|_| following.is_none());
+        desk.view(ViewCommand::Follow(body));
+    }
+}
+
+fn overlays(ui: &mut Ui, desk: &mut Desk) {
+    for overlay in Overlay::ALL {
+        let icon = match overlay {
+            Overlay::Contacts => icon::ARROW_LINE_DOWN,
+            Overlay::JointForces => icon::LINK,
+            Overlay::CentersOfMass => icon::CROSSHAIR,
+            Overlay::CollisionShapes => icon::CUBE_TRANSPARENT,
+        };
+        let on = desk.editor.view.overlays.contains(&overlay);
+        if button(ui, icon, overlay.label(), on).clicked() {
+            desk.view(ViewCommand::Overlay(overlay, !on));
+        }
+    }
 }
 
 /// The heaviest moving body of the selection, or else of the scene.

@@ -1,0 +1,225 @@
+//! The feature under the pointer, and how it is shown.
+
+use egui::{Color32, Pos2, Stroke, Vec2};
+use nalgebra::{Isometry3, Point3, Vector3, center};
+use trunnion_scene::BodyId;
+
+use super::{Feature, area, position};
+use crate::figures::{Piece, Ray};
+use crate::viewport::canvas::{Canvas, circle, share_along};
+
+/// How near the pointer must come to a corner and to an edge, in points.
+const CORNER_REACH: f32 = 8.0;
+const EDGE_REACH: f32 = 5.0;
+/// The length of the axis that is drawn, in points.
+const AXIS: f64 = 46.0;
+
+/// A feature that is pointed at. All is in the world's frame, as the snapshot has the body.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Pick {
+    /// In the snapshot. The ground of a scene without a floor has none.
+    pub body: Option<usize>,
+    pub feature: Feature,
+    /// The corner, an edge's midpoint, the centre of a face or a rim, the nearest of a cylinder's
+    /// ends and middle, or the nearest point of the grid on the ground.
+    pub anchor: Point3<f64>,
+    /// Along an edge, the axis of a rim or a cylinder, or else the normal. Of unit length.
+    pub axis: Vector3<f64>,
+    /// Where the pointer meets the surface, and the normal there.
+    pub spot: Point3<f64>,
+    pub normal: Vector3<f64>,
+}
+
+impl Canvas<'_> {
+    pub fn pick(&self, place: Pos2) -> Option<Pick> {
+        self.pick_among(place, |_| true)
+    }
+
+    /// As [`pick`](Self::pick), but looks through the bodies that are not `wanted`.
+    pub fn pick_among(&self, place: Pos2, wanted: impl Fn(usize) -> bool) -> Option<Pick> {
+        let figures = &self.editor.figures;
+        let cast = |offset| {
+            let ray = self.lens.ray(place + offset);
+            Some((ray, figures.pick_among(self.snapshot, ray, &wanted)?))
+        };
+        let on_solid = |offset| {
+            let (ray, hit) = cast(offset)?;
+            let piece = &figures.of(hit.body).pieces[hit.piece?];
+            Some(self.pick_on(piece, hit.body, ray, hit.distance, place))
+        };
+        // An outline can be pointed at from just outside it.
+        let around = [(1.0, 1.0), (1.0, -1.0), (-1.0, 1.0), (-1.0, -1.0)].map(Vec2::from);
+        let mut beside = around.into_iter().filter_map(|way| on_solid(way * 4.0));
+        let is_sharp = |pick: &Pick| {
+            matches!(
+                pick.feature,
+                Feature::Corner(_) | Feature::Edge(_) | Feature::Rim(_)
+            )
+        };
+        let solid = on_solid(Vec2::ZERO).or_else(|| beside.find(is_sharp));
+        solid.or_else(|| self.pick_ground(place))
+    }
+
+    fn pick_ground(&self, place: Pos2) -> Option<Pick> {
+        let ray = self.lens.ray(place);
+        let meet = |body, pose: Isometry3<f64>| {
+            let distance = ray.meet_plane(pose * Point3::origin(), pose * Vector3::z())?;
+            Some((body, pose, distance))
+        };
+        let planes = self.editor.figures.planes(self.snapshot);
+        let planes = planes.filter_map(|(body, pose, _)| meet(Some(body), pose));
+        let nearest = planes.min_by(|a, b| a.2.total_cmp(&b.2));
+        let (body, pose, distance) = nearest.or_else(|| meet(None, Isometry3::identity()))?;
+        let (spot, normal) = (ray.at(distance), pose * Vector3::z());
+        Some(Pick {
+            body,
+            feature: Feature::Ground,
+            anchor: pose * (pose.inverse() * spot).map(|length| self.steps.length(length)),
+            axis: normal,
+            spot,
+            normal,
+        })
+    }
+
+    fn pick_on(&self, piece: &Piece, body: usize, ray: Ray, distance: f64, place: Pos2) -> Pick {
+        let pose = self.snapshot.bodies[body].world_from_body * piece.body_from_shape;
+        let spot = ray.at(distance);
+        let (surface, normal) = match triangle_on(piece, ray.transformed(&pose.inverse())) {
+            Some(triangle) => (
+                piece.features().surfaces[triangle],
+                pose * area(&piece.surface, piece.surface.triangles[triangle]).normalize(),
+            ),
+            None => (Feature::Curved(Point3::origin()), -ray.direction),
+        };
+        let feature = self.crease_at(piece, &pose, place).unwrap_or(surface);
+        let feature = feature.transformed(&pose);
+        let (anchor, axis) = match feature {
+            Feature::Corner(point) => (point, normal),
+            Feature::Edge([a, b]) => (center(&a, &b), upward(b - a)),
+            Feature::Rim(rim) => (rim.center, outward(piece, &pose, rim.center, rim.axis)),
+            Feature::Face { center, normal } => (center, normal),
+            Feature::Cylinder { ends: [a, b], .. } => {
+                match (spot - a).dot(&(b - a)) / (b - a).norm_squared() {
+                    ..0.25 => (a, (a - b).normalize()),
+                    0.75.. => (b, (b - a).normalize()),
+                    _ => (center(&a, &b), upward(b - a)),
+                }
+            }
+            Feature::Curved(origin) => (origin, pose * Vector3::z()),
+            Feature::Ground => (spot, normal),
+        };
+        Pick {
+            body: Some(body),
+            feature,
+            anchor,
+            axis,
+            spot,
+            normal,
+        }
+    }
+
+    /// The corner or else the edge of a piece that is seen nearest to a place, if it is in reach.
+    fn crease_at(&self, piece: &Piece, pose: &Isometry3<f64>, place: Pos2) -> Option<Feature> {
+        let miss = |point: Point3<f64>, reach: f32| {
+            let seen = self.lens.project(pose * point)?;
+            let miss = Some(seen.distance(place)).filter(|&miss| miss <= reach)?;
+            let ray = self.lens.ray(seen).transformed(&pose.inverse());
+            let clear = (point - ray.origin).norm() - 2.0 * self.lens.point_size(pose * point);
+            let hit = piece.geometry.cast_ray(&ray.origin.coords, &ray.direction);
+            hit.is_none_or(|hit| hit.distance >= clear).then_some(miss)
+        };
+        let features = piece.features();
+        let corners = (features.corners.iter())
+            .filter_map(|&point| Some((Feature::Corner(point), miss(point, CORNER_REACH)?)));
+        let sight = self.lens.ray(place).transformed(&pose.inverse());
+        let sides = (features.edges.iter())
+            .flat_map(|(edge, points)| points.windows(2).map(move |ends| (*edge, ends)));
+        let edges = sides.filter_map(|(edge, ends)| {
+            let share = share_along(sight, [ends[0], ends[1]]).clamp(0.0, 1.0);
+            Some((edge, miss(ends[0].lerp(&ends[1], share), EDGE_REACH)?))
+        });
+        let nearer = |a: &(Feature, f32), b: &(Feature, f32)| a.1.total_cmp(&b.1);
+        let nearest = corners.min_by(nearer).or_else(|| edges.min_by(nearer));
+        nearest.map(|(feature, _)| feature)
+    }
+}
+
+/// The first triangle that a ray in the shape's frame meets.
+fn triangle_on(piece: &Piece, ray: Ray) -> Option<usize> {
+    let surface = &piece.surface;
+    let triangles = surface.triangles.iter().enumerate();
+    let met = triangles.filter_map(|(index, &triangle)| {
+        let [a, b, c] = triangle.map(|vertex| position(surface, vertex) - ray.origin);
+        let turns = [(a, b), (b, c), (c, a)].map(|(u, v)| u.cross(&v).dot(&ray.direction));
+        let inside = turns.iter().all(|&t| t <= 0.0) || turns.iter().all(|&t| t >= 0.0);
+        let distance = || ray.meet_plane(ray.origin + a, area(surface, triangle));
+        Some((index, inside.then(distance)??))
+    });
+    met.min_by(|a, b| a.1.total_cmp(&b.1)).map(|met| met.0)
+}
+
+/// The one of a line's two directions whose largest component is positive.
+fn upward(direction: Vector3<f64>) -> Vector3<f64> {
+    direction.normalize() * direction[direction.iamax()].signum()
+}
+
+/// The direction of a rim's axis that leads away from the middle of its piece.
+fn outward(
+    piece: &Piece,
+    pose: &Isometry3<f64>,
+    center: Point3<f64>,
+    axis: Vector3<f64>,
+) -> Vector3<f64> {
+    let middle = piece
+        .bounds
+        .map_or(Point3::origin(), |bounds| bounds.center());
+    axis * (center - pose * middle).dot(&axis).signum()
+}
+
+impl Pick {
+    pub fn body_name<'a>(&self, canvas: &Canvas<'a>) -> Option<&'a str> {
+        Some(
+            &canvas
+                .snapshot
+                .model
+                .bodies
+                .get(BodyId::new(self.body?))?
+                .name,
+        )
+    }
+
+    pub fn transformed(self, pose: &Isometry3<f64>) -> Self {
+        Self {
+            body: self.body,
+            feature: self.feature.transformed(pose),
+            anchor: pose * self.anchor,
+            axis: pose * self.axis,
+            spot: pose * self.spot,
+            normal: pose * self.normal,
+        }
+    }
+
+    /// The feature, its anchor, and its axis if it has one of its own.
+    pub fn draw(&self, canvas: &Canvas, color: Color32) {
+        let (stroke, thin) = (Stroke::new(2.5, color), Stroke::new(1.2, color));
+        let pixel = canvas.lens.point_size(self.anchor);
+        match self.feature {
+            Feature::Edge(ends) => canvas.line(ends, stroke),
+            Feature::Rim(rim) => canvas.path(circle(rim.center, rim.axis, rim.radius), stroke),
+            Feature::Cylinder { ends, radius, .. } => {
+                canvas.line(ends, thin);
+                for end in ends {
+                    canvas.path(circle(end, self.axis, radius), stroke);
+                }
+            }
+            Feature::Face { .. } | Feature::Ground => {
+                canvas.path(circle(self.anchor, self.axis, 13.0 * pixel), stroke);
+            }
+            Feature::Corner(_) | Feature::Curved(_) => {}
+        }
+        if let Feature::Rim(_) | Feature::Cylinder { .. } | Feature::Face { .. } = self.feature {
+            canvas.arrow(self.anchor, self.axis * AXIS, 1, thin);
+        }
+        canvas.dot(self.anchor, 4.5, color);
+    }
+}
