@@ -120,7 +120,7 @@ impl System {
         self.measure_at(
             friction,
             |_| 0.0,
-            |line| self.along(line, |body| &self.bodies[body].velocity) + self.lines[line].bias,
+            |line| self.unloaded_rate(line),
         )
     }
 

@@ -129,6 +129,12 @@ impl System {
         self.rate_at(line, &self.slots, self.impulses[line])
     }
 
+    /// A line's `u` with no impulses at all: its entry of `r`.
+    #[inline]
+    pub fn unloaded_rate(&self, line: usize) -> f64 {
+        self.along(line, |body| &self.bodies[body].velocity) + self.lines[line].bias
+    }
+
     /// Changes the velocities as an impulse on a line does.
     #[inline]
     pub fn push(&mut self, line: usize, impulse: f64) {
@@ -190,12 +196,6 @@ impl System {
             / inverse_mass;
         block.fixed_view_mut::<3, 3>(3, 3).copy_from(&inertia);
         block
-    }
-
-    pub fn has_equalities(&self) -> bool {
-        self.units
-            .iter()
-            .any(|unit| matches!(unit.kind, Kind::Equalities { .. }))
     }
 }
 

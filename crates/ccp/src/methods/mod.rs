@@ -95,6 +95,12 @@ impl Run<'_> {
         self.settings.stops_at(self.solved.residual)
     }
 
+    /// Whether the warm start needs no iteration. It must be far within the tolerance, as impulses
+    /// that are never corrected let bodies wander about inside it and never come to rest.
+    fn starts_done(&self) -> bool {
+        self.settings.stops_at(1e3 * self.solved.residual)
+    }
+
     /// Takes the residual of an iteration that moved the impulses by `change`, and records it.
     fn note(&mut self, measure: &Measure, change: f64) {
         self.solved.residual = self.residual(measure);
@@ -195,8 +201,8 @@ impl Workspace {
             Method::Auto if is_small => {
                 self.newton.keep_start(run.system);
                 self.sweeps.run(&mut run, &mut self.wide);
-                // Sweeps leave redundant joints with whatever share of a load came first; one Newton step evens it.
-                let is_uneven = run.solved.iterations > 0 && run.system.has_equalities();
+                // Sweeps leave redundant constraints with whatever share of a load came first; one Newton step evens it.
+                let is_uneven = run.solved.iterations > 0 && run.system.units.len() > 1;
                 if is_uneven || !settings.accepts(run.solved.residual) {
                     run.recorder.begin_finish();
                     verdict = self.newton.finish(&mut run);

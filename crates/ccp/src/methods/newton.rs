@@ -24,6 +24,8 @@ const MOST_PRODUCTS: usize = 400_000;
 const MOST_BODIES: usize = 2000;
 /// A residual that no impulse lowers is a jam if it is above this, and else round-off in the gaps.
 const JAMMED: f64 = 1e-3;
+/// A step has no solution if it needs velocities this many times those that it was given.
+const ABSURD: f64 = 1e3;
 
 pub fn check_size(part: &Part) -> Result<(), SolveError> {
     let size = part.bodies.len();
@@ -65,7 +67,7 @@ impl Newton {
 
     pub(super) fn solve(&mut self, run: &mut Run) -> Option<Outcome> {
         run.note(&run.system.measure(run.settings.friction), 0.0);
-        if run.is_done() {
+        if run.starts_done() {
             return None;
         }
         self.keep_start(run.system);
@@ -112,7 +114,7 @@ impl Newton {
         self.refuge.clone_from(&run.system.impulses);
         self.best.clone_from(&run.system.impulses);
         self.update_rates(run.system);
-        let (mut least, mut at_centre) = (run.solved.residual, run.solved.residual);
+        let mut least = run.solved.residual;
         let (mut goal, mut tries) = (0.1 * self.linearise(run.system, friction), 0);
         for _ in 0..most_steps {
             self.before.clone_from(&run.system.impulses);
@@ -137,14 +139,10 @@ impl Newton {
             let merit = self.linearise(run.system, friction);
             tries += 1;
             if merit <= goal {
-                if self.sigma <= LEAST_SIGMA
-                    && residual > JAMMED
-                    && residual > 0.9 * at_centre
-                    && merit < 1e-3 * residual * run.scale
-                {
+                if residual > JAMMED && self.proves_jam(run) {
                     return Some(Outcome::Jammed);
                 }
-                (self.sigma, at_centre) = ((self.sigma / 10.0).max(LEAST_SIGMA), residual);
+                self.sigma = (self.sigma / 10.0).max(LEAST_SIGMA);
                 self.refuge.clone_from(&run.system.impulses);
             } else if tries >= PATIENCE || !merit.is_finite() {
                 self.sigma = (30.0 * self.sigma).min(1.0);
@@ -162,6 +160,25 @@ impl Newton {
         }
         admit(run.system);
         None
+    }
+
+    /// Whether the impulses are a self-stress that shows there to be no solution (Farkas). Velocities
+    /// that meet the constraints differ from the free ones by at least `−rᵀγ / √(γᵀNγ)` in the norm of `M`.
+    fn proves_jam(&self, run: &Run) -> bool {
+        let system = &*run.system;
+        let (mut demand, mut effect, mut liveliness) = (0.0, 0.0, run.scale * run.scale);
+        for unit in system.units.iter().filter(|unit| !matches!(unit.kind, Kind::Bounded([_, high]) if high.is_finite())) {
+            for line in unit.lines() {
+                demand -= system.unloaded_rate(line) * system.impulses[line];
+                effect += system.lines[line].compliance * system.impulses[line].powi(2);
+            }
+        }
+        for ((mass, body), slot) in self.masses.iter().zip(&system.bodies[1..]).zip(&system.slots[1..]) {
+            let change = slot.velocity - body.velocity;
+            effect += change.dot(&(mass * change));
+            liveliness += body.velocity.dot(&(mass * body.velocity));
+        }
+        demand > ABSURD * (effect * liveliness).sqrt()
     }
 
     fn update_rates(&mut self, system: &System) {

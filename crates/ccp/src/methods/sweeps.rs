@@ -67,7 +67,7 @@ impl Sweeps {
         } else {
             run.record(|system| measure(system, wide), 0.0, false);
         }
-        if run.is_done() {
+        if run.starts_done() {
             return;
         }
         run.system.invert_blocks();
@@ -87,7 +87,7 @@ impl Sweeps {
             least: f64::INFINITY,
         });
         let mut last = Movement::default();
-        while run.solved.iterations < settings.iterations && !run.is_done() {
+        while run.solved.iterations < settings.iterations {
             let mut moved = self.sweep(run, wide, pass);
             let mut halvings = 0;
             while let Some(guard) = &mut guard
@@ -116,6 +116,9 @@ impl Sweeps {
                 || run.solved.iterations == settings.iterations
             {
                 run.solved.residual = run.residual(&measure(run.system, wide));
+                if run.is_done() {
+                    break;
+                }
             }
             // Nonsmooth conjugate gradients (Silcowitz-Hansen, Niebe and Erleben), restarted when the updates grow.
             pass.momentum = if settings.momentum && moved.weighted < last.weighted {

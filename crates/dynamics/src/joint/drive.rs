@@ -63,7 +63,8 @@ pub(super) struct Servo {
     target_speed: f64,
     /// The effort and the acceleration of the last step.
     last: Option<(f64, f64)>,
-    inertia: Option<f64>,
+    /// The last three readings of the inertia. Their median counts, as an impact spoils one.
+    inertias: Option<[f64; 3]>,
     /// Whether it is to ease off for a step, in order to learn the inertia.
     probing: bool,
 }
@@ -96,11 +97,12 @@ impl Servo {
         let (now, before) = (self.speed_toward(target, step), self.target_speed);
         let following = now.clamp(before.min(0.0), before.max(0.0));
         let error = target - position - following * step;
-        let inertia = self.inertia.unwrap_or(0.0).max(least_inertia);
+        let median = |[a, b, c]: [f64; 3]| a.clamp(b.min(c), b.max(c));
+        let inertia = self.inertias.map_or(0.0, median).max(least_inertia);
         let load = self.last.map_or(0.0, |(effort, acceleration)| {
             inertia * acceleration - effort
         });
-        let spare = (rating - error.signum() * load).clamp(LEAST_SPARE * rating, 2.0 * rating);
+        let spare = (rating - error.signum() * load).clamp(LEAST_SPARE * rating, rating);
         let loss = BRAKING_SHARE * spare / inertia * step;
         // `√(2 a e)` for a speed that falls by `loss` each step.
         let stoppable = (loss * loss / 4.0 + 2.0 * loss * error.abs() / step).sqrt() - loss / 2.0;
@@ -117,7 +119,8 @@ impl Servo {
                 && more_effort * more_acceleration > 0.0
                 && moved
             {
-                self.inertia = Some(more_effort / more_acceleration);
+                let reading = more_effort / more_acceleration;
+                self.inertias = Some(self.inertias.map_or([reading; 3], |[_, b, c]| [b, c, reading]));
             }
         }
         let flat_out = effort.abs() >= rating * (1.0 - 1e-6) && effort * acceleration > 0.0;

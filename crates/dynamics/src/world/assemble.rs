@@ -3,6 +3,7 @@
 use nalgebra::Vector3;
 use trunnion_ccp::{Problem, Row, Solver, Spatial, Term, parts};
 
+use crate::body::RigidBody;
 use crate::joint::Topology;
 use crate::rows::Rows;
 use crate::{BodyId, SolverSettings, Stabilization, World};
@@ -63,13 +64,14 @@ impl World {
             placed,
             positions,
         } = std::mem::take(&mut self.pending);
+        let heft = |id, _: &RigidBody| if placed.contains(&id) { PLACED } else { 1.0 };
         if new_structure {
             self.topology = Topology::new(&self.bodies, &mut self.joints, &self.couplings);
             let pairs: Vec<_> = self.jointed_pairs().collect();
             self.collisions.set_ignored(pairs);
         }
         if let Some(positions) = positions {
-            self.settle(&placed, |world, rows| {
+            self.settle(heft, |world, rows| {
                 for &(index, held) in positions
                     .iter()
                     .filter(|(index, _)| world.joints.contains(*index))
@@ -81,7 +83,7 @@ impl World {
             });
         }
         if new_structure || !placed.is_empty() {
-            self.settle(&placed, |_, _| ());
+            self.settle(heft, |_, _| ());
         }
     }
 
@@ -90,13 +92,14 @@ impl World {
     pub fn drag(&mut self, id: BodyId, point: Vector3<f64>, target: Vector3<f64>) {
         self.close_joints();
         self.wake_all();
-        self.settle(&[], |world, rows| {
+        // With equal masses, a heavy part follows a light one as readily as the reverse.
+        let heft = |_, body: &RigidBody| if body.is_fixed() { 1.0 } else { 1.0 / body.mass };
+        self.settle(heft, |world, rows| {
             let body = &world.bodies[id.index()];
             let arm = body.arm(&point);
             let miss = body.position() + arm - target;
             // A target out of reach would make full steps swing to and fro, so they shorten with the miss.
-            let compliance = (0.01 + (miss.norm() / body.reach.max(arm.norm())).powi(2))
-                / body.mass.max(f64::MIN_POSITIVE);
+            let compliance = 0.01 + miss.norm() / body.reach.max(arm.norm()).max(f64::MIN_POSITIVE);
             for axis in 0..3 {
                 rows.force(
                     Row {
@@ -107,11 +110,12 @@ impl World {
                 );
             }
         });
-        self.settle(&[], |_, _| ());
+        self.settle(heft, |_, _| ());
     }
 
     /// Repeats the least movement that meets the joints and the rows that `wishes` adds.
-    fn settle(&mut self, placed: &[BodyId], wishes: impl Fn(&World, &mut Rows)) {
+    /// `heft` says how many times its mass each body counts.
+    fn settle(&mut self, heft: impl Fn(BodyId, &RigidBody) -> f64, wishes: impl Fn(&World, &mut Rows)) {
         let (mut problem, mut solver, mut corrections) =
             (Problem::default(), Solver::default(), Vec::new());
         let settings = SolverSettings {
@@ -122,16 +126,9 @@ impl World {
         for _ in 0..ROUNDS {
             problem.clear();
             corrections.clear();
-            for body in &self.bodies {
-                problem.bodies.push(trunnion_ccp::Body {
-                    velocity: Spatial::zeros(),
-                    ..body.free_motion(&Vector3::zeros(), 0.0)
-                });
-            }
-            for id in placed {
-                let body = &mut problem.bodies[id.index()];
-                body.inverse_mass /= PLACED;
-                body.inverse_inertia /= PLACED;
+            for (index, body) in (0..).zip(&self.bodies) {
+                let (free, heft) = (body.free_motion(&Vector3::zeros(), 0.0), heft(BodyId(index), body));
+                problem.bodies.push(trunnion_ccp::Body { inverse_mass: free.inverse_mass / heft, inverse_inertia: free.inverse_inertia / heft, velocity: Spatial::zeros() });
             }
             let mut rows = Rows {
                 problem: &mut problem,
