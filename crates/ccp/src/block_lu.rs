@@ -37,7 +37,7 @@ impl BlockLu {
     }
 
     /// Notes that two bodies interact.
-    #[inline]
+    #[inline(always)]
     pub fn link(&mut self, a: usize, b: usize) {
         if a != b {
             self.graph[a * self.words + b / 64] |= 1 << (b % 64);
@@ -53,7 +53,8 @@ impl BlockLu {
     }
 
     /// Orders the bodies by least degree and lays out the factors. Returns the block products that one factorisation takes.
-    pub fn analyse(&mut self) -> usize {
+    /// Once those exceed `most_products` it gives up, and the factors must not be used.
+    pub fn analyse(&mut self, most_products: usize) -> usize {
         let (bodies, words) = (self.turns.len(), self.words);
         self.degrees.clear();
         for body in 0..bodies {
@@ -88,6 +89,9 @@ impl BlockLu {
             }
             products += (self.later.len() - start + 1).pow(2);
             self.starts.push(self.later.len() as u32);
+            if products > most_products {
+                return products;
+            }
         }
         self.later
             .iter_mut()
@@ -110,19 +114,19 @@ impl BlockLu {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn span(&self, turn: usize) -> std::ops::Range<usize> {
         self.starts[turn] as usize..self.starts[turn + 1] as usize
     }
 
-    #[inline]
+    #[inline(always)]
     fn entry(&self, earlier: u32, later: u32) -> usize {
         let span = self.span(earlier as usize);
         span.start + self.later[span].partition_point(|&turn| turn < later)
     }
 
     /// The block of two linked bodies, or of one with itself.
-    #[inline]
+    #[inline(always)]
     pub fn block(&mut self, row: usize, column: usize) -> &mut Block {
         let (row, column) = (self.turns[row], self.turns[column]);
         if row == column {
@@ -137,6 +141,7 @@ impl BlockLu {
     }
 
     /// Replaces the matrix by its factors. A zero pivot shows as a solution that is not finite.
+    #[inline(always)]
     pub fn factor(&mut self) {
         for turn in 0..self.diagonal.len() {
             factor_block(&mut self.diagonal[turn]);
@@ -165,6 +170,7 @@ impl BlockLu {
     }
 
     /// Replaces a right-hand side, with an entry for each body, by the solution.
+    #[inline(always)]
     pub fn solve(&mut self, values: &mut [Spatial]) {
         let mut permuted = std::mem::take(&mut self.permuted);
         permuted.resize(values.len(), Spatial::zeros());
@@ -204,7 +210,7 @@ impl BlockLu {
 type Column = [f64; 6];
 
 /// `block += left rightᵀ`.
-#[inline]
+#[inline(always)]
 pub fn add_outer(block: &mut Block, left: &Spatial, right: &Spatial) {
     for (column, factor) in block.data.0.iter_mut().zip(right.iter()) {
         subtract_scaled(column, &left.data.0[0], -factor, 0..6);
@@ -233,7 +239,7 @@ fn subtract_combination(target: &mut Column, block: &Block, factors: &Column) {
     *target = sum;
 }
 
-#[inline]
+#[inline(always)]
 fn subtract_product(target: &mut Block, left: &Block, right: &Block) {
     for (column, factors) in target.data.0.iter_mut().zip(&right.data.0) {
         subtract_combination(column, left, factors);
@@ -241,6 +247,7 @@ fn subtract_product(target: &mut Block, left: &Block, right: &Block) {
 }
 
 /// Leaves `L` under the diagonal, with ones implied on it, and `U` above, with its diagonal inverted.
+#[inline(always)]
 fn factor_block(block: &mut Block) {
     let columns = &mut block.data.0;
     for pivot in 0..6 {
@@ -275,7 +282,7 @@ fn substitute_back(factors: &Block, value: &mut Column) {
 }
 
 /// `block ← block U⁻¹`.
-#[inline]
+#[inline(always)]
 fn divide_by_upper(block: &mut Block, factors: &Block) {
     for pivot in 0..6 {
         let mut column = block.data.0[pivot];
@@ -306,7 +313,7 @@ mod tests {
         let mut factors = BlockLu::default();
         factors.reset(bodies);
         links.iter().for_each(|&(a, b)| factors.link(a, b));
-        factors.analyse();
+        factors.analyse(usize::MAX);
         factors.clear();
         let mut dense = DMatrix::zeros(6 * bodies, 6 * bodies);
         let mut add = |row: usize, column: usize, block: Block| {

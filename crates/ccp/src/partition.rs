@@ -4,12 +4,6 @@ use crate::Problem;
 
 const NONE: u32 = u32::MAX;
 
-/// Newton's method can afford any island with this many rows.
-const FEW_ROWS: usize = 1000;
-/// It can also afford more rows while the bodies form few loops, as its factors then stay sparse.
-const FEW_LOOPS: usize = 150;
-const MOST_SMALL_BODIES: usize = 1000;
-
 /// Sets that merge, each known by its lowest member.
 #[derive(Clone, Debug, Default)]
 pub struct UnionFind(Vec<u32>);
@@ -96,34 +90,6 @@ impl Part<'_> {
     /// The number of scalar rows.
     pub fn size(&self) -> usize {
         3 * self.contacts.len() + self.rows.len()
-    }
-
-    /// Whether Newton's method is affordable. This goes by count and never by the clock.
-    pub fn is_small(&self) -> bool {
-        if self.size() <= FEW_ROWS
-            || self.bodies.len() > MOST_SMALL_BODIES
-            || self.size() > 16 * FEW_ROWS
-        {
-            return self.size() <= FEW_ROWS;
-        }
-        // A pair's constraints mostly stand together, so counting the changes of pair counts the pairs.
-        let contacts = self
-            .contacts
-            .iter()
-            .map(|&contact| self.problem.contacts[contact as usize].bodies);
-        let rows = self
-            .rows
-            .iter()
-            .filter_map(|&row| self.problem.terms(row as usize).first_chunk::<2>())
-            .map(|terms| terms.map(|term| term.body));
-        let mut last = [NONE; 2];
-        let between_movables = contacts
-            .chain(rows)
-            .filter(|pair| pair.iter().all(|&body| self.places[body as usize] > 0));
-        between_movables
-            .filter(|&pair| std::mem::replace(&mut last, pair) != pair)
-            .count()
-            <= self.bodies.len() + FEW_LOOPS
     }
 }
 

@@ -47,7 +47,8 @@ pub struct Settings {
     pub method: Method,
     /// The law of friction. Lemke's is always exact.
     pub friction: Friction,
-    /// The most sweeps, steps or pivots of the method. Under `Auto` it counts the sweeps.
+    /// The most sweeps, steps or pivots of the method. Under `Auto` it counts the sweeps,
+    /// of which a small island gets at most twenty before its finish.
     pub iterations: u32,
     /// The residual at which an island stops. Zero runs every iteration.
     pub tolerance: f64,
@@ -79,10 +80,8 @@ impl Settings {
             method,
             friction: Friction::Exact,
             iterations: match method {
-                Method::Auto => 20,
                 Method::GaussSeidel => 40,
-                Method::Newton => 60,
-                Method::Jacobi | Method::Apgd => 200,
+                Method::Auto | Method::Jacobi | Method::Apgd | Method::Newton => 200,
                 Method::Lemke => 10_000,
             },
             tolerance: Self::TOLERANCE,

@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use crate::methods::{Answers, Workspace};
+use crate::methods::{Answers, Ending, Occasion, Workspace};
 use crate::partition::Partition;
 use crate::{Method, Problem, Settings, Trace};
 
@@ -12,6 +12,8 @@ const SHARE_ROWS: usize = 1000;
 const MOST_SHARES: usize = 64;
 /// An island with this many rows has the threads to itself.
 const HUGE_ROWS: usize = 10_000;
+/// This many islands are a crowd.
+const CROWD: usize = 10;
 
 /// Why a problem was refused.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -36,10 +38,8 @@ pub enum Outcome {
     /// It met the tolerance.
     #[default]
     Converged,
-    /// It did not, though it is small enough to.
+    /// It did not.
     Unconverged,
-    /// It did not, and is so large that sweeps never will. Judge it by its overlaps.
-    Approximate,
     /// It has no solution. Its impulses are those of a few sweeps from zero.
     Jammed,
 }
@@ -60,6 +60,9 @@ pub struct Island<'a> {
     pub bodies: &'a [u32],
     /// How it ended.
     pub outcome: Outcome,
+    /// Whether it is too large for Newton's finish. Sweeps seldom bring such an island
+    /// to the tolerance, so it is to be judged by its overlaps.
+    pub is_large: bool,
 }
 
 /// Some islands, and what one thread needs to solve them.
@@ -71,7 +74,7 @@ struct Share {
     error: Option<SolveError>,
 }
 
-/// Solves problems. It keeps its memory between them, and nothing else.
+/// Solves problems. Between them it keeps its memory, and how its last finish of a large island went.
 ///
 /// The answer is the same to the bit on any number of threads and with any instruction set.
 #[derive(Clone, Debug, Default)]
@@ -79,8 +82,30 @@ pub struct Solver {
     partition: Partition,
     /// The first holds the huge islands.
     shares: Vec<Share>,
-    outcomes: Vec<Outcome>,
+    endings: Vec<Ending>,
+    patience: Patience,
     trace: Trace,
+}
+
+/// Finishing a wall costs as much as a hundred steps, so each failure doubles the wait for the next try.
+#[derive(Clone, Copy, Debug, Default)]
+struct Patience {
+    failures: u32,
+    waiting: u32,
+}
+
+impl Patience {
+    fn note(&mut self, endings: &[Ending]) {
+        self.waiting = self.waiting.saturating_sub(1);
+        let walls = endings.iter().filter(|ending| ending.is_finished_wall);
+        match walls.map(|wall| wall.outcome == Outcome::Converged).min() {
+            Some(true) => self.failures = 0,
+            Some(false) => {
+                (self.failures, self.waiting) = (self.failures + 1, 2 << self.failures.min(8))
+            }
+            None => {}
+        }
+    }
 }
 
 impl Solver {
@@ -95,6 +120,12 @@ impl Solver {
         self.partition.update(problem);
         let used = self.deal(problem);
         let (partition, given) = (&self.partition, &*problem);
+        let occasion = Occasion {
+            settings,
+            tracing,
+            is_crowded: partition.len() >= CROWD,
+            may_finish_walls: self.patience.waiting == 0,
+        };
         let work = |share: &mut Share| {
             share.answers.clear();
             let mut parts = share
@@ -102,11 +133,7 @@ impl Solver {
                 .iter()
                 .map(|&island| partition.part(given, island));
             share.error = parts
-                .try_for_each(|part| {
-                    share
-                        .workspace
-                        .solve(&part, settings, tracing, &mut share.answers)
-                })
+                .try_for_each(|part| share.workspace.solve(&part, occasion, &mut share.answers))
                 .err();
         };
         let (huge, small) = self.shares[..used].split_at_mut(1);
@@ -116,9 +143,8 @@ impl Solver {
         } else {
             small.iter_mut().for_each(work);
         }
-        self.outcomes.clear();
-        self.outcomes
-            .resize(self.partition.len(), Outcome::Unconverged);
+        self.endings.clear();
+        self.endings.resize(self.partition.len(), Ending::default());
         match self.shares[..used]
             .iter_mut()
             .find_map(|share| share.error.take())
@@ -164,14 +190,16 @@ impl Solver {
         {
             answers.write(problem);
             self.trace.merge(&answers.trace);
-            for (&island, (outcome, solved)) in islands.iter().zip(&answers.islands) {
-                self.outcomes[island] = *outcome;
+            for (&island, ending) in islands.iter().zip(&answers.islands) {
+                self.endings[island] = *ending;
+                let solved = ending.solved;
                 worst = Solved {
                     residual: worst.residual.max(solved.residual),
                     iterations: worst.iterations.max(solved.iterations),
                 };
             }
         }
+        self.patience.note(&self.endings);
         worst
     }
 
@@ -182,14 +210,15 @@ impl Solver {
 
     /// The islands of the last solve.
     pub fn islands(&self) -> impl ExactSizeIterator<Item = Island<'_>> {
-        (0..self.outcomes.len()).map(|index| self.island(index))
+        (0..self.endings.len()).map(|index| self.island(index))
     }
 
     /// One of them.
     pub fn island(&self, index: usize) -> Island<'_> {
         Island {
             bodies: self.partition.bodies(index),
-            outcome: self.outcomes[index],
+            outcome: self.endings[index].outcome,
+            is_large: self.endings[index].is_large,
         }
     }
 

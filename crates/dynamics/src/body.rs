@@ -6,7 +6,7 @@ use trunnion_ccp::{self as ccp, Spatial, parts, spatial};
 use crate::MaterialId;
 use crate::collision::Collider;
 use crate::shape::{Geometry, MassProperties};
-use crate::step::Rest;
+use crate::step::{Company, Rest};
 
 /// A shape that collides.
 #[derive(Clone, Debug)]
@@ -123,6 +123,8 @@ pub(crate) struct RigidBody {
     /// The torque per radian with which taut joints resist a turn about each principal axis.
     pub geometric_stiffness: Vector3<f64>,
     pub rest: Rest,
+    /// What the last solve found of its island.
+    pub company: Company,
 }
 
 impl RigidBody {
@@ -163,6 +165,7 @@ impl RigidBody {
             contact_force: Vector3::zeros(),
             geometric_stiffness: Vector3::zeros(),
             rest: Rest::default(),
+            company: Company::default(),
         };
         rigid.set_frame(&body.pose);
         rigid.set_velocity(spatial(body.velocity, body.angular_velocity));

@@ -4,7 +4,7 @@
 //! mechanism's equalities `J v + b + C γ = 0` are solved beforehand: the mechanism then answers
 //! an impulse as a whole, by the matrix `W = (M + Jᵀ C⁻¹ J)⁻¹`.
 
-use super::{Kind, System, Unit};
+use super::{System, Unit};
 use crate::block_lu::{Block, BlockLu, add_outer};
 use crate::partition::{Groups, Part, UnionFind};
 use crate::{Spatial, Term};
@@ -46,22 +46,19 @@ impl Elimination {
         matches!(self.columns.get(body as usize), Some(Some(_)))
     }
 
-    /// If `body` is part of a mechanism, adds what an impulse on it does to all of that, and says so.
-    #[inline]
-    pub fn respond(&self, body: u32, impulse: &Spatial, responses: &mut Vec<Term>) -> bool {
-        let Some(Some(column)) = self.columns.get(body as usize) else {
-            return false;
-        };
-        let members = self
-            .bodies
-            .get(column.mechanism)
-            .iter()
-            .zip(&self.blocks[column.start..]);
-        responses.extend(members.map(|(&body, block)| Term {
-            body,
-            jacobian: block * impulse,
-        }));
-        true
+    /// Adds what an impulse on a body does to all of its mechanism.
+    pub fn respond(&self, body: u32, impulse: &Spatial, responses: &mut Vec<Term>) {
+        if let Some(column) = self.columns[body as usize] {
+            let members = self
+                .bodies
+                .get(column.mechanism)
+                .iter()
+                .zip(&self.blocks[column.start..]);
+            responses.extend(members.map(|(&body, block)| Term {
+                body,
+                jacobian: block * impulse,
+            }));
+        }
     }
 
     /// Loads the island's rows, with the equalities of each mechanism eliminated.
@@ -143,7 +140,7 @@ impl Elimination {
         lines()
             .flat_map(pairs)
             .for_each(|(_, a, b)| factors.link(place(a), place(b)));
-        factors.analyse();
+        factors.analyse(usize::MAX);
         factors.clear();
         for (index, &body) in bodies.iter().enumerate() {
             *factors.block(index, index) = system.mass(body as usize);
@@ -193,7 +190,6 @@ impl Elimination {
     /// Puts the equalities back into the solved system, with the impulses that they carry.
     pub fn restore(&self, system: &mut System) {
         for unit in &self.units {
-            debug_assert!(matches!(unit.kind, Kind::Equalities { .. }));
             for line in unit.lines() {
                 system.impulses[line] = -system.rate(line) / system.lines[line].compliance;
             }

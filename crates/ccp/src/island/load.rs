@@ -85,19 +85,19 @@ impl System {
         }
     }
 
-    /// Adds a contact, starting from a share of its impulse.
+    /// Adds a contact with an impulse, which it does not apply to the velocities.
     pub fn load_contact(
         &mut self,
         part: &Part,
         joints: &Elimination,
-        warm_start: f64,
         source: u32,
+        impulse: Vector3<f64>,
     ) {
         let contact = &part.problem.contacts[source as usize];
         let [across, beside] = cone::tangents(&contact.normal);
         let frame = [contact.normal, across, beside];
         let impulse = cone::clip(
-            Vector3::from(frame.map(|axis| axis.dot(&contact.impulse) * warm_start)),
+            Vector3::from(frame.map(|axis| axis.dot(&impulse))),
             contact.friction,
         );
         let first = self.lines.len();
@@ -132,6 +132,7 @@ impl System {
         });
     }
 
+    #[inline(always)]
     fn push_line(
         &mut self,
         part: &Part,
@@ -140,18 +141,25 @@ impl System {
         [mut bias, compliance, impulse]: [f64; 3],
     ) -> usize {
         let (jacobians, responses) = (self.jacobians.len() as u32, self.responses.len() as u32);
+        let (mut weight, mut is_jointed) = (compliance, false);
         for &Term { body, jacobian } in terms {
-            match part.places[body as usize] {
-                0 => bias += jacobian.dot(&part.problem.bodies[body as usize].velocity),
-                body => {
-                    self.jacobians.push(Term { body, jacobian });
-                    if !joints.respond(body, &jacobian, &mut self.responses) {
-                        self.responses.push(Term {
-                            body,
-                            jacobian: self.bodies[body as usize].response(&jacobian),
-                        });
-                    }
-                }
+            let given = &part.problem.bodies[body as usize];
+            let body = part.places[body as usize];
+            if body == 0 {
+                bias += jacobian.dot(&given.velocity);
+                continue;
+            }
+            self.jacobians.push(Term { body, jacobian });
+            if joints.holds(body) {
+                joints.respond(body, &jacobian, &mut self.responses);
+                is_jointed = true;
+            } else {
+                let response = given.response(&jacobian);
+                weight += response.dot(&jacobian);
+                self.responses.push(Term {
+                    body,
+                    jacobian: response,
+                });
             }
         }
         let (line, jacobians, responses) = (
@@ -159,16 +167,18 @@ impl System {
             jacobians..self.jacobians.len() as u32,
             responses..self.responses.len() as u32,
         );
+        // A row that moves nothing gets a weight all the same, so that dividing by it is safe.
+        let usable = |weight: f64| if weight > 0.0 { weight } else { 1.0 };
         self.lines.push(Line {
             jacobians,
             responses,
             bias,
             compliance,
-            weight: 0.0,
+            weight: usable(weight),
         });
-        // A row that moves nothing gets a weight all the same, so that dividing by it is safe.
-        let weight = self.coupling(line, line) + compliance;
-        self.lines[line].weight = if weight > 0.0 { weight } else { 1.0 };
+        if is_jointed {
+            self.lines[line].weight = usable(self.coupling(line, line) + compliance);
+        }
         self.impulses.push(impulse);
         line
     }

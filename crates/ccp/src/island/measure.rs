@@ -117,11 +117,7 @@ impl System {
 
     /// The errors of the lines with no impulses at all.
     pub fn measure_unloaded(&self, friction: Friction) -> Measure {
-        self.measure_at(
-            friction,
-            |_| 0.0,
-            |line| self.unloaded_rate(line),
-        )
+        self.measure_at(friction, |_| 0.0, |line| self.unloaded_rate(line))
     }
 
     /// The residual's divisor. Its floor keeps round-off in a fast body's velocity from counting as an error.
@@ -136,6 +132,16 @@ impl System {
             .max(1e-12 * liveliness.fold(0.0, f64::max))
             .sqrt()
             .max(1e-100)
+    }
+
+    /// Whether the constraints leave the bodies a tenth of the speed that they took, as they do a standing wall.
+    pub fn is_nearly_at_rest(&self) -> bool {
+        let (mut left, mut taken) = (0.0, 0.0);
+        for (body, slot) in self.bodies.iter().zip(&self.slots).skip(1) {
+            left += slot.velocity.xyz().norm_squared() / body.inverse_mass;
+            taken += (slot.velocity - body.velocity).xyz().norm_squared() / body.inverse_mass;
+        }
+        left < 0.01 * taken
     }
 
     /// `½ γᵀNγ + rᵀγ`, from `γᵀNγ = ΔvᵀMΔv`.

@@ -1,6 +1,7 @@
 //! One island as the methods see it: its own bodies, and every constraint as plain rows.
 
 mod elimination;
+mod jam;
 mod load;
 mod measure;
 

@@ -44,7 +44,7 @@ pub(super) fn solve(run: &mut Run) -> Outcome {
         return Outcome::Jammed;
     };
     let mut tableau = Tableau::new(&problem.matrix, &problem.constant);
-    let outcome = loop {
+    loop {
         let ended = if run.solved.iterations < run.settings.iterations {
             tableau.advance()
         } else {
@@ -58,8 +58,7 @@ pub(super) fn solve(run: &mut Run) -> Outcome {
         if let Some(outcome) = ended {
             break outcome;
         }
-    };
-    outcome
+    }
 }
 
 /// `0 ≤ matrix z + constant ⊥ z ≥ 0`, with the impulses `base + directions z`.

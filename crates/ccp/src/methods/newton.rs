@@ -4,6 +4,7 @@
 //! well posed. Each constraint's step is `Δγ = g − K J Δv`, so the linear system is one in the
 //! velocities, `(M + Jᵀ K J) Δv = Jᵀ g`, whose size does not grow with the number of contacts.
 
+use fearless_simd::{Level, dispatch};
 use nalgebra::{Matrix2, Matrix3, RowVector2, Vector2, Vector3};
 
 use super::{Run, distance};
@@ -12,20 +13,17 @@ use crate::island::{Cone, Kind, System, Trial, triple};
 use crate::partition::Part;
 use crate::{Friction, Method, Outcome, SolveError, Spatial, cone};
 
-const FIRST_SIGMA: f64 = 1e-6;
+/// The first pull is the residual, within these bounds. With a slacker one, redundant contacts
+/// whose states are still in doubt fight each other with huge impulses.
+const FIRST_SIGMA: [f64; 2] = [1e-4, 1e-3];
 /// With less, the matrix is too stiff for sixteen digits.
 const LEAST_SIGMA: f64 = 1e-10;
 /// After this many steps without progress, the iterate goes back to the centre with a firmer pull.
 const PATIENCE: u32 = 12;
-/// The most factorisations of a finish, and the most block products in them all.
-const MOST_STEPS: u32 = 60;
-const MOST_PRODUCTS: usize = 400_000;
+/// The most factorisations of a finish. One or two are the rule, and an impact may take a hundred.
+const MOST_STEPS: usize = 200;
 /// The limit of the method by itself, on a heap whose factors fill in.
 const MOST_BODIES: usize = 2000;
-/// A residual that no impulse lowers is a jam if it is above this, and else round-off in the gaps.
-const JAMMED: f64 = 1e-3;
-/// A step has no solution if it needs velocities this many times those that it was given.
-const ABSURD: f64 = 1e3;
 
 pub fn check_size(part: &Part) -> Result<(), SolveError> {
     let size = part.bodies.len();
@@ -65,52 +63,58 @@ impl Newton {
         self.centre.clone_from(&system.impulses);
     }
 
-    pub(super) fn solve(&mut self, run: &mut Run) -> Option<Outcome> {
+    pub(super) fn solve(&mut self, run: &mut Run, part: &Part) -> Option<Outcome> {
         run.note(&run.system.measure(run.settings.friction), 0.0);
         if run.starts_done() {
             return None;
         }
         self.keep_start(run.system);
-        self.analyse(run.system);
+        self.lay_out(part, usize::MAX);
         self.iterate(run, run.settings.iterations)
     }
 
-    pub(super) fn finish(&mut self, run: &mut Run) -> Option<Outcome> {
-        let products = self.analyse(run.system);
-        self.iterate(
-            run,
-            MOST_STEPS.min((MOST_PRODUCTS / products).max(2) as u32),
-        )
+    /// Lays out the factors for a finish, and returns how many steps so many block products pay for.
+    pub fn plan(&mut self, part: &Part, products: usize) -> u32 {
+        MOST_STEPS.min(products / self.lay_out(part, products)) as u32
     }
 
-    fn analyse(&mut self, system: &System) -> usize {
-        self.factors.reset(system.bodies.len() - 1);
-        for unit in &system.units {
-            let lines = if let Kind::Contact(_) = unit.kind {
-                unit.first..unit.first + 1
-            } else {
-                unit.lines()
-            };
-            for terms in lines.map(|line| system.jacobians(line)) {
-                for (index, term) in terms.iter().enumerate() {
-                    terms[..index].iter().for_each(|other| {
-                        self.factors
-                            .link(term.body as usize - 1, other.body as usize - 1)
-                    });
-                }
+    pub(super) fn finish(&mut self, run: &mut Run, steps: u32) -> Option<Outcome> {
+        run.recorder.begin_finish();
+        self.iterate(run, steps)
+    }
+
+    fn lay_out(&mut self, part: &Part, most_products: usize) -> usize {
+        self.factors.reset(part.bodies.len());
+        let mut link = |pair: [u32; 2]| {
+            if let [Some(a), Some(b)] = pair.map(|body| part.places[body as usize].checked_sub(1)) {
+                self.factors.link(a as usize, b as usize);
+            }
+        };
+        part.contacts
+            .iter()
+            .for_each(|&contact| link(part.problem.contacts[contact as usize].bodies));
+        for terms in part
+            .rows
+            .iter()
+            .map(|&row| part.problem.terms(row as usize))
+        {
+            for (index, term) in terms.iter().enumerate() {
+                terms[..index]
+                    .iter()
+                    .for_each(|other| link([term.body, other.body]));
             }
         }
-        self.masses.clear();
-        self.masses
-            .extend((1..system.bodies.len()).map(|body| system.mass(body)));
-        self.offsets.resize(system.lines.len(), 0.0);
-        self.gains.resize(system.lines.len(), Vector3::zeros());
-        self.factors.analyse()
+        self.factors.analyse(most_products)
     }
 
     fn iterate(&mut self, run: &mut Run, most_steps: u32) -> Option<Outcome> {
         let (friction, is_finish) = (run.settings.friction, run.settings.method == Method::Auto);
-        self.sigma = FIRST_SIGMA;
+        self.sigma = run.solved.residual.max(FIRST_SIGMA[0]).min(FIRST_SIGMA[1]);
+        self.masses.clear();
+        self.masses
+            .extend((1..run.system.bodies.len()).map(|body| run.system.mass(body)));
+        self.offsets.resize(run.system.lines.len(), 0.0);
+        self.gains.resize(run.system.lines.len(), Vector3::zeros());
         self.refuge.clone_from(&run.system.impulses);
         self.best.clone_from(&run.system.impulses);
         self.update_rates(run.system);
@@ -118,7 +122,8 @@ impl Newton {
         let (mut goal, mut tries) = (0.1 * self.linearise(run.system, friction), 0);
         for _ in 0..most_steps {
             self.before.clone_from(&run.system.impulses);
-            self.step(run.system);
+            // Wider instructions, with no fused ones, give the same bits sooner.
+            dispatch!(Level::new(), _ => self.step(run.system));
             self.update_rates(run.system);
             let measure = run.system.measure_at(
                 friction,
@@ -139,7 +144,7 @@ impl Newton {
             let merit = self.linearise(run.system, friction);
             tries += 1;
             if merit <= goal {
-                if residual > JAMMED && self.proves_jam(run) {
+                if run.system.is_jammed(run.scale) {
                     return Some(Outcome::Jammed);
                 }
                 self.sigma = (self.sigma / 10.0).max(LEAST_SIGMA);
@@ -159,26 +164,7 @@ impl Newton {
             run.solved.residual = least;
         }
         admit(run.system);
-        None
-    }
-
-    /// Whether the impulses are a self-stress that shows there to be no solution (Farkas). Velocities
-    /// that meet the constraints differ from the free ones by at least `−rᵀγ / √(γᵀNγ)` in the norm of `M`.
-    fn proves_jam(&self, run: &Run) -> bool {
-        let system = &*run.system;
-        let (mut demand, mut effect, mut liveliness) = (0.0, 0.0, run.scale * run.scale);
-        for unit in system.units.iter().filter(|unit| !matches!(unit.kind, Kind::Bounded([_, high]) if high.is_finite())) {
-            for line in unit.lines() {
-                demand -= system.unloaded_rate(line) * system.impulses[line];
-                effect += system.lines[line].compliance * system.impulses[line].powi(2);
-            }
-        }
-        for ((mass, body), slot) in self.masses.iter().zip(&system.bodies[1..]).zip(&system.slots[1..]) {
-            let change = slot.velocity - body.velocity;
-            effect += change.dot(&(mass * change));
-            liveliness += body.velocity.dot(&(mass * body.velocity));
-        }
-        demand > ABSURD * (effect * liveliness).sqrt()
+        run.system.is_jammed(run.scale).then_some(Outcome::Jammed)
     }
 
     fn update_rates(&mut self, system: &System) {
@@ -287,6 +273,7 @@ impl Newton {
     }
 
     /// Solves the linearised problem and moves the impulses to its answer.
+    #[inline(always)]
     fn step(&mut self, system: &mut System) {
         self.assemble(system);
         self.factors.factor();
@@ -309,6 +296,7 @@ impl Newton {
         }
     }
 
+    #[inline(always)]
     fn assemble(&mut self, system: &System) {
         let Self {
             factors,
@@ -324,20 +312,18 @@ impl Newton {
         change.clear();
         change.resize(self.masses.len(), Spatial::zeros());
         for unit in &system.units {
+            let is_contact = matches!(unit.kind, Kind::Contact(_));
             for line in unit.lines() {
                 let (terms, gain) = (system.jacobians(line), gains[line]);
-                let is_contact = matches!(unit.kind, Kind::Contact(_));
+                let is_slack = gain.x == 0.0 && (!is_contact || gain == Vector3::zeros());
+                if is_slack && offsets[line] == 0.0 {
+                    continue;
+                }
                 for (side, right) in terms.iter().enumerate() {
                     change[right.body as usize - 1] += right.jacobian * offsets[line];
-                    if gain.x == 0.0 && (!is_contact || gain == Vector3::zeros()) {
-                        continue;
-                    }
+                    let of = |other: usize| &system.jacobians(unit.first + other)[side].jacobian;
                     let stiff = if is_contact {
-                        (0..3)
-                            .map(|other| {
-                                system.jacobians(unit.first + other)[side].jacobian * gain[other]
-                            })
-                            .sum()
+                        of(0) * gain.x + of(1) * gain.y + of(2) * gain.z
                     } else {
                         right.jacobian * gain.x
                     };

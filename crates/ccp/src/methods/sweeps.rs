@@ -8,6 +8,26 @@ use crate::{Friction, Method};
 /// The safeguard gives up on a sweep after this many halvings; only round-off is left by then.
 const MOST_HALVINGS: u32 = 30;
 
+/// What a small island has not reached in this many sweeps, Newton's method reaches sooner.
+const SWEEPS_BEFORE_FINISH: u32 = 20;
+/// From a warm start whose residual is below this, Newton's method needs no sweeps to show it the contacts' states.
+const NEAR: f64 = 0.05;
+/// A large island is calm when its mean update is below this times the root of the tolerance, as a residual.
+const CALM: f64 = 3.0;
+/// Momentum needs a few sweeps to gather.
+const LEAST_CALMING_SWEEPS: u32 = 4;
+
+/// When sweeps may stop, short of the tolerance and of their greatest number.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Goal {
+    /// Never.
+    Tolerance,
+    /// When Newton's finish would do better.
+    Handover { in_crowd: bool },
+    /// When the island's rows hardly change any more; the next steps carry on from there.
+    Calm { rows: usize },
+}
+
 /// The numbers of one sweep.
 #[derive(Clone, Copy)]
 pub struct Pass<'a> {
@@ -54,20 +74,23 @@ pub struct Sweeps {
 }
 
 impl Sweeps {
-    pub(super) fn run(&mut self, run: &mut Run, wide: &mut Wide) {
+    pub(super) fn run(&mut self, run: &mut Run, wide: &mut Wide, goal: Goal) {
         let settings = run.settings;
+        let most = if matches!(goal, Goal::Handover { .. }) {
+            settings.iterations.min(SWEEPS_BEFORE_FINISH)
+        } else {
+            settings.iterations
+        };
         let measure = |system: &System, wide: &mut Wide| -> Measure {
             system
                 .measure(settings.friction)
                 .with(wide.measure(&system.slots, settings.friction))
         };
-        // A wide island is never right at its start, so the look is saved.
-        if wide.is_empty() || settings.iterations == 0 {
-            run.note(&measure(run.system, wide), 0.0);
-        } else {
-            run.record(|system| measure(system, wide), 0.0, false);
-        }
-        if run.starts_done() {
+        run.note(&measure(run.system, wide), 0.0);
+        if most == 0
+            || run.starts_done()
+            || (goal == (Goal::Handover { in_crowd: true }) && run.solved.residual < NEAR)
+        {
             return;
         }
         run.system.invert_blocks();
@@ -87,7 +110,7 @@ impl Sweeps {
             least: f64::INFINITY,
         });
         let mut last = Movement::default();
-        while run.solved.iterations < settings.iterations {
+        while run.solved.iterations < most {
             let mut moved = self.sweep(run, wide, pass);
             let mut halvings = 0;
             while let Some(guard) = &mut guard
@@ -110,13 +133,12 @@ impl Sweeps {
                 halvings > 0,
             );
             // The residual costs half a sweep, so it is taken only when the updates have become as small.
-            let is_quiet = moved.weighted.sqrt()
-                <= 3.0 * settings.tolerance * run.scale * pass.omega * pass.lambda;
-            if (is_quiet && settings.tolerance > 0.0)
-                || run.solved.iterations == settings.iterations
-            {
+            let update = moved.weighted.sqrt() / (run.scale * pass.omega * pass.lambda);
+            let is_calm = run.solved.iterations >= LEAST_CALMING_SWEEPS
+                && matches!(goal, Goal::Calm { rows } if update < CALM * (settings.tolerance * rows as f64).sqrt());
+            if update < 3.0 * settings.tolerance || is_calm || run.solved.iterations == most {
                 run.solved.residual = run.residual(&measure(run.system, wide));
-                if run.is_done() {
+                if run.is_done() || is_calm {
                     break;
                 }
             }

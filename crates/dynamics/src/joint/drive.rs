@@ -120,7 +120,10 @@ impl Servo {
                 && moved
             {
                 let reading = more_effort / more_acceleration;
-                self.inertias = Some(self.inertias.map_or([reading; 3], |[_, b, c]| [b, c, reading]));
+                self.inertias = Some(
+                    self.inertias
+                        .map_or([reading; 3], |[_, b, c]| [b, c, reading]),
+                );
             }
         }
         let flat_out = effort.abs() >= rating * (1.0 - 1e-6) && effort * acceleration > 0.0;

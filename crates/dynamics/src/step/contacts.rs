@@ -3,20 +3,11 @@
 use nalgebra::Vector3;
 use trunnion_ccp::{self as ccp, parts};
 
+use super::gaps;
 use crate::body::RigidBody;
 use crate::collision::{BodyMotion, Contact};
 use crate::material::Materials;
 use crate::{Material, Settings, World, parallel};
-
-/// An overlap deeper than this share of the smaller shape's radius is taken out by moving the bodies.
-pub(crate) const SLOP: f64 = 1e-3;
-
-/// The speed at which shallower overlaps are pushed apart: one that would lift a body of this
-/// radius by a twentieth of the slop.
-#[inline]
-fn gentle_speed(size: f64) -> f64 {
-    (2.0 * 9.81 * SLOP / 20.0 * size).sqrt()
-}
 
 #[inline]
 pub(crate) fn law_of(contact: &Contact, bodies: &[RigidBody], materials: &Materials) -> Material {
@@ -55,15 +46,7 @@ fn row_of(
         ..
     } = *contact;
     let [first, second] = contact.bodies.map(|body| &bodies[body as usize]);
-    let mut opening = gap / settings.step;
-    if gap < 0.0 {
-        let gentle = if gap < -SLOP * contact.size {
-            0.0
-        } else {
-            gentle_speed(contact.size)
-        };
-        opening = settings.stabilization.bias(opening, gentle);
-    }
+    let mut opening = gaps::opening(contact, bodies, settings);
     if memory.rebound > 0.0 {
         opening = opening.min(-memory.rebound);
     }

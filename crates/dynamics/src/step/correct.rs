@@ -6,7 +6,7 @@
 use nalgebra::Vector3;
 use trunnion_ccp::{self as ccp, Outcome, Problem, Row, Solver};
 
-use super::contacts::SLOP;
+use super::gaps::is_sunk;
 use super::{StepError, check_finite};
 use crate::rows::Correction;
 use crate::{BodyId, SolverSettings, Stabilization, World};
@@ -45,9 +45,11 @@ impl World {
             .islands()
             .filter(|island| island.outcome == Outcome::Jammed)
         {
-            self.report
-                .jammed
-                .extend(island.bodies.iter().copied().map(BodyId));
+            // What cannot be made to fit stays as it is.
+            for &body in island.bodies {
+                problem.bodies[body as usize] = self.scratch.problem.bodies[body as usize];
+                self.report.jammed.push(BodyId(body));
+            }
         }
         check_finite(problem)
     }
@@ -59,7 +61,7 @@ impl World {
         scratch.flags.resize(scratch.solver.islands().len(), false);
         let contacts = self.collisions.contacts().iter().enumerate();
         let sunk = contacts.filter(|(index, contact)| {
-            contact.gap < -SLOP * contact.size && scratch.problem.contacts[*index].compliance == 0.0
+            is_sunk(contact, &self.bodies) && scratch.problem.contacts[*index].compliance == 0.0
         });
         let open = scratch.corrections.iter().enumerate().filter(
             |(_, correction)| matches!(correction, Correction::Holds(left) if *left != 0.0),

@@ -2,7 +2,8 @@
 
 use trunnion_ccp::Outcome;
 
-use super::contacts::SLOP;
+use super::gaps::{Company, SLOP};
+use crate::body::RigidBody;
 use crate::joint::LiveJoint;
 use crate::{BodyId, World};
 
@@ -12,54 +13,29 @@ const STALL: f64 = 1e4;
 const SINKING: f64 = 0.02;
 
 impl World {
-    /// Gives a rating to each exact drive that is asked for the impossible, so that the step can be
-    /// solved again with bounded forces. Returns whether there was any.
-    pub(super) fn stall_jammed_drives(&mut self) -> bool {
-        if !self.joints.values().any(LiveJoint::is_driven_exactly) || !self.flag_jammed_bodies() {
+    /// Stops pushing wedged overlaps apart, and gives a rating to each exact drive that is asked for
+    /// the impossible. Returns whether the step is to be solved again, now with bounded forces.
+    pub(super) fn relieve_jams(&mut self) -> bool {
+        if !self.flag_jammed_bodies() {
             return false;
         }
-        let flags = &self.scratch.flags;
-        let mass: f64 = self
-            .bodies
-            .iter()
-            .zip(flags)
-            .filter(|(_, flag)| **flag)
-            .map(|(body, _)| body.mass)
-            .sum();
-        let mut any = false;
-        for index in 0..self.joints.iter().last().map_or(0, |(last, _)| last + 1) {
-            if self.joints.contains(index) {
-                let joint = &self.joints[index];
-                if joint.is_driven_exactly()
-                    && joint
-                        .design
-                        .bodies()
-                        .iter()
-                        .any(|&body| flags[body as usize])
-                {
-                    self.joints[index].stalled = Some(STALL * mass * self.lever(joint));
-                    any = true;
-                }
+        let (flags, mut mass) = (&self.scratch.flags, 0.0);
+        for (body, _) in self.bodies.iter_mut().zip(flags).filter(|(_, flag)| **flag) {
+            body.company = Company::Jammed;
+            mass += body.mass;
+        }
+        for joint in self.joints.values_mut() {
+            if joint.is_driven_exactly()
+                && joint
+                    .design
+                    .bodies()
+                    .iter()
+                    .any(|&body| flags[body as usize])
+            {
+                joint.stalled = Some(STALL * mass * lever(joint, &self.bodies));
             }
         }
-        any
-    }
-
-    /// What turns a force into the joint's effort.
-    fn lever(&self, joint: &LiveJoint) -> f64 {
-        let reach = |side: usize| {
-            let body = &self.bodies[joint.design.bodies()[side] as usize];
-            if body.is_fixed() {
-                0.0
-            } else {
-                body.reach + joint.arms[side].norm()
-            }
-        };
-        if joint.design.kind.turns() {
-            reach(0).max(reach(1))
-        } else {
-            1.0
-        }
+        true
     }
 
     /// The island of an exact drive that delivered its motion only in part, and with an absurd force.
@@ -87,7 +63,8 @@ impl World {
             .iter()
             .map(|&body| self.bodies[body as usize].mass)
             .sum();
-        (row.impulse.abs() > STALL * mass * self.lever(joint) * self.settings.step).then_some(index)
+        (row.impulse.abs() > STALL * mass * lever(joint, &self.bodies) * self.settings.step)
+            .then_some(index)
     }
 
     fn flag_jammed_bodies(&mut self) -> bool {
@@ -161,21 +138,26 @@ impl World {
     pub(super) fn judge_islands(&mut self) {
         let (report, solver) = (&mut self.report, &self.scratch.solver);
         let mut any_large = false;
+        self.bodies
+            .iter_mut()
+            .for_each(|body| body.company = Company::Small);
         for island in solver.islands() {
             let bodies = island.bodies.iter().copied().map(BodyId);
             match island.outcome {
-                Outcome::Converged => {}
-                Outcome::Unconverged => report.unconverged.extend(bodies),
+                Outcome::Unconverged if !island.is_large => report.unconverged.extend(bodies),
+                Outcome::Converged | Outcome::Unconverged => {}
                 Outcome::Jammed => report.jammed.extend(bodies),
-                Outcome::Approximate => any_large = true,
+            }
+            if island.is_large {
+                any_large = true;
+                island
+                    .bodies
+                    .iter()
+                    .for_each(|&body| self.bodies[body as usize].company = Company::Large);
             }
         }
         if any_large {
-            let is_approximate = |body: &u32| {
-                solver
-                    .island_of(*body)
-                    .is_some_and(|index| solver.island(index).outcome == Outcome::Approximate)
-            };
+            let is_large = |body: &u32| self.bodies[*body as usize].company == Company::Large;
             for (index, contact) in self.collisions.contacts().iter().enumerate() {
                 if contact.gap < -SINKING * contact.size {
                     // An overlap that this step takes out, as after an impact, is no failure.
@@ -189,13 +171,9 @@ impl World {
                         + row.relative_velocity(&moved.bodies).dot(&row.normal)
                             * self.settings.step;
                     if left < -SINKING * contact.size && row.compliance == 0.0 {
-                        report.unconverged.extend(
-                            contact
-                                .bodies
-                                .into_iter()
-                                .filter(is_approximate)
-                                .map(BodyId),
-                        );
+                        report
+                            .unconverged
+                            .extend(contact.bodies.into_iter().filter(is_large).map(BodyId));
                     }
                 }
             }
@@ -209,5 +187,26 @@ impl World {
             list.sort_unstable();
             list.dedup();
         }
+        report
+            .jammed
+            .iter()
+            .for_each(|body| self.bodies[body.index()].company = Company::Jammed);
+    }
+}
+
+/// What turns a force into the joint's effort.
+fn lever(joint: &LiveJoint, bodies: &[RigidBody]) -> f64 {
+    let reach = |side: usize| {
+        let body = &bodies[joint.design.bodies()[side] as usize];
+        if body.is_fixed() {
+            0.0
+        } else {
+            body.reach + joint.arms[side].norm()
+        }
+    };
+    if joint.design.kind.turns() {
+        reach(0).max(reach(1))
+    } else {
+        1.0
     }
 }

@@ -4,7 +4,8 @@
 use nalgebra::Vector3;
 use trunnion_ccp::{self as ccp, Row, Term, parts};
 
-use super::contacts::{SLOP, last_velocity, law_of};
+use super::contacts::{last_velocity, law_of};
+use super::gaps::SLOP;
 use crate::body::RigidBody;
 use crate::collision::Contact;
 use crate::rows::{Rows, implicit_spring};

@@ -3,6 +3,7 @@
 mod contacts;
 mod correct;
 mod forces;
+mod gaps;
 mod integrate;
 mod jam;
 mod joints;
@@ -15,8 +16,9 @@ mod sleep;
 use nalgebra::Vector3;
 use trunnion_ccp::{Problem, Solver, Spatial};
 
-pub(crate) use contacts::{SLOP, law_of};
+pub(crate) use contacts::law_of;
 pub(crate) use forces::potential_of_attraction;
+pub(crate) use gaps::{Company, SLOP};
 pub(crate) use pull::LivePull;
 pub use pull::Pull;
 pub use report::{StageTimes, StepError, StepReport};
@@ -43,7 +45,7 @@ impl World {
         self.add_attraction();
         self.build_problem(watch)?;
         self.solve(watch)?;
-        if self.stall_jammed_drives() {
+        if self.relieve_jams() {
             self.build_problem(watch)?;
             self.solve(watch)?;
         }

@@ -152,7 +152,7 @@ impl World {
                 shortest = shortest.min(body.rest.seconds);
             }
             if shortest >= PATIENCE
-                && matches!(island.outcome, Outcome::Converged | Outcome::Approximate)
+                && (island.outcome == Outcome::Converged || island.is_large)
                 && self.report.jammed.is_empty()
             {
                 self.scratch.sleepers.any = true;

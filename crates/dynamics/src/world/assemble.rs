@@ -93,7 +93,13 @@ impl World {
         self.close_joints();
         self.wake_all();
         // With equal masses, a heavy part follows a light one as readily as the reverse.
-        let heft = |_, body: &RigidBody| if body.is_fixed() { 1.0 } else { 1.0 / body.mass };
+        let heft = |_, body: &RigidBody| {
+            if body.is_fixed() {
+                1.0
+            } else {
+                1.0 / body.mass
+            }
+        };
         self.settle(heft, |world, rows| {
             let body = &world.bodies[id.index()];
             let arm = body.arm(&point);
@@ -115,7 +121,11 @@ impl World {
 
     /// Repeats the least movement that meets the joints and the rows that `wishes` adds.
     /// `heft` says how many times its mass each body counts.
-    fn settle(&mut self, heft: impl Fn(BodyId, &RigidBody) -> f64, wishes: impl Fn(&World, &mut Rows)) {
+    fn settle(
+        &mut self,
+        heft: impl Fn(BodyId, &RigidBody) -> f64,
+        wishes: impl Fn(&World, &mut Rows),
+    ) {
         let (mut problem, mut solver, mut corrections) =
             (Problem::default(), Solver::default(), Vec::new());
         let settings = SolverSettings {
@@ -127,8 +137,15 @@ impl World {
             problem.clear();
             corrections.clear();
             for (index, body) in (0..).zip(&self.bodies) {
-                let (free, heft) = (body.free_motion(&Vector3::zeros(), 0.0), heft(BodyId(index), body));
-                problem.bodies.push(trunnion_ccp::Body { inverse_mass: free.inverse_mass / heft, inverse_inertia: free.inverse_inertia / heft, velocity: Spatial::zeros() });
+                let (free, heft) = (
+                    body.free_motion(&Vector3::zeros(), 0.0),
+                    heft(BodyId(index), body),
+                );
+                problem.bodies.push(trunnion_ccp::Body {
+                    inverse_mass: free.inverse_mass / heft,
+                    inverse_inertia: free.inverse_inertia / heft,
+                    velocity: Spatial::zeros(),
+                });
             }
             let mut rows = Rows {
                 problem: &mut problem,

@@ -19,8 +19,25 @@ struct Piece {
 
 fn pieces() -> impl Strategy<Value = Vec<Piece>> {
     let three = |size: f64| [-size..size, -size..size, -size..size];
-    let piece = (0..4_u8, 0.5..20.0, three(3.0), three(0.3), three(3.0), 0..8_u8);
-    prop::collection::vec(piece.prop_map(|(form, mass, turn, velocity, spin, joint)| Piece { form, mass, turn, velocity, spin, joint }), 3..8)
+    let piece = (
+        0..4_u8,
+        0.5..20.0,
+        three(3.0),
+        three(0.3),
+        three(3.0),
+        0..8_u8,
+    );
+    prop::collection::vec(
+        piece.prop_map(|(form, mass, turn, velocity, spin, joint)| Piece {
+            form,
+            mass,
+            turn,
+            velocity,
+            spin,
+            joint,
+        }),
+        3..8,
+    )
 }
 
 /// The pieces start apart at the corners of a cube, and fly at its middle. Some are joined to the one before.
@@ -37,11 +54,23 @@ fn scatter(pieces: &[Piece], view: UnitQuaternion<f64>) -> (Bench, Vec<(BodyId, 
         let body = Body {
             velocity: view * (Vector3::from(piece.velocity) - corner * 4.0),
             angular_velocity: view * Vector3::from(piece.spin),
-            ..bench.solid(geometry.unwrap(), piece.mass, view * Isometry3::new(corner, piece.turn.into()))
+            ..bench.solid(
+                geometry.unwrap(),
+                piece.mass,
+                view * Isometry3::new(corner, piece.turn.into()),
+            )
         };
         let id = bench.world.add_body(&body);
-        if let (Some(kind), Some((base, _))) = ([JointKind::Spherical, JointKind::Revolute].get(piece.joint as usize), bodies.last()) {
-            bench.join(*kind, [*base, id], (bench.at(*base) + bench.at(id)) / 2.0, view * v(0.6, 0.0, 0.8));
+        if let (Some(kind), Some((base, _))) = (
+            [JointKind::Spherical, JointKind::Revolute].get(piece.joint as usize),
+            bodies.last(),
+        ) {
+            bench.join(
+                *kind,
+                [*base, id],
+                (bench.at(*base) + bench.at(id)) / 2.0,
+                view * v(0.6, 0.0, 0.8),
+            );
         }
         bodies.push((id, body));
     }
@@ -50,11 +79,18 @@ fn scatter(pieces: &[Piece], view: UnitQuaternion<f64>) -> (Bench, Vec<(BodyId, 
 }
 
 fn momenta(bench: &Bench, bodies: &[(BodyId, Body)]) -> [Vector3<f64>; 2] {
-    bodies.iter().fold([Vector3::zeros(); 2], |[linear, angular], (id, body)| {
-        let (state, mass) = (bench.world.body(*id), body.mass.as_ref().unwrap());
-        let (momentum, axes) = (state.velocity * mass.mass, state.pose.rotation);
-        [linear + momentum, angular + state.center_of_mass.cross(&momentum) + axes * (mass.inertia * (axes.inverse() * state.angular_velocity))]
-    })
+    bodies
+        .iter()
+        .fold([Vector3::zeros(); 2], |[linear, angular], (id, body)| {
+            let (state, mass) = (bench.world.body(*id), body.mass.as_ref().unwrap());
+            let (momentum, axes) = (state.velocity * mass.mass, state.pose.rotation);
+            [
+                linear + momentum,
+                angular
+                    + state.center_of_mass.cross(&momentum)
+                    + axes * (mass.inertia * (axes.inverse() * state.angular_velocity)),
+            ]
+        })
 }
 
 /// The greatest rise of the energy above its least value so far.

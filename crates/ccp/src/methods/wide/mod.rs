@@ -50,10 +50,6 @@ impl Wide {
         self.colours.clear();
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.colours.is_empty()
-    }
-
     fn used(&self) -> usize {
         self.colours.last().map_or(0, |last| last.end)
     }
@@ -203,21 +199,17 @@ impl Wide {
             .for_each(|batch| batch.impulse = batch.before);
     }
 
-    /// Appends each contact's index and impulse.
-    pub fn read(&self, impulses: &mut Vec<(u32, Vector3<f64>)>) {
-        for batch in &self.batches[..self.used()] {
-            let lanes = batch
-                .sources
-                .iter()
-                .take_while(|&&source| source != u32::MAX)
-                .enumerate();
-            impulses.extend(lanes.map(|(lane, &source)| {
+    /// Each contact's index and impulse.
+    pub fn impulses(&self) -> impl Iterator<Item = (u32, Vector3<f64>)> {
+        self.batches[..self.used()].iter().flat_map(|batch| {
+            let lanes = (0..LANES).take_while(|&lane| batch.sources[lane] != u32::MAX);
+            lanes.map(|lane| {
                 (
-                    source,
+                    batch.sources[lane],
                     Vector3::from_fn(|axis, _| batch.impulse[axis].0[lane]),
                 )
-            }));
-        }
+            })
+        })
     }
 }
 

@@ -1,0 +1,221 @@
+//! Solves one island by the chosen method. The plan of `Auto` is here.
+
+use super::size::Size;
+use super::sweeps::Goal;
+use super::{Answers, Run, apgd, lemke, newton, sweeps, wide};
+use crate::island::{Elimination, System};
+use crate::partition::Part;
+use crate::trace::Recorder;
+use crate::{Lanes, Method, Outcome, Settings, SolveError, Solved};
+
+/// With fewer contacts, colours fill too few lanes to be worth setting up.
+const LEAST_WIDE_CONTACTS: usize = 100;
+/// The most block products in the finish of a small island, which may be due at every step.
+const SMALL_EFFORT: usize = 600_000;
+/// The same for a wall, whose finish is seldom due. It is of no use with fewer steps than these.
+const WALL_EFFORT: usize = 8_000_000;
+const LEAST_WALL_STEPS: u32 = 25;
+
+/// What all islands of a solve have in common.
+#[derive(Clone, Copy)]
+pub struct Occasion<'a> {
+    pub settings: &'a Settings,
+    pub tracing: bool,
+    /// Whether there are so many islands that their time counts for more than their curves.
+    pub is_crowded: bool,
+    pub may_finish_walls: bool,
+}
+
+/// How one island's solve ended.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Ending {
+    pub outcome: Outcome,
+    pub solved: Solved,
+    pub is_large: bool,
+    /// Whether it is a wall that got the finish.
+    pub is_finished_wall: bool,
+}
+
+/// The memory with which one thread solves islands.
+#[derive(Clone, Debug, Default)]
+pub struct Workspace {
+    system: System,
+    joints: Elimination,
+    wide: wide::Wide,
+    sweeps: sweeps::Sweeps,
+    newton: newton::Newton,
+    apgd: apgd::Apgd,
+    recorder: Recorder,
+}
+
+/// One go at an island.
+#[derive(Clone, Copy)]
+enum Plan {
+    Sweeps(Goal),
+    SweepsThenFinish {
+        in_crowd: bool,
+    },
+    /// A finish alone, with the factors laid out already.
+    Finish {
+        steps: u32,
+    },
+    Newton,
+    Apgd,
+    Lemke,
+}
+
+impl Workspace {
+    pub fn solve(
+        &mut self,
+        part: &Part,
+        occasion: Occasion,
+        answers: &mut Answers,
+    ) -> Result<(), SolveError> {
+        let (settings, size) = (occasion.settings, Size::of(part));
+        let plan = match settings.method {
+            Method::Auto if size == Size::Small => Plan::SweepsThenFinish {
+                in_crowd: occasion.is_crowded,
+            },
+            Method::Auto => Plan::Sweeps(Goal::Calm { rows: part.size() }),
+            Method::GaussSeidel | Method::Jacobi => Plan::Sweeps(Goal::Tolerance),
+            Method::Apgd => Plan::Apgd,
+            Method::Newton => newton::check_size(part).map(|()| Plan::Newton)?,
+            Method::Lemke => lemke::check_size(part, settings).map(|()| Plan::Lemke)?,
+        };
+        self.recorder.start(occasion.tracing);
+        let (mut outcome, mut solved) = self.attempt(part, settings, plan);
+
+        let mut is_finished_wall = false;
+        let is_unfinished_wall = size == Size::Wall
+            && settings.method == Method::Auto
+            && outcome == Outcome::Unconverged;
+        if is_unfinished_wall && occasion.may_finish_walls && self.system.is_nearly_at_rest() {
+            is_finished_wall = true;
+            if let steps @ LEAST_WALL_STEPS.. = self.newton.plan(part, WALL_EFFORT) {
+                // From cold, as sweeps leave a self-stress that holds many contacts on the edge of slipping.
+                let sweeps = solved.iterations;
+                (outcome, solved) = self.attempt(
+                    part,
+                    &Settings {
+                        warm_start: 0.0,
+                        ..*settings
+                    },
+                    Plan::Finish { steps },
+                );
+                solved.iterations += sweeps;
+                if outcome != Outcome::Converged {
+                    self.recorder.start(occasion.tracing);
+                    (outcome, solved) = self.attempt(part, settings, plan);
+                }
+            }
+        }
+        answers.trace.merge(&self.recorder.trace);
+        if outcome == Outcome::Jammed {
+            self.recorder.start(false);
+            solved.residual = self
+                .attempt(
+                    part,
+                    &Settings::jammed(settings.friction),
+                    Plan::Sweeps(Goal::Tolerance),
+                )
+                .1
+                .residual;
+        }
+        self.joints.restore(&mut self.system);
+        answers.read(&self.system, &self.wide, part);
+        answers.islands.push(Ending {
+            outcome,
+            solved,
+            is_large: size != Size::Small,
+            is_finished_wall,
+        });
+        Ok(())
+    }
+
+    fn attempt(&mut self, part: &Part, settings: &Settings, plan: Plan) -> (Outcome, Solved) {
+        let scale = self.load(part, settings, matches!(plan, Plan::Sweeps(_)));
+        let solved = Solved {
+            residual: f64::INFINITY,
+            iterations: 0,
+        };
+        let mut run = Run {
+            system: &mut self.system,
+            settings,
+            recorder: &mut self.recorder,
+            scale,
+            solved,
+        };
+        let mut verdict = None;
+        match plan {
+            Plan::Sweeps(goal) => self.sweeps.run(&mut run, &mut self.wide, goal),
+            Plan::SweepsThenFinish { in_crowd } => {
+                self.newton.keep_start(run.system);
+                self.sweeps
+                    .run(&mut run, &mut self.wide, Goal::Handover { in_crowd });
+                // Sweeps leave redundant constraints with whatever share of a load came first; one Newton step evens it.
+                let is_uneven = if run.solved.iterations > 0 {
+                    run.system.units.len() > 1
+                } else {
+                    !run.starts_done()
+                };
+                if (is_uneven || !settings.accepts(run.solved.residual))
+                    && let steps @ 1.. = self.newton.plan(part, SMALL_EFFORT)
+                {
+                    verdict = self.newton.finish(&mut run, steps);
+                }
+            }
+            Plan::Finish { steps } => {
+                self.newton.keep_start(run.system);
+                run.solved.residual = run.residual(&run.system.measure(settings.friction));
+                verdict = self.newton.finish(&mut run, steps);
+            }
+            Plan::Newton => verdict = self.newton.solve(&mut run, part),
+            Plan::Apgd => self.apgd.solve(&mut run),
+            Plan::Lemke => verdict = Some(lemke::solve(&mut run)),
+        }
+        let by_residual = if settings.accepts(run.solved.residual) {
+            Outcome::Converged
+        } else {
+            Outcome::Unconverged
+        };
+        (verdict.unwrap_or(by_residual), run.solved)
+    }
+
+    /// Sets the island up at its warm start, and returns the residual's divisor.
+    fn load(&mut self, part: &Part, settings: &Settings, only_sweeps: bool) -> f64 {
+        let Self {
+            system,
+            joints,
+            wide,
+            ..
+        } = self;
+        system.load_bodies(part);
+        joints.clear();
+        if only_sweeps && settings.method == Method::Auto {
+            joints.load_rows(system, part, settings.warm_start);
+        } else {
+            system.load_rows(part, joints, settings.warm_start, |_| true);
+        }
+        let goes_wide = only_sweeps && part.contacts.len() >= LEAST_WIDE_CONTACTS;
+        wide.clear();
+        let mut load_contact = |source: u32| {
+            let impulse = part.problem.contacts[source as usize].impulse * settings.warm_start;
+            system.load_contact(part, joints, source, impulse);
+        };
+        if goes_wide {
+            wide.colour(part, joints);
+            wide.plain_contacts(part, settings.lanes == Lanes::Scalar)
+                .for_each(load_contact);
+        } else {
+            part.contacts
+                .iter()
+                .for_each(|&source| load_contact(source));
+        }
+        system.refresh_velocities();
+        let mut unloaded = system.measure_unloaded(settings.friction);
+        if goes_wide && settings.lanes != Lanes::Scalar {
+            unloaded = unloaded.with(wide.pack(part, system, settings));
+        }
+        system.scale(&unloaded)
+    }
+}
