@@ -134,14 +134,14 @@ impl System {
             .max(1e-100)
     }
 
-    /// Whether the constraints leave the bodies a tenth of the speed that they took, as they do a standing wall.
+    /// Whether the constraints leave the bodies under half of the speed that they took, as they do a standing wall.
     pub fn is_nearly_at_rest(&self) -> bool {
         let (mut left, mut taken) = (0.0, 0.0);
         for (body, slot) in self.bodies.iter().zip(&self.slots).skip(1) {
             left += slot.velocity.xyz().norm_squared() / body.inverse_mass;
             taken += (slot.velocity - body.velocity).xyz().norm_squared() / body.inverse_mass;
         }
-        left < 0.01 * taken
+        left < 0.25 * taken
     }
 
     /// `½ γᵀNγ + rᵀγ`, from `γᵀNγ = ΔvᵀMΔv`.

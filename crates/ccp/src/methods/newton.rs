@@ -20,6 +20,7 @@ const FIRST_SIGMA: [f64; 2] = [1e-4, 1e-3];
 const LEAST_SIGMA: f64 = 1e-10;
 /// After this many steps without progress, the iterate goes back to the centre with a firmer pull.
 const PATIENCE: u32 = 12;
+const EASY_ROUND: u32 = 3;
 /// The most factorisations of a finish. One or two are the rule, and an impact may take a hundred.
 const MOST_STEPS: usize = 200;
 /// The limit of the method by itself, on a heap whose factors fill in.
@@ -147,10 +148,12 @@ impl Newton {
                 if run.system.is_jammed(run.scale) {
                     return Some(Outcome::Jammed);
                 }
-                self.sigma = (self.sigma / 10.0).max(LEAST_SIGMA);
+                // A round that was hard shows the contacts' states to be changing, and is not made harder yet.
+                let slackening = if tries <= EASY_ROUND { 10.0 } else { 2.0 };
+                self.sigma = (self.sigma / slackening).max(LEAST_SIGMA);
                 self.refuge.clone_from(&run.system.impulses);
             } else if tries >= PATIENCE || !merit.is_finite() {
-                self.sigma = (30.0 * self.sigma).min(1.0);
+                self.sigma = (10.0 * self.sigma).min(1.0);
                 run.system.set_impulses(&self.refuge);
                 self.update_rates(run.system);
             } else {

@@ -3,7 +3,7 @@
 use nalgebra::{Isometry3, UnitQuaternion, Vector3};
 use proptest::prelude::*;
 use trunnion_dynamics::shape::Geometry;
-use trunnion_dynamics::{Body, BodyId, Friction, JointKind, Method, SolverSettings};
+use trunnion_dynamics::{Body, BodyId, Friction, Joint, JointKind, Method, SolverSettings};
 
 use crate::{Bench, v};
 
@@ -65,12 +65,18 @@ fn scatter(pieces: &[Piece], view: UnitQuaternion<f64>) -> (Bench, Vec<(BodyId, 
             [JointKind::Spherical, JointKind::Revolute].get(piece.joint as usize),
             bodies.last(),
         ) {
-            bench.join(
-                *kind,
-                [*base, id],
+            let frame = Joint::frame(
                 (bench.at(*base) + bench.at(id)) / 2.0,
                 view * v(0.6, 0.0, 0.8),
+                Some(view * Vector3::y()),
             );
+            let base = (*base, &bench.world.body(*base).pose);
+            bench.world.add_joint(Joint::as_drawn(
+                *kind,
+                base,
+                (id, &body.pose),
+                body.pose.inv_mul(&frame),
+            ));
         }
         bodies.push((id, body));
     }
@@ -149,7 +155,7 @@ proptest! {
         });
         for (id, _) in bodies {
             let miss = (view * plain.world.body(id).velocity - turned.world.body(id).velocity).norm();
-            prop_assert!(miss < 1e-5, "{miss} m/s");
+            prop_assert!(miss < 1e-5, "{method:?}, {friction:?}: {miss} m/s");
         }
     }
 }
