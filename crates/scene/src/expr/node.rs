@@ -11,6 +11,8 @@ pub(super) enum Node {
     Signal(Signal),
     /// The running total of an integral, by its slot.
     Total(usize),
+    /// The value of the nearest [`Op::Feedback`] around it.
+    Itself,
     Apply(Op, Arc<[Node]>),
 }
 
@@ -56,6 +58,8 @@ pub(super) enum Op {
     Table,
     /// Compiled to a [`Node::Total`] once the whole expression is known.
     Integral,
+    /// A value whose integrals use that value.
+    Feedback,
 }
 
 impl Default for Node {
@@ -87,6 +91,8 @@ impl Node {
             Self::Time => time,
             Self::Signal(signal) => signals.read(*signal),
             Self::Total(slot) => totals.get(*slot).copied().unwrap_or_default(),
+            // `with_totals` leaves none.
+            Self::Itself => f64::NAN,
             Self::Apply(op, arguments) => op.compute(arguments.len(), |at| {
                 arguments[at].eval(time, signals, totals)
             }),
@@ -108,14 +114,41 @@ impl Node {
                 integrands.push(integrand);
                 Self::Total(integrands.len() - 1)
             }
-            Self::Apply(op, arguments) => Self::Apply(
-                *op,
-                arguments
-                    .iter()
-                    .map(|node| node.with_totals(integrands))
-                    .collect(),
-            ),
+            Self::Apply(Op::Feedback, arguments) => {
+                let first = integrands.len();
+                let value = arguments[0].with_totals(integrands);
+                for integrand in &mut integrands[first..] {
+                    *integrand = integrand.with_itself_as(&value);
+                }
+                value
+            }
+            _ => self.map(|node| node.with_totals(integrands)),
+        }
+    }
+
+    fn with_itself_as(&self, value: &Self) -> Self {
+        match self {
+            Self::Itself => value.clone(),
+            _ => self.map(|node| node.with_itself_as(value)),
+        }
+    }
+
+    /// The same operation on changed arguments.
+    fn map(&self, change: impl FnMut(&Self) -> Self) -> Self {
+        match self {
+            Self::Apply(op, arguments) => Self::Apply(*op, arguments.iter().map(change).collect()),
             _ => self.clone(),
+        }
+    }
+
+    /// How often it names itself, not counting what lies within the operations `except`.
+    pub fn self_uses(&self, except: &[Op]) -> usize {
+        match self {
+            Self::Itself => 1,
+            Self::Apply(op, arguments) if !except.contains(op) => {
+                arguments.iter().map(|node| node.self_uses(except)).sum()
+            }
+            _ => 0,
         }
     }
 }
@@ -165,7 +198,7 @@ impl Op {
             Self::Clamp => lesser(greater(x, arg(1)), arg(2)),
             Self::Smoothstep => smoothstep(x, arg(1), arg(2)),
             Self::Table => interpolate(x, (1..count).step_by(2).map(|at| (arg(at), arg(at + 1)))),
-            Self::Integral => x,
+            Self::Integral | Self::Feedback => x,
         }
     }
 }

@@ -29,6 +29,26 @@ impl Term {
         Self::leaf(Node::Time, Type::TIME)
     }
 
+    /// What a probe's name means within its own expression, until [`Self::fed_back`].
+    pub fn itself() -> Self {
+        Self::leaf(Node::Itself, Type::UNKNOWN)
+    }
+
+    /// This term as the value that [`Self::itself`] stands for. Only an integral can close that circle.
+    pub fn fed_back(self) -> Result<Self, Problem> {
+        if self.node.self_uses(&[Op::Feedback, Op::Integral]) > 0 {
+            return Err(Problem::error("it uses itself outside an `integral`")
+                .advise("A probe `s` that follows `a` smoothly is `integral((a - s) / 0.1 s)`."));
+        }
+        match self.node.self_uses(&[Op::Feedback]) {
+            0 => Ok(self),
+            uses => {
+                let operations = self.operations.saturating_mul(1 + uses);
+                Self::apply(Op::Feedback, vec![Self { operations, ..self }])
+            }
+        }
+    }
+
     fn leaf(node: Node, kind: Type) -> Self {
         Self {
             node,
@@ -132,6 +152,7 @@ fn result_type(op: Op, arguments: &[Term]) -> Result<Type, Problem> {
         Atan2 => common(arguments).and(Ok(Type::RADIANS)),
         Table => table(arguments),
         Integral => Ok(first.kind.integrated()),
+        Feedback => Ok(first.kind),
     }
 }
 

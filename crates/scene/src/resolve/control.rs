@@ -10,39 +10,31 @@ use crate::{
 };
 
 impl Resolver<'_> {
-    pub(super) fn inputs(&mut self) {
-        let named: Vec<_> = self
-            .instances
-            .iter()
-            .flat_map(|instance| self.named(instance, "inputs"))
-            .collect();
-        for declared in &named {
-            let fields = declared.fields(&self.names, self.log);
-            let (mut input, kind) = input(&fields, declared);
-            let rules = Quantity {
-                live: true,
-                ..fields.rules("default")
-            };
-            let given = self.given(declared).and_then(|(scope, value)| {
-                scope.check(value, repeatable(scope.term(value, rules, kind)?))
-            });
-            if let Some(value) = given.as_ref().and_then(Term::constant) {
-                input.default = value;
-                input.range = [input.range[0].min(value), input.range[1].max(value)];
-            }
-            // An input that is given a changing value is only a name for that value: it has no slider.
-            let driven = given.filter(|term| term.constant().is_none());
-            self.names
-                .driven
-                .extend(driven.as_ref().map(|_| declared.name.clone()));
-            let id = Id::new(self.model.inputs.len());
-            if self.declare(declared, driven.is_none().then_some(Part::Input(id))) {
-                let term = driven.unwrap_or_else(|| {
-                    Term::signal(Signal::Input(self.model.inputs.push(input)), kind)
-                });
-                self.names.terms.insert(declared.name.clone(), term.named());
-            }
+    pub(super) fn input(&mut self, declared: &Declared) {
+        let fields = declared.fields(&self.names, self.log);
+        let (mut input, kind) = input(&fields, declared);
+        let rules = Quantity {
+            live: true,
+            ..fields.rules("default")
+        };
+        let given = self.given(declared).and_then(|(scope, value)| {
+            scope.check(value, repeatable(scope.term(value, rules, kind)?))
+        });
+        if let Some(value) = given.as_ref().and_then(Term::constant) {
+            input.default = value;
+            input.range = [input.range[0].min(value), input.range[1].max(value)];
         }
+        // An input that is given a changing value is only a name for that value: it has no slider.
+        let driven = given.filter(|term| term.constant().is_none());
+        let term = driven.unwrap_or_else(|| {
+            let id = self.model.inputs.push(input);
+            self.names.driven.remove(&declared.name);
+            self.names
+                .parts
+                .insert(declared.name.clone(), Some(Part::Input(id)));
+            Term::signal(Signal::Input(id), kind)
+        });
+        self.names.terms.insert(declared.name.clone(), term.named());
     }
 
     /// Reads the scene's own programs. Those of its components run only when opened alone.

@@ -25,7 +25,8 @@ pub(crate) struct Lookup<'a> {
 pub(crate) type NamedSignal = (&'static str, &'static str, Term);
 
 impl<'a> Lookup<'a> {
-    fn full<'n>(&self, name: &'n str) -> Cow<'n, str> {
+    /// The name as the whole scene knows it.
+    pub fn full<'n>(&self, name: &'n str) -> Cow<'n, str> {
         if self.prefix.is_empty() {
             name.into()
         } else {

@@ -12,7 +12,9 @@ mod geometry;
 mod joint;
 mod log;
 mod lookup;
+mod order;
 mod parameter;
+mod probe;
 mod quantity;
 mod refresh;
 mod scope;
@@ -140,8 +142,7 @@ impl Resolver<'_> {
         self.note_positions(&joints);
         self.model.couplings = self.read_all(&couplings, joint::coupling);
         self.note_coupled_positions();
-        self.inputs();
-        self.probes();
+        self.inputs_and_probes();
 
         self.model.bodies = self.read_all(&bodies, body::body);
         self.model.points = self.read_all(&points, body::point);

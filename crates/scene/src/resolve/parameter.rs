@@ -1,10 +1,10 @@
-//! Parameters and probes: names for expressions, which may use each other in any order.
+//! Parameters, and the values that they and inputs are given from outside their file.
 
-use std::{collections::HashMap, sync::Arc};
+use std::sync::Arc;
 
 use super::{Declared, Instance, Resolver, Scope};
 use crate::{
-    expr::{Term, Token, Type, tokens},
+    expr::{Term, Type},
     schema::SOLVER,
     *,
 };
@@ -57,7 +57,8 @@ impl Resolver<'_> {
     pub(super) fn given<'a>(&'a self, declared: &'a Declared) -> Option<(Scope<'a>, &'a Value)> {
         let instance = &declared.instance;
         if let Some(given) = self.overridden(&declared.name) {
-            return Some((Scope::new(instance, &self.names, self.log), &given.value));
+            let scene = Scope::new(&self.instances[0], &self.names, self.log);
+            return Some((scene, &given.value));
         }
         let name = &declared.name[instance.prefix.len()..];
         let mut arguments = instance.arguments(&self.names, self.log);
@@ -112,117 +113,4 @@ impl Resolver<'_> {
             }
         }
     }
-
-    pub(super) fn probes(&mut self) {
-        // Inner ones first, so that outer ones can use them. Only the scene's own are listed.
-        for instance in self.instances.clone().iter().rev() {
-            let (named, is_root) = (self.named(instance, "probes"), instance.component.is_none());
-            let declared: Vec<_> = match is_root {
-                true => self.declare_each(named, 0, Part::Probe),
-                false => named
-                    .into_iter()
-                    .filter(|probe| self.declare(probe, None))
-                    .collect(),
-            };
-            for at in self.in_order_of_use(&declared) {
-                let fields = declared[at].fields(&self.names, self.log);
-                let term = fields.get("value").and_then(|value| {
-                    fields
-                        .scope
-                        .term(value, fields.rules("value"), Type::NUMBER)
-                });
-                self.names
-                    .terms
-                    .extend(term.map(|term| (declared[at].name.clone(), term.named())));
-            }
-            for probe in declared.iter().filter(|_| is_root) {
-                let value = self
-                    .names
-                    .terms
-                    .get(&probe.name)
-                    .map(Term::finish)
-                    .unwrap_or_default();
-                self.model.probes.push(Probe {
-                    name: probe.name.clone(),
-                    place: probe.place(),
-                    value,
-                });
-            }
-        }
-    }
-
-    /// The records' indices, each after those that it uses. Those that use themselves are reported and left out.
-    fn in_order_of_use(&self, declared: &[Declared]) -> Vec<usize> {
-        let own_name = |at: usize| &declared[at].name[declared[at].instance.prefix.len()..];
-        let indices: HashMap<_, _> = (0..declared.len()).map(|at| (own_name(at), at)).collect();
-        let uses = |record: &Declared| -> Vec<usize> {
-            let fields = record.fields(&self.names, self.log);
-            let ends = fields.get("range").into_iter().flat_map(Value::items);
-            let values = ends
-                .chain(fields.get("value"))
-                .chain(self.overridden(&record.name).map(|given| &given.value));
-            let used = |text: &str| -> Vec<usize> {
-                let named = |(token, _)| {
-                    if let Token::Name(name) = token {
-                        indices.get(name).copied()
-                    } else {
-                        None
-                    }
-                };
-                tokens(text)
-                    .unwrap_or_default()
-                    .into_iter()
-                    .filter_map(named)
-                    .collect()
-            };
-            values
-                .filter_map(Value::as_text)
-                .flat_map(|text| used(&text))
-                .collect()
-        };
-        let uses: Vec<_> = declared.iter().map(uses).collect();
-        let (order, circular) = dependency_order(&uses);
-        for (user, used) in circular {
-            let cause = format!(
-                "it uses `{}`, which in the end uses `{}` itself",
-                own_name(used),
-                own_name(user)
-            );
-            declared[user]
-                .fields(&self.names, self.log)
-                .reject::<()>("value", Problem::error(cause));
-        }
-        order
-    }
-}
-
-/// A depth-first order of the items, each after those that it uses, and the uses that close a circle.
-fn dependency_order(uses: &[Vec<usize>]) -> (Vec<usize>, Vec<(usize, usize)>) {
-    #[derive(Clone, Copy, PartialEq)]
-    enum State {
-        New,
-        Open,
-        Done,
-    }
-    let mut states = vec![State::New; uses.len()];
-    let (mut order, mut circular) = (Vec::new(), Vec::new());
-    let mut stack: Vec<_> = (0..uses.len()).rev().map(|item| (item, 0)).collect();
-    while let Some((item, next)) = stack.pop() {
-        if next == 0 && states[item] != State::New {
-            continue;
-        }
-        states[item] = State::Open;
-        match uses[item].get(next) {
-            Some(&used) if states[used] == State::Open => {
-                circular.push((item, used));
-                states[item] = State::Done;
-            }
-            Some(&used) => stack.extend([(item, next + 1), (used, 0)]),
-            None => {
-                order.push(item);
-                states[item] = State::Done;
-            }
-        }
-    }
-    (order, circular)
 }

@@ -189,3 +189,40 @@ fn patterns_past_the_limit_are_refused_without_being_built() {
     assert_only(&document, "limit of 500000 placed components");
     assert!(document.model().components.is_empty());
 }
+
+/// Two pendulums, a parameter and two probes, with values replaced as by `--set`.
+fn pair_with(settings: &[&str]) -> Document {
+    let text = scene(
+        r#"parameters: [(name: "drop", value: "4 m")],
+           components: [(name: "p", file: "pendulum.ron"), (name: "q", file: "pendulum.ron")],
+           probes: [(name: "is_low", value: "p.height < -1 m"), (name: "effort", value: "2 * p.push")]"#,
+    );
+    let folder = folder(&[("main.ron", &text), ("pendulum.ron", PENDULUM)]);
+    let overrides: Vec<Override> = settings.iter().map(|text| text.parse().unwrap()).collect();
+    Document::open_with(folder.path().join("main.ron"), &overrides).unwrap()
+}
+
+#[test]
+fn an_override_uses_the_names_of_the_whole_scene() {
+    let model = sound(&pair_with(&["p.drop=drop / 2", "p.radius=p.drop / 4"]));
+    let bob = body(&model, "p.bob");
+    assert_near(bob.pose.translation.vector, [0.0, 0.0, -2.0]);
+    assert_eq!(bob.shapes[0].geometry, Geometry::Sphere { radius: 0.5 });
+
+    let height = Signal::Body(model.find_body("p.bob").unwrap(), BodySignal::Position(2));
+    for settings in [
+        &["p.push=p.bob.z < 3"][..],
+        &["p.push=is_low"],
+        &["p.push=q.push", "q.push=is_low"],
+    ] {
+        let push = sound(&pair_with(settings)).compile("p.push").unwrap();
+        assert_eq!(push.signals(), [height], "{settings:?}");
+    }
+}
+
+#[test]
+fn an_input_cannot_be_set_to_what_depends_on_it() {
+    for setting in ["p.push=1 - p.push", "p.push=effort"] {
+        assert_only(&pair_with(&[setting]), "in the end uses");
+    }
+}

@@ -273,3 +273,31 @@ fn names_complete_up_to_the_next_dot() {
     assert_eq!(complete("pivot.p"), ["pivot.position", "pivot.power"]);
     assert_eq!(complete("sq"), ["sqrt("]);
 }
+
+#[test]
+fn a_probe_that_names_itself_in_an_integral_is_a_first_order_lag() {
+    let model = crate::load(
+        r#"inputs: [(name: "stick")],
+           probes: [(name: "twice", value: "integral((once - twice) / 0.5 s)"),
+                    (name: "once", value: "1 + integral((stick - once) / 0.5 s)")]"#,
+    );
+    // From 1 toward 3: once = 3 − 2 e^(−x) and twice = 3 − (3 + 2x) e^(−x), with x = t / 0.5 s.
+    let decay = (-2.0_f64).exp();
+    for (name, expected) in [("once", 3.0 - 2.0 * decay), ("twice", 3.0 - 7.0 * decay)] {
+        let lag = model.compile(name).unwrap();
+        let mut totals = vec![0.0; lag.integral_count()];
+        let held = At {
+            time: 1.0,
+            signal: 3.0,
+        };
+        (0..10_000).for_each(|_| lag.advance(&held, 1e-4, &mut totals));
+        let found = lag.eval(&held, &totals);
+        assert!((found - expected).abs() < 1e-3, "{name} is {found}");
+    }
+}
+
+#[test]
+fn a_probe_cannot_name_itself_outside_an_integral() {
+    let text = crate::scene(r#"probes: [(name: "lag", value: "lag + integral(1 - lag)")]"#);
+    crate::assert_only(&Document::from_text(&text), "outside an `integral`");
+}
