@@ -3,10 +3,10 @@
 
 mod curve;
 
-use std::sync::Arc;
+use std::{path::Path, sync::Arc};
 
 pub use curve::Curve;
-use trunnion_scene::{Document, Model};
+use trunnion_scene::{Document, Model, Override};
 use trunnion_sim::Simulation;
 
 /// The default gravity, in m/s².
@@ -27,6 +27,16 @@ pub fn model(fields: &str) -> Arc<Model> {
 #[track_caller]
 pub fn start(fields: &str) -> Simulation {
     Simulation::new(model(fields)).expect("the scene builds")
+}
+
+/// An example at time zero, with values replaced as by `--set`.
+#[track_caller]
+pub fn example(name: &str, settings: &[&str]) -> Simulation {
+    let parse = |text: &&str| text.parse().expect("the setting is sound");
+    let overrides: Vec<Override> = settings.iter().map(parse).collect();
+    let scenes = Path::new(env!("CARGO_MANIFEST_DIR")).join("../scenes");
+    let document = Document::open_with(scenes.join(name), &overrides);
+    Simulation::of(&document.expect("the file is there")).expect("the scene builds")
 }
 
 /// Runs a scene with these fields, and gives a curve for each expression.

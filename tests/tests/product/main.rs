@@ -1,6 +1,7 @@
 //! Whole-product tests: scenes in RON, run through the library, against values from physics.
 
 mod allocation;
+mod benchmark;
 mod check;
 mod contact;
 mod controls;

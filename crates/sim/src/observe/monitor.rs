@@ -2,8 +2,6 @@
 
 use std::mem::take;
 
-use trunnion_dynamics::StageTimes;
-
 use super::energy::{self, Ledger};
 use crate::bulk::{BulkWatch, Interest};
 use crate::lab::Curve;
@@ -92,7 +90,7 @@ impl Monitor {
         let report = simulation.machine.world.report();
         self.times.push(simulation.time());
         self.residuals.push(report.residual);
-        for (sum, (_, seconds)) in self.stage_seconds.iter_mut().zip(stages(&report.times)) {
+        for (sum, (_, seconds)) in self.stage_seconds.iter_mut().zip(simulation.stage_times()) {
             *sum += seconds;
         }
         for watch in &mut self.watches {
@@ -155,7 +153,7 @@ impl Monitor {
     fn sum_up(&mut self, simulation: &Simulation) {
         let step = simulation.steps();
         if !self.times.is_empty() {
-            let names = stages(&StageTimes::default()).map(|(name, _)| name);
+            let names = simulation.stage_times().map(|(name, _)| name);
             let means = take(&mut self.stage_seconds).map(|sum| sum / self.times.len() as f64);
             let alerts = take(&mut self.tally)
                 .alerts()
@@ -175,16 +173,20 @@ impl Monitor {
     }
 }
 
-fn stages(times: &StageTimes) -> [(&'static str, f64); 6] {
-    [
-        ("forces", times.forces),
-        ("collision", times.collision),
-        ("rows", times.rows),
-        ("solve", times.solve),
-        ("stabilization", times.stabilization),
-        ("integration", times.integration),
-    ]
-    .map(|(name, time)| (name, time.as_secs_f64()))
+impl Simulation {
+    /// The name of each stage of the last step, and the seconds that it took to compute.
+    pub fn stage_times(&self) -> [(&'static str, f64); 6] {
+        let times = self.machine.world.report().times;
+        [
+            ("forces", times.forces),
+            ("collision", times.collision),
+            ("rows", times.rows),
+            ("solve", times.solve),
+            ("stabilization", times.stabilization),
+            ("integration", times.integration),
+        ]
+        .map(|(name, time)| (name, time.as_secs_f64()))
+    }
 }
 
 fn series(watch: &mut Watch, simulation: &Simulation) -> Series {

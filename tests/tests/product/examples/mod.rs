@@ -4,20 +4,9 @@ mod classics;
 mod forklift;
 mod machines;
 
-use std::path::Path;
-
-use trunnion_scene::{Document, Override, builtin};
+use trunnion_scene::builtin;
 use trunnion_sim::Simulation;
-
-/// An example at time zero, with values replaced as by `--set`.
-#[track_caller]
-fn example(name: &str, settings: &[&str]) -> Simulation {
-    let parse = |text: &&str| text.parse().expect("the setting is sound");
-    let overrides: Vec<Override> = settings.iter().map(parse).collect();
-    let scenes = Path::new(env!("CARGO_MANIFEST_DIR")).join("../scenes");
-    let document = Document::open_with(scenes.join(name), &overrides);
-    Simulation::of(&document.expect("the file is there")).expect("the scene builds")
-}
+use trunnion_tests::example;
 
 /// The present value of an expression.
 #[track_caller]

@@ -1,0 +1,132 @@
+//! Times scenes whose accuracy is checked, and the sweep by itself. It prints Markdown tables.
+
+mod cases;
+mod heap;
+mod scenes;
+mod sweep;
+
+use std::{env, num::NonZero, process::ExitCode, thread};
+
+use cases::Case;
+use trunnion_scene::Override;
+
+const USAGE: &str = "\
+Usage: benchmark [CASE:SIZE]... [--threads N,N] [--set solver.FIELD=VALUE]...
+
+  pile:N    N spheres of 26 mm settle in a box, sixteen layers high
+  pack:N    N spheres of 3.2 m settle in a box of 20 m
+  wall:N    a triangular wall stands, with N cubes in its lowest row
+  fleet:N   N trucks lift their pallets and drive off
+  sweep:N   the sweep alone, on a bed of about N contacts
+
+Exit status: 0 every check holds, 1 one does not, 2 bad arguments.";
+
+const DEFAULT_CASES: &str = "pack:220 pile:1000 pile:3000 wall:30 fleet:25 fleet:100 \
+                             sweep:10000 sweep:1000000";
+
+#[derive(Default)]
+struct Plan {
+    cases: Vec<(Case, usize)>,
+    /// The sizes of the beds to sweep.
+    beds: Vec<usize>,
+    threads: Vec<usize>,
+    settings: Vec<Override>,
+}
+
+impl Plan {
+    fn read(mut arguments: impl Iterator<Item = String>) -> Result<Self, String> {
+        let mut plan = Self::default();
+        while let Some(argument) = arguments.next() {
+            let mut value = || arguments.next().unwrap_or_default();
+            match &*argument {
+                "--threads" => {
+                    plan.threads = value().split(',').map(count).collect::<Result<_, _>>()?
+                }
+                "--set" => plan
+                    .settings
+                    .push(value().parse().map_err(|problem| format!("{problem}"))?),
+                case => plan.add(case)?,
+            }
+        }
+        if plan.cases.is_empty() && plan.beds.is_empty() {
+            let mut defaults = DEFAULT_CASES.split_whitespace();
+            defaults.try_for_each(|case| plan.add(case))?;
+        }
+        if plan.threads.is_empty() {
+            plan.threads = vec![1, thread::available_parallelism().map_or(1, NonZero::get)];
+            plan.threads.dedup();
+        }
+        Ok(plan)
+    }
+
+    fn add(&mut self, case: &str) -> Result<(), String> {
+        let (name, size) = case.split_once(':').unwrap_or((case, ""));
+        match cases::ALL.into_iter().find(|case| case.name == name) {
+            Some(case) => self.cases.push((case, count(size)?)),
+            None if name == "sweep" => self.beds.push(count(size)?),
+            None => return Err(format!("there is no case `{name}`")),
+        }
+        Ok(())
+    }
+
+    /// Returns whether every check holds.
+    fn run(&self) -> Result<bool, String> {
+        let mut runs = Vec::new();
+        for &(case, size) in &self.cases {
+            for &threads in &self.threads {
+                eprintln!("{}:{size}, threads: {threads}", case.name);
+                runs.push(scenes::Run::new(case, size, threads, &self.settings)?);
+            }
+        }
+        print_table(
+            "Scenes",
+            &scenes::TOTALS,
+            runs.iter().map(scenes::Run::totals),
+        );
+        print_table(
+            "Milliseconds a step, by stage",
+            &scenes::STAGES,
+            runs.iter().map(scenes::Run::stages),
+        );
+        let sweeps = self.beds.iter().flat_map(|&contacts| {
+            let row = move |&threads| sweep::row(contacts, threads);
+            self.threads.iter().map(row)
+        });
+        print_table("The sweep", &sweep::COLUMNS, sweeps);
+        Ok(runs.iter().all(scenes::Run::holds))
+    }
+}
+
+fn count(text: &str) -> Result<usize, String> {
+    let parsed = text.parse().map(NonZero::get);
+    parsed.map_err(|_| format!("expected a whole number above zero, found `{text}`"))
+}
+
+fn print_table<const N: usize>(
+    title: &str,
+    columns: &[&str; N],
+    rows: impl Iterator<Item = [String; N]>,
+) {
+    let mut rows = rows.peekable();
+    if rows.peek().is_some() {
+        println!("### {title}\n\n| {} |", columns.join(" | "));
+        println!("|{}", " --- |".repeat(N));
+        rows.for_each(|row| println!("| {} |", row.join(" | ")));
+        println!();
+    }
+}
+
+fn main() -> ExitCode {
+    if env::args().any(|argument| argument == "--help") {
+        println!("{USAGE}");
+        return ExitCode::SUCCESS;
+    }
+    match Plan::read(env::args().skip(1)).and_then(|plan| plan.run()) {
+        Ok(true) => ExitCode::SUCCESS,
+        Ok(false) => ExitCode::FAILURE,
+        Err(message) => {
+            eprintln!("{message}\n\n{USAGE}");
+            ExitCode::from(2)
+        }
+    }
+}

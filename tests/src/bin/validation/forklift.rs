@@ -1,0 +1,59 @@
+//! The joint error of a forklift that picks up a pallet and drives off with it.
+
+use trunnion_tests::{example, record};
+
+use crate::axis::Axis;
+use crate::chart::{Chart, Figures, Line};
+
+const DURATION: f64 = 20.0;
+/// Each point of a curve is the worst of so many steps.
+const WINDOW: usize = 20;
+
+pub fn joint_error() -> Figures {
+    let sweeps = [
+        "solver.method=GaussSeidel",
+        "solver.tolerance=0",
+        "solver.stabilization=Factor",
+    ];
+    let runs = [(20, 0), (80, 0), (20, 1), (80, 1)].map(|(count, warm)| {
+        let chosen = [
+            format!("solver.iterations={count}"),
+            format!("solver.warm_start={warm}"),
+        ];
+        let label = format!("{count} sweeps, {}", ["from zero", "warm start"][warm]);
+        gaps(label, &[&sweeps[..], &[&chosen[0], &chosen[1]]].concat())
+    });
+    let chart = Chart {
+        title: "The widest gap in any of the forklift's six joints",
+        x: Axis::linear("Time, s", DURATION, 4),
+        y: Axis::decades("Gap, mm", -7, 1),
+        curves: runs
+            .into_iter()
+            .chain([gaps("Auto, the default".to_owned(), &[])])
+            .collect(),
+    };
+    vec![("forklift-joints", chart)]
+}
+
+fn gaps(label: String, solver: &[&str]) -> Line {
+    // The papers' truck carries a bare pallet, so the crate is as light as the scene allows.
+    let mut simulation = example(
+        "forklift.ron",
+        &[&["program=fetch", "load=50 kg"], solver].concat(),
+    );
+    let joints = simulation.model().joints.iter();
+    let gaps: Vec<_> = joints.map(|joint| format!("{}.gap", joint.name)).collect();
+    let [gap] = record(
+        &mut simulation,
+        DURATION,
+        [&format!("max({})", gaps.join(", "))],
+    );
+    let worst = |window: &[(f64, f64)]| {
+        let widest = window.iter().map(|sample| sample.1).fold(0.0, f64::max);
+        (window[WINDOW - 1].0, 1e3 * widest)
+    };
+    (
+        label,
+        gap.samples[1..].chunks_exact(WINDOW).map(worst).collect(),
+    )
+}

@@ -1,0 +1,173 @@
+//! Tasora and Anitescu's dense packing of 220 spheres.
+
+use std::sync::Arc;
+
+use trunnion_scene::{Method, Solver};
+use trunnion_sim::lab::{Lab, Start};
+use trunnion_sim::{Command, Simulation};
+use trunnion_tests::{example, record};
+
+use crate::axis::Axis;
+use crate::chart::{Chart, Figures, Line};
+
+const SCENE: &str = "sphere_packing.ron";
+/// How long the spheres take to come to rest, in seconds.
+const SETTLING: f64 = 15.0;
+const SWEEPS: usize = 300;
+/// The step and the stabilization of the papers: every solve starts from zero, and closes every gap.
+const AS_PUBLISHED: [&str; 2] = ["solver.warm_start=0", "solver.stabilization=Factor"];
+
+fn settled(count: usize) -> Simulation {
+    let mut simulation = example(SCENE, &[&format!("count={count}")]);
+    record(&mut simulation, SETTLING, []);
+    simulation
+}
+
+/// The step after settling, solved from zero in many ways.
+pub fn convergence() -> Figures {
+    let simulation = settled(220);
+    let lab = Lab::freeze(&simulation);
+    let plain = Solver {
+        iterations: Some(SWEEPS),
+        tolerance: 0.0,
+        ..simulation.model().solver
+    };
+    let with = |method, omega, lambda| Solver {
+        method,
+        omega: Some(omega),
+        lambda,
+        ..plain
+    };
+    let (seidel, jacobi) = (Method::GaussSeidel, Method::Jacobi);
+
+    let omegas = [0.2, 0.5, 1.0, 1.5, 1.8, 1.95]
+        .map(|omega| solve(&lab, format!("ω = {omega}"), with(seidel, omega, 1.0)));
+    let lambdas = [1.0, 0.9, 0.8, 0.6]
+        .map(|lambda| solve(&lab, format!("λ = {lambda}"), with(seidel, 1.95, lambda)));
+    let heights = [55, 110, 220, 440].map(|count| {
+        solve(
+            &Lab::freeze(&settled(count)),
+            format!("{count} spheres"),
+            plain,
+        )
+    });
+    let methods = [
+        ("Jacobi, ω = 0.2", with(jacobi, 0.2, 1.0)),
+        ("Jacobi, ω = 0.4", with(jacobi, 0.4, 1.0)),
+        ("Jacobi, ω = 0.6", with(jacobi, 0.6, 1.0)),
+        ("Gauss-Seidel, ω = 1", plain),
+        (
+            "The same with momentum",
+            Solver {
+                momentum: Some(true),
+                ..plain
+            },
+        ),
+        ("APGD", with(Method::Apgd, 1.0, 1.0)),
+    ];
+    let methods = methods.map(|(label, solver)| solve(&lab, label.to_owned(), solver));
+    let chart = |title, curves: &[Line]| Chart {
+        title,
+        x: Axis::linear("Sweeps", SWEEPS as f64, 6),
+        y: Axis::decades("Largest violation, m/s", -6, 0),
+        curves: curves.to_vec(),
+    };
+    vec![
+        (
+            "packing-omega",
+            chart("Gauss-Seidel on 220 spheres, by step length", &omegas),
+        ),
+        (
+            "packing-lambda",
+            chart("Smoothing a ragged sweep, at ω = 1.95", &lambdas),
+        ),
+        (
+            "packing-height",
+            chart("Gauss-Seidel, by the height of the stack", &heights),
+        ),
+        (
+            "packing-methods",
+            chart("Jacobi against Gauss-Seidel on 220 spheres", &methods),
+        ),
+    ]
+}
+
+fn solve(lab: &Lab, label: String, solver: Solver) -> Line {
+    let curve = lab
+        .solve(&solver, Start::Cold)
+        .expect("the method takes this step");
+    let points = curve
+        .points
+        .iter()
+        .map(|point| (point.iteration as f64, point.violation));
+    (label, points.collect())
+}
+
+/// The overlap that the settled packing sinks to, with each step and number of sweeps.
+pub fn overlap() -> Figures {
+    let simulation = settled(220);
+    let (steps, sweeps) = (
+        [2.5, 5.0, 10.0, 20.0, 40.0],
+        [10.0, 20.0, 40.0, 80.0, 160.0],
+    );
+    let sunk = |step: f64, sweeps: f64, more: &[&str]| {
+        let chosen = [
+            format!("solver.step={step} ms"),
+            format!("solver.iterations={sweeps}"),
+        ];
+        deepest_overlap(
+            simulation.clone(),
+            &[&[&*chosen[0], &chosen[1]], more].concat(),
+        )
+    };
+    let by_step = |count| {
+        (
+            format!("{count} sweeps"),
+            steps
+                .map(|step| (step, sunk(step, count, &AS_PUBLISHED)))
+                .to_vec(),
+        )
+    };
+    let by_sweeps = |(label, more): (&str, &[&str])| {
+        (
+            label.to_owned(),
+            sweeps
+                .map(|count| (count, sunk(10.0, count, more)))
+                .to_vec(),
+        )
+    };
+    let starts = [
+        ("From zero, as published", &AS_PUBLISHED[..]),
+        (
+            "Warm start 0.9",
+            &["solver.warm_start=0.9", AS_PUBLISHED[1]],
+        ),
+        ("Auto, the default", &["solver.method=Auto"]),
+    ];
+    let y = Axis::decades("Deepest overlap, mm", -3, 3);
+    let step = Chart {
+        title: "Overlap against the step, each solve from zero",
+        x: Axis::ratios("Step, ms", &steps),
+        y: y.clone(),
+        curves: [20.0, 80.0].map(by_step).into(),
+    };
+    let count = Chart {
+        title: "Overlap against the sweeps, at a step of 10 ms",
+        x: Axis::ratios("Most sweeps a step", &sweeps),
+        y,
+        curves: starts.map(by_sweeps).into(),
+    };
+    vec![("overlap-step", step), ("overlap-sweeps", count)]
+}
+
+/// In millimetres, over the last 100 of 400 steps with these settings.
+fn deepest_overlap(mut simulation: Simulation, settings: &[&str]) -> f64 {
+    let model = Arc::clone(example(SCENE, settings).model());
+    let step = model.solver.step;
+    simulation
+        .apply(Command::Replace(model))
+        .expect("only the solver changes");
+    record(&mut simulation, 300.0 * step, []);
+    let [overlap] = record(&mut simulation, 100.0 * step, ["solver.max_penetration"]);
+    1e3 * overlap.max()
+}

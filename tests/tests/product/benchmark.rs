@@ -1,0 +1,29 @@
+//! The benchmark's checks tell a right run from a wrong one.
+
+use std::process::Command;
+
+/// The exit status, and the tables.
+fn benchmark(arguments: &str) -> (Option<i32>, String) {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_benchmark"));
+    let output = command.args(arguments.split(' ')).output().unwrap();
+    (
+        output.status.code(),
+        String::from_utf8(output.stdout).unwrap(),
+    )
+}
+
+#[test]
+fn small_cases_hold_their_checks_at_the_default_settings() {
+    let (status, tables) = benchmark("pile:144 wall:4 fleet:2 --threads 1");
+    assert_eq!(status, Some(0), "{tables}");
+    assert!(tables.contains("| fleet:2 | 1 | 17 |"), "{tables}");
+}
+
+#[test]
+fn pile_that_sinks_into_itself_fails_however_fast_it_is() {
+    let one_sweep =
+        "--set solver.method=Jacobi --set solver.iterations=1 --set solver.warm_start=0";
+    let (status, tables) = benchmark(&format!("pile:16 --threads 1 {one_sweep}"));
+    assert_eq!(status, Some(1));
+    assert!(tables.contains("**overlap"), "{tables}");
+}
