@@ -273,3 +273,15 @@ fn every_built_in_scene_is_sound() {
         sound(&Document::open(Source::BuiltIn(file.into())).unwrap());
     }
 }
+
+#[test]
+fn a_scene_of_format_version_1_opens_and_means_what_it_did() {
+    let model = sound(&Document::from_text(include_str!("../versions/1.ron")));
+    assert_eq!((model.bodies.len(), model.joints.len()), (20, 12));
+    assert_eq!(model.solver.step, 0.002);
+    let arm = body(&model, "arm");
+    assert_near(arm.pose * Vector::x(), [0.0, 1.0, 0.0]);
+    assert_near(arm.pose.translation.vector, [0.6, 0.0, 1.0]);
+    let placed = body(&model, "ring_1.ball").pose.translation.vector;
+    assert_near(placed, [0.0, 5.0, 1.0]);
+}

@@ -4,6 +4,7 @@ mod components;
 mod docs;
 mod editing;
 mod expressions;
+mod killing;
 mod loading;
 mod problems;
 mod random;
