@@ -2,7 +2,6 @@
 
 use trunnion_scene::format_number;
 
-#[derive(Clone)]
 pub struct Axis {
     pub label: &'static str,
     /// Each value with its text. The first and the last are the axis' ends.

@@ -5,7 +5,7 @@ use std::fmt::{self, Formatter};
 use crate::axis::Axis;
 
 /// The picture, and the edges of the plot within it. The legend stands to the right.
-const SIZE: [f64; 2] = [780.0, 380.0];
+const SIZE: [f64; 2] = [800.0, 380.0];
 const LEFT: f64 = 72.0;
 const RIGHT: f64 = 570.0;
 const TOP: f64 = 52.0;

@@ -2,6 +2,7 @@
 
 use trunnion_tests::{example, record};
 
+use crate::AS_PUBLISHED;
 use crate::axis::Axis;
 use crate::chart::{Chart, Figures, Line};
 
@@ -10,25 +11,19 @@ const DURATION: f64 = 20.0;
 const WINDOW: usize = 20;
 
 pub fn joint_error() -> Figures {
-    let sweeps = [
-        "solver.method=GaussSeidel",
-        "solver.tolerance=0",
-        "solver.stabilization=Factor",
-    ];
-    let runs = [(20, 0), (80, 0), (20, 1), (80, 1)].map(|(count, warm)| {
-        let chosen = [
-            format!("solver.iterations={count}"),
-            format!("solver.warm_start={warm}"),
-        ];
-        let label = format!("{count} sweeps, {}", ["from zero", "warm start"][warm]);
-        gaps(label, &[&sweeps[..], &[&chosen[0], &chosen[1]]].concat())
+    let starts = [("as published", &AS_PUBLISHED[..]), ("warm start", &[])];
+    let runs = starts.into_iter().flat_map(|(start, more)| {
+        [20, 80].map(|count| {
+            let sweeps = format!("solver.iterations={count}");
+            let plain = ["solver.method=GaussSeidel", "solver.tolerance=0", &sweeps];
+            gaps(format!("{count} sweeps, {start}"), &[&plain, more].concat())
+        })
     });
     let chart = Chart {
         title: "The widest gap in any of the forklift's six joints",
         x: Axis::linear("Time, s", DURATION, 4),
-        y: Axis::decades("Gap, mm", -7, 1),
+        y: Axis::decades("Gap, mm", -8, 1),
         curves: runs
-            .into_iter()
             .chain([gaps("Auto, the default".to_owned(), &[])])
             .collect(),
     };

@@ -7,6 +7,9 @@ mod packing;
 
 use std::{fs, io, path::Path, thread};
 
+/// The papers' method: every solve starts from zero, and each step's velocities close every gap.
+const AS_PUBLISHED: [&str; 2] = ["solver.warm_start=0", "solver.stabilization=Factor"];
+
 fn main() -> io::Result<()> {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../docs/images");
     fs::create_dir_all(&folder)?;

@@ -7,6 +7,7 @@ use trunnion_sim::lab::{Lab, Start};
 use trunnion_sim::{Command, Simulation};
 use trunnion_tests::{example, record};
 
+use crate::AS_PUBLISHED;
 use crate::axis::Axis;
 use crate::chart::{Chart, Figures, Line};
 
@@ -14,8 +15,6 @@ const SCENE: &str = "sphere_packing.ron";
 /// How long the spheres take to come to rest, in seconds.
 const SETTLING: f64 = 15.0;
 const SWEEPS: usize = 300;
-/// The step and the stabilization of the papers: every solve starts from zero, and closes every gap.
-const AS_PUBLISHED: [&str; 2] = ["solver.warm_start=0", "solver.stabilization=Factor"];
 
 fn settled(count: usize) -> Simulation {
     let mut simulation = example(SCENE, &[&format!("count={count}")]);
@@ -40,9 +39,9 @@ pub fn convergence() -> Figures {
     };
     let (seidel, jacobi) = (Method::GaussSeidel, Method::Jacobi);
 
-    let omegas = [0.2, 0.5, 1.0, 1.5, 1.8, 1.95]
+    let omegas = [0.2, 0.5, 1.0, 1.5, 1.95]
         .map(|omega| solve(&lab, format!("ω = {omega}"), with(seidel, omega, 1.0)));
-    let lambdas = [1.0, 0.9, 0.8, 0.6]
+    let lambdas = [1.0, 0.8, 0.6]
         .map(|lambda| solve(&lab, format!("λ = {lambda}"), with(seidel, 1.95, lambda)));
     let heights = [55, 110, 220, 440].map(|count| {
         solve(
@@ -53,8 +52,8 @@ pub fn convergence() -> Figures {
     });
     let methods = [
         ("Jacobi, ω = 0.2", with(jacobi, 0.2, 1.0)),
-        ("Jacobi, ω = 0.4", with(jacobi, 0.4, 1.0)),
-        ("Jacobi, ω = 0.6", with(jacobi, 0.6, 1.0)),
+        ("Jacobi, ω = 0.5", with(jacobi, 0.5, 1.0)),
+        ("Jacobi, ω = 0.8", with(jacobi, 0.8, 1.0)),
         ("Gauss-Seidel, ω = 1", plain),
         (
             "The same with momentum",
@@ -66,28 +65,28 @@ pub fn convergence() -> Figures {
         ("APGD", with(Method::Apgd, 1.0, 1.0)),
     ];
     let methods = methods.map(|(label, solver)| solve(&lab, label.to_owned(), solver));
-    let chart = |title, curves: &[Line]| Chart {
+    let chart = |title, least, curves: &[Line]| Chart {
         title,
         x: Axis::linear("Sweeps", SWEEPS as f64, 6),
-        y: Axis::decades("Largest violation, m/s", -6, 0),
+        y: Axis::decades("Largest violation, m/s", least, 0),
         curves: curves.to_vec(),
     };
     vec![
         (
             "packing-omega",
-            chart("Gauss-Seidel on 220 spheres, by step length", &omegas),
+            chart("Gauss-Seidel on 220 spheres, by step length", -3, &omegas),
         ),
         (
             "packing-lambda",
-            chart("Smoothing a ragged sweep, at ω = 1.95", &lambdas),
+            chart("Smoothing a ragged sweep, at ω = 1.95", -3, &lambdas),
         ),
         (
             "packing-height",
-            chart("Gauss-Seidel, by the height of the stack", &heights),
+            chart("Gauss-Seidel, by the height of the stack", -5, &heights),
         ),
         (
             "packing-methods",
-            chart("Jacobi against Gauss-Seidel on 220 spheres", &methods),
+            chart("Jacobi against Gauss-Seidel on 220 spheres", -4, &methods),
         ),
     ]
 }
@@ -144,17 +143,17 @@ pub fn overlap() -> Figures {
         ),
         ("Auto, the default", &["solver.method=Auto"]),
     ];
-    let y = Axis::decades("Deepest overlap, mm", -3, 3);
+    let y = |from, to| Axis::decades("Deepest overlap, mm", from, to);
     let step = Chart {
         title: "Overlap against the step, each solve from zero",
         x: Axis::ratios("Step, ms", &steps),
-        y: y.clone(),
+        y: y(-3, 2),
         curves: [20.0, 80.0].map(by_step).into(),
     };
     let count = Chart {
         title: "Overlap against the sweeps, at a step of 10 ms",
         x: Axis::ratios("Most sweeps a step", &sweeps),
-        y,
+        y: y(-7, 1),
         curves: starts.map(by_sweeps).into(),
     };
     vec![("overlap-step", step), ("overlap-sweeps", count)]
