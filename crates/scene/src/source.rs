@@ -38,6 +38,7 @@ impl Source {
         match (Self::from(&written), self) {
             (named @ Self::BuiltIn(_), _) => named,
             (_, Self::Disk(file)) => Self::Disk(beside(file)),
+            (Self::Disk(path), _) if path.is_absolute() => Self::Disk(path),
             (_, Self::BuiltIn(file)) => {
                 Self::BuiltIn(with_slashes(&tidy(&beside(Path::new(file)))))
             }

@@ -23,6 +23,8 @@ pub struct Simulation {
     pub(crate) actuators: Actuators,
     /// Counts the edits, moves and emissions, across which energy is not kept.
     pub(crate) interventions: u64,
+    /// Whether a drag has taken the mechanism from the pose in which it is drawn.
+    pub(crate) posed: bool,
 }
 
 impl Simulation {
@@ -54,6 +56,7 @@ impl Simulation {
             script: None,
             actuators: Actuators::default(),
             interventions: 0,
+            posed: false,
         };
         simulation.replace(model)?;
         Ok(simulation)
@@ -154,7 +157,7 @@ impl Simulation {
 
     /// Goes on with another model.
     pub(crate) fn replace(&mut self, model: Arc<Model>) -> Result<(), Vec<Problem>> {
-        if self.clock.steps == 0 {
+        if self.clock.steps == 0 && !self.posed {
             // Nothing has moved yet, so every part belongs where it is now drawn.
             let mut machine = Machine::default();
             machine.rebuild(&Model::default(), &model)?;

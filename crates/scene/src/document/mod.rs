@@ -1,5 +1,6 @@
 //! A scene as it is written and edited: the design at time zero, and all that is saved.
 
+mod assembly;
 mod clipboard;
 mod edit;
 mod history;

@@ -1,6 +1,9 @@
 //! Finds and rewrites the uses of names.
 
-use std::{collections::HashMap, ops::Range};
+use std::{
+    collections::{BTreeMap, BTreeSet, HashMap},
+    ops::Range,
+};
 
 use super::Document;
 use crate::{
@@ -92,11 +95,47 @@ impl Named {
     }
 }
 
-/// New names for some records.
-pub(super) struct Renaming(HashMap<(&'static str, String), (bool, String)>);
+/// Where in a string of this kind the names of records may stand.
+fn name_spans(kind: Kind, text: &str) -> Vec<Range<usize>> {
+    match kind {
+        Kind::Reference(Target::ComponentParameter) => Vec::new(),
+        Kind::Reference(_) => vec![Range {
+            start: 0,
+            end: text.len(),
+        }],
+        Kind::Quantity(_) => {
+            let names = tokens(text).unwrap_or_default().into_iter();
+            names
+                .filter(|lexeme| matches!(lexeme.0, Token::Name(_)))
+                .map(|lexeme| lexeme.1)
+                .collect()
+        }
+        _ => Vec::new(),
+    }
+}
 
-impl Renaming {
-    pub fn new(names: impl IntoIterator<Item = (Named, String)>) -> Self {
+/// For each record that uses others by name, those others.
+pub(super) fn uses(scene: &Value) -> BTreeMap<Path, BTreeSet<Path>> {
+    let records = Renaming::new(Named::all(scene).map(|named| {
+        let path = named.path.clone();
+        (named, path)
+    }));
+    let mut uses = BTreeMap::<_, BTreeSet<_>>::new();
+    visit_texts(scene, &mut |steps, kind, text| {
+        for span in name_spans(kind, text) {
+            if let Some(((_, used), user)) = records.find(kind, &text[span]).zip(steps.get(..2)) {
+                uses.entry(user.into()).or_default().insert(used.clone());
+            }
+        }
+    });
+    uses
+}
+
+/// New names for some records, or whatever else their names are to stand for.
+pub(super) struct Renaming<T = String>(HashMap<(&'static str, String), (bool, T)>);
+
+impl<T> Renaming<T> {
+    pub fn new(names: impl IntoIterator<Item = (Named, T)>) -> Self {
         Self(
             names
                 .into_iter()
@@ -105,43 +144,11 @@ impl Renaming {
         )
     }
 
-    /// Each string of the scene that uses one of the old names, and its new text.
-    pub fn rewrites(&self, scene: &Value) -> Vec<(Path, String)> {
-        let mut rewrites = Vec::new();
-        visit_texts(scene, &mut |steps, kind, text| {
-            let spans: Vec<Range<usize>> = match kind {
-                Kind::Reference(Target::ComponentParameter) => return,
-                Kind::Reference(_) => vec![Range {
-                    start: 0,
-                    end: text.len(),
-                }],
-                Kind::Quantity(_) => {
-                    let names = tokens(text).unwrap_or_default().into_iter();
-                    names
-                        .filter(|lexeme| matches!(lexeme.0, Token::Name(_)))
-                        .map(|lexeme| lexeme.1)
-                        .collect()
-                }
-                _ => return,
-            };
-            let mut rewritten: Option<String> = None;
-            for span in spans.into_iter().rev() {
-                if let Some((length, new)) = self.find(kind, &text[span.clone()]) {
-                    let rewritten = rewritten.get_or_insert_with(|| text.to_owned());
-                    rewritten.replace_range(span.start..span.start + length, new);
-                    keep_apart_from_unit(rewritten, span.start);
-                }
-            }
-            rewrites.extend(rewritten.map(|text| (steps.into(), text)));
-        });
-        rewrites
-    }
-
     /// The length of the old name that a dotted name starts with, and its new name.
-    fn find(&self, kind: Kind, dotted: &str) -> Option<(usize, &str)> {
+    fn find(&self, kind: Kind, dotted: &str) -> Option<(usize, &T)> {
         let renamed = |space, name: &str, only_patterns: bool| {
             let (is_pattern, new) = self.0.get(&(space, name.to_owned()))?;
-            (*is_pattern || !only_patterns).then_some((name.len(), &**new))
+            (*is_pattern || !only_patterns).then_some((name.len(), new))
         };
         if kind == Kind::Reference(Target::Material) {
             let own = renamed("materials", dotted, false);
@@ -154,6 +161,25 @@ impl Renaming {
             let (stem, number) = first.rsplit_once('_')?;
             renamed("", stem, true).filter(|_| number.parse::<usize>().is_ok())
         })
+    }
+}
+
+impl Renaming {
+    /// Each string of the scene that uses one of the old names, and its new text.
+    pub fn rewrites(&self, scene: &Value) -> Vec<(Path, String)> {
+        let mut rewrites = Vec::new();
+        visit_texts(scene, &mut |steps, kind, text| {
+            let mut rewritten: Option<String> = None;
+            for span in name_spans(kind, text).into_iter().rev() {
+                if let Some((length, new)) = self.find(kind, &text[span.clone()]) {
+                    let rewritten = rewritten.get_or_insert_with(|| text.to_owned());
+                    rewritten.replace_range(span.start..span.start + length, new);
+                    keep_apart_from_unit(rewritten, span.start);
+                }
+            }
+            rewrites.extend(rewritten.map(|text| (steps.into(), text)));
+        });
+        rewrites
     }
 }
 

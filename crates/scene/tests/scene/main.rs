@@ -1,5 +1,6 @@
 //! The scene format, tested through the crate's public interface.
 
+mod assemblies;
 mod components;
 mod docs;
 mod editing;

@@ -40,6 +40,14 @@ pub enum Command {
         point: Point3<f64>,
         target: Point3<f64>,
     },
+    /// Brings such a point as near to its target as joints, limits and couplings allow, without a
+    /// step. Drives and contacts do not resist, and the body `holding` stays where it is.
+    Drag {
+        body: String,
+        point: Point3<f64>,
+        target: Point3<f64>,
+        holding: Option<String>,
+    },
     /// Ends the pull.
     Release,
     /// Starts a program from its first stage.
@@ -126,6 +134,21 @@ impl Simulation {
                 };
                 self.machine.world.set_pull(Some(pull));
             }
+            Command::Drag {
+                body,
+                point,
+                target,
+                holding,
+            } => {
+                let id = |name: &str| find_body(model, name).map(|id| self.machine.body_id(id));
+                let (body, held) = (id(&body)?, holding.as_deref().map(id).transpose()?);
+                finite(point.iter().chain(target.iter()).copied())?;
+                let world = &mut self.machine.world;
+                let clamp = held.map(|held| world.add_joint(clamp(held, &world.body(held).pose)));
+                world.drag(body, point.coords, target.coords);
+                clamp.into_iter().for_each(|id| world.remove_joint(id));
+                (self.posed, self.interventions) = (true, self.interventions + 1);
+            }
             Command::Release => self.machine.world.set_pull(None),
             Command::StartProgram { program } => {
                 let known = model.programs.iter().map(|program| &program.name);
@@ -147,6 +170,12 @@ impl Simulation {
         }
         Ok(())
     }
+}
+
+/// A joint that holds a body where it is.
+fn clamp(body: dynamics::BodyId, pose: &Isometry3<f64>) -> dynamics::Joint {
+    let (kind, origin) = (dynamics::JointKind::Fixed, Isometry3::identity());
+    dynamics::Joint::as_drawn(kind, (dynamics::BodyId::WORLD, &origin), (body, pose), origin)
 }
 
 fn find_body(model: &Model, name: &str) -> Result<BodyId, Vec<Problem>> {
