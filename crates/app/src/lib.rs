@@ -14,6 +14,7 @@ mod editor;
 mod features;
 mod figures;
 mod files;
+mod joints;
 mod mirror;
 mod overlays;
 mod panels;

@@ -4,6 +4,7 @@
 mod background;
 mod placing;
 mod selection;
+mod start;
 #[cfg(test)]
 pub mod tests;
 mod view;
@@ -22,6 +23,7 @@ use crate::run::{Lab, LabCommand, Run, RunCommand};
 use crate::tools::Grip;
 pub use background::{Background, contain_panic};
 pub use selection::{SelectCommand, Selection};
+pub use start::motion;
 pub use view::{Graphics, Handles, Overlay, Snaps, View, ViewCommand};
 
 /// Everything that a user can ask for.
@@ -36,6 +38,10 @@ pub enum Command {
     Redo,
     /// Puts bodies somewhere else: in the document at time zero, and later only in the run.
     Move(Grip),
+    /// Draws the scene in the run's present pose, and goes back to time zero.
+    KeepPose,
+    /// Reads the components' files again.
+    ReloadComponents,
     Select(SelectCommand),
     File(FileCommand),
     Run(RunCommand),
@@ -104,10 +110,18 @@ impl Editor {
             Command::Undo => self.travel(Document::undo),
             Command::Redo => self.travel(Document::redo),
             Command::Move(grip) => self.put(grip),
+            Command::KeepPose => self.notice = self.keep_pose().err(),
+            Command::ReloadComponents => {
+                let before = self.model().clone();
+                self.document.reload_components();
+                self.follow(&before);
+            }
             Command::Select(command) => self.selection.apply(command),
             Command::File(command) => {
-                if let Some(document) = self.files.apply(command, &mut self.document) {
-                    self.take_up(document);
+                let before = self.model().clone();
+                match self.files.apply(command, &mut self.document) {
+                    Some(document) => self.take_up(document),
+                    None => self.follow(&before),
                 }
             }
             Command::Run(RunCommand::Play | RunCommand::Step) if self.has_errors() => {
@@ -170,11 +184,15 @@ impl Editor {
         });
     }
 
-    /// The one way from the document to the run.
     fn change(&mut self, change: impl FnOnce(&mut Document) -> Result<(), Problem>) {
         let before = self.model().clone();
         self.notice = change(&mut self.document).err();
-        if Arc::ptr_eq(&before, self.model()) {
+        self.follow(&before);
+    }
+
+    /// The one way from the document to the run.
+    fn follow(&mut self, before: &Arc<Model>) {
+        if Arc::ptr_eq(before, self.model()) {
             return;
         }
         let model = self.model().clone();
@@ -185,6 +203,20 @@ impl Editor {
             self.run.replace(model);
         }
         self.start_check();
+    }
+
+    fn keep_pose(&mut self) -> Result<(), Problem> {
+        let Some(now) = &self.run.snapshot else {
+            return Ok(());
+        };
+        let (edit, left) = start::keep(&self.document, now)?;
+        self.document.apply(edit)?;
+        self.run.load(self.model().clone());
+        self.start_check();
+        left.first().map_or(Ok(()), |component| {
+            let cause = format!("the pose is kept, but for the joints inside `{component}`");
+            Err(Problem::error(cause).advise("Those are drawn in the component's own file."))
+        })
     }
 
     fn start_check(&mut self) {

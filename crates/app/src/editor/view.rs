@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use trunnion_scene::Model;
+use trunnion_scene::{Model, Source};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum ViewCommand {
@@ -16,6 +16,8 @@ pub enum ViewCommand {
     Handles(Handles),
     /// Takes up the tool with this label, or puts the tool down.
     Tool(Option<&'static str>),
+    /// Takes up the tool that places this file as a component.
+    Place(Source),
     Snaps(Snaps),
 }
 
@@ -90,6 +92,8 @@ pub struct View {
     pub handles: Handles,
     /// The label of the tool in hand.
     pub tool: Option<&'static str>,
+    /// The file that was last chosen to be placed.
+    pub component: Option<Source>,
     pub snaps: Snaps,
     /// The body that the camera travels with.
     pub follow: Option<String>,
@@ -134,6 +138,9 @@ impl View {
             ViewCommand::Overlay(overlay, false) => _ = self.overlays.remove(&overlay),
             ViewCommand::Graphics(graphics) => self.graphics = graphics,
             ViewCommand::Handles(handles) => (self.handles, self.tool) = (handles, None),
+            ViewCommand::Place(file) => {
+                (self.tool, self.component) = (Some(crate::tools::PLACE.label), Some(file));
+            }
             ViewCommand::Snaps(snaps) => self.snaps = snaps,
             ViewCommand::Tool(tool) => self.tool = tool,
         }

@@ -38,6 +38,16 @@ pub struct Hit {
     pub piece: Option<usize>,
 }
 
+/// The box around a model's bodies, as they are drawn.
+pub fn bounds_of(model: &Model) -> Option<Bounds> {
+    Bounds::around(model.bodies.iter().flat_map(|body| {
+        let bounds = Design::of(body).build().bounds.into_iter();
+        bounds
+            .flat_map(|bounds| bounds.corners())
+            .map(|corner| body.pose * corner)
+    }))
+}
+
 impl Figures {
     /// Makes figures for the bodies that have changed.
     pub fn update(&mut self, snapshot: Option<&Snapshot>) {

@@ -12,7 +12,7 @@ use trunnion_scene::{Document, Problem, Source};
 use crate::editor::Background;
 
 /// What New starts from.
-const NEW_SCENE: &str = r#"Scene(
+pub const NEW_SCENE: &str = r#"Scene(
     version: 1,
     bodies: [
         (name: "floor", fixed: true, shapes: [(geometry: Plane)]),
@@ -45,6 +45,8 @@ pub enum FileCommand {
 pub enum Purpose {
     Open,
     SaveAs,
+    /// Moving these records into a file of their own.
+    Component(Vec<trunnion_scene::Path>),
     /// Writing `text` to a file, for which `name` is suggested.
     Export {
         name: String,
@@ -57,6 +59,7 @@ impl Purpose {
         match self {
             Self::Open => "Open a scene",
             Self::SaveAs => "Save the scene as",
+            Self::Component(_) => "Save the selection as a component",
             Self::Export { .. } => "Export",
         }
     }
@@ -181,8 +184,12 @@ impl Files {
         let name = match &purpose {
             Purpose::Open => String::new(),
             Purpose::SaveAs => file_name(document),
+            Purpose::Component(_) => "assembly.ron".to_owned(),
             Purpose::Export { name, .. } => name.clone(),
         };
+        let library = component_folders(document).next();
+        let library = library.filter(|_| matches!(purpose, Purpose::Component(_)));
+        let folder = library.as_deref().unwrap_or(folder);
         let suggested = std::path::absolute(folder.join("."))
             .unwrap_or_default()
             .join(name);
@@ -206,7 +213,8 @@ impl Files {
             (Ok(rest), Some(home)) => home.join(rest),
             _ => path,
         };
-        if purpose == Purpose::SaveAs && path.extension().is_none() && !path.is_dir() {
+        let is_scene = matches!(purpose, Purpose::SaveAs | Purpose::Component(_));
+        if is_scene && path.extension().is_none() && !path.is_dir() {
             path.set_extension("ron");
         }
         match purpose {
@@ -231,6 +239,11 @@ impl Files {
             Purpose::Export { text, .. } => std::fs::write(&path, text).map_err(|error| {
                 Problem::error(format!("cannot write `{}`: {error}", path.display()))
             }),
+            Purpose::Component(records) => {
+                // A folder that cannot be made shows in the error of writing.
+                _ = path.parent().map(std::fs::create_dir_all);
+                document.save_component(records, &path).map(drop)
+            }
             _ => document.save_as(&path),
         };
         match written {
@@ -256,6 +269,15 @@ pub fn path_of(document: &Document) -> Option<&Path> {
         Source::Disk(path) => Some(path),
         Source::BuiltIn(_) => None,
     }
+}
+
+/// Where the user's components are kept: beside the scene, and for all scenes.
+pub fn component_folders(document: &Document) -> impl Iterator<Item = PathBuf> + use<> {
+    let beside = path_of(document).map(|file| file.with_file_name("parts"));
+    let own = directories::ProjectDirs::from("", "", "Trunnion");
+    beside
+        .into_iter()
+        .chain(own.map(|own| own.data_dir().join("parts")))
 }
 
 /// Such as `forklift.ron`.

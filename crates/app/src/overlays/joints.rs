@@ -1,12 +1,12 @@
-//! Joints: the force and the torque that each exerts on its body, and the axes of selected ones.
+//! Joints: the force and the torque that each exerts on its body.
 
 use egui::{Color32, Stroke};
-use nalgebra::{Point3, Vector3};
+use nalgebra::Point3;
 use trunnion_scene::Dimension;
 
 use super::{largest, legend::Row, scale::Scale};
 use crate::theme;
-use crate::viewport::canvas::{Canvas, circle};
+use crate::viewport::canvas::Canvas;
 
 const FORCE: Color32 = Color32::from_rgb(110, 235, 150);
 const TORQUE: Color32 = Color32::from_rgb(232, 140, 255);
@@ -30,23 +30,4 @@ pub fn draw(canvas: &Canvas, forces: &mut Scale, torques: &mut Scale) -> Vec<Row
         torques.legend(canvas, Dimension::TORQUE, 2, torque),
     ];
     rows.into_iter().chain(note).collect()
-}
-
-/// A joint has no shape to light up, so a selected one shows its anchor and axis.
-pub fn mark_selected(canvas: &Canvas) {
-    let stroke = Stroke::new(2.2, theme::ACCENT);
-    let joints = canvas
-        .snapshot
-        .model
-        .joints
-        .iter()
-        .zip(&canvas.snapshot.joints);
-    for (_, joint) in joints.filter(|(joint, _)| canvas.editor.selection.contains(&joint.name)) {
-        let anchor = joint.world_from_joint * Point3::origin();
-        let axis = joint.world_from_joint * Vector3::z();
-        let size = canvas.lens.point_size(anchor);
-        canvas.path(circle(anchor, axis, 16.0 * size), stroke);
-        canvas.arrow(anchor - axis * 40.0 * size, axis * 100.0, 1, stroke);
-        canvas.dot(anchor, 4.0, Color32::WHITE);
-    }
 }

@@ -28,7 +28,7 @@ impl Overlays {
     /// Draws the overlays that are on, and returns their legends.
     pub fn draw(&mut self, canvas: &Canvas) -> Vec<Legend> {
         springs::draw(canvas);
-        joints::mark_selected(canvas);
+        crate::joints::marks::draw(canvas);
         let overlays = canvas.editor.view.overlays.iter();
         let legend = |&overlay: &Overlay| Legend {
             title: overlay.label(),

@@ -6,8 +6,9 @@ pub mod add;
 mod controls;
 mod desk;
 mod forces;
-mod form;
+pub mod form;
 mod inspector;
+pub mod library;
 mod materials;
 mod parameters;
 mod plots;
@@ -45,6 +46,7 @@ pub enum Home {
 
 pub const PANELS: &[Panel] = &[
     tree::PANEL,
+    library::PANEL,
     inspector::PANEL,
     controls::PANEL,
     parameters::PANEL,

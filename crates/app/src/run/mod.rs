@@ -38,7 +38,7 @@ pub enum RunCommand {
 
 pub struct Run {
     pub playing: bool,
-    /// Whether the run has left time zero.
+    /// Whether the run has left time zero, or the pose in which the scene is drawn.
     pub started: bool,
     pub speed: f64,
     /// The latest state. There is none until a scene has been built.
@@ -119,7 +119,10 @@ impl Run {
             RunCommand::Speed(speed) if speed > 0.0 => self.speed = speed.min(1e6),
             RunCommand::Speed(_) => {}
             RunCommand::Watch(expressions) => self.ask(Request::Watch(expressions)),
-            RunCommand::Send(command) => self.ask(Request::Apply(command)),
+            RunCommand::Send(command) => {
+                self.started |= matches!(command, sim::Command::Drag { .. });
+                self.ask(Request::Apply(command));
+            }
         }
     }
 

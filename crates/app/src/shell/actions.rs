@@ -6,7 +6,7 @@ use egui_phosphor::regular as icons;
 use super::{Chrome, Sheet};
 use crate::editor::{Handles, ViewCommand};
 use crate::files::{FileCommand, Purpose};
-use crate::panels::{Desk, Request, records};
+use crate::panels::{Desk, Request, library, records};
 use crate::run::RunCommand;
 use crate::{Command, widgets};
 
@@ -127,6 +127,21 @@ pub const RESET: Action = action(
     &[plain(Key::Backspace)],
     |_, _, desk| desk.run(RunCommand::Reset),
 );
+
+pub const KEEP_POSE: Action = action(
+    icons::FLAG,
+    "Use this pose as the start",
+    &[],
+    |_, _, desk| desk.send(Command::KeepPose),
+)
+.only_if(|_, desk| desk.editor.run.started);
+pub const SAVE_COMPONENT: Action = action(
+    icons::PACKAGE,
+    "Save the selection as a component…",
+    &[],
+    |_, _, desk| library::save_selection(desk),
+)
+.only_if(has_records);
 
 pub const FRAME: Action = action(
     icons::CORNERS_OUT,

@@ -64,13 +64,19 @@ fn file(ui: &mut Ui, chrome: &mut Chrome, desk: &mut Desk) {
         });
     });
     ui.separator();
-    items(ui, chrome, desk, &[actions::SAVE, actions::SAVE_AS]);
+    items(
+        ui,
+        chrome,
+        desk,
+        &[actions::SAVE, actions::SAVE_AS, actions::SAVE_COMPONENT],
+    );
     ui.separator();
     items(ui, chrome, desk, &[actions::QUIT]);
 }
 
 fn edit(ui: &mut Ui, chrome: &mut Chrome, desk: &mut Desk) {
     items(ui, chrome, desk, &[actions::UNDO, actions::REDO]);
+    items(ui, chrome, desk, &[actions::KEEP_POSE]);
     ui.separator();
     items(
         ui,

@@ -79,6 +79,12 @@ impl Shell {
         if chrome.sheet.is_none() && editor.files.dialog.is_none() {
             actions::take_shortcuts(ui, chrome, &mut desk);
         }
+        // A component's file may have been changed in another program.
+        if ui.input(|input| input.events.contains(&egui::Event::WindowFocused(true)))
+            && editor.document.get(&"components".into()).is_some()
+        {
+            desk.send(Command::ReloadComponents);
+        }
         let bar = Frame::new()
             .fill(theme::CHROME)
             .inner_margin(Margin::symmetric(8, 5));

@@ -54,5 +54,7 @@ pub(super) fn show(ui: &mut Ui, chrome: &mut Chrome, desk: &mut Desk) {
             .on_hover_text(help);
     } else if run.playing {
         ui.label(weak(factor));
+    } else if run.started {
+        actions::KEEP_POSE.menu_item(ui, chrome, desk);
     }
 }

@@ -1,5 +1,6 @@
 //! What the pointer does to the scene: selecting, moving by the gizmo, pulling, and the [`Tool`]s.
 
+mod component;
 mod gizmo;
 mod mark;
 mod measure;
@@ -10,21 +11,23 @@ mod tool;
 use egui::{CursorIcon, Key, PointerButton, Response};
 use nalgebra::Isometry3;
 use trunnion_scene::BodyId;
-use trunnion_sim::Snapshot;
 
+use crate::Command;
 use crate::editor::{SelectCommand, ViewCommand};
+use crate::joints::{Limit, Posing, marks};
 use crate::panels::Desk;
 use crate::viewport::{camera::Camera, canvas::Canvas};
-use crate::{Command, Editor};
 use gizmo::Gizmo;
 use placing::Placing;
 use pull::Pull;
-pub use {mark::Mark, tool::*};
+pub use {component::TOOL as PLACE, mark::Mark, tool::*};
 
 /// A drag that a tool has taken, and so does not turn the camera.
 enum Drag {
     Placing(Placing),
     Pull(Pull),
+    Posing(Posing),
+    Limit(Limit, u64),
 }
 
 /// Bodies that the user holds by the gizmo, and where they are held.
@@ -53,11 +56,11 @@ impl Tools {
     pub fn grab(
         &mut self,
         response: &Response,
-        editor: &Editor,
-        snapshot: &Snapshot,
+        canvas: &Canvas,
         camera: &Camera,
         out: &mut Vec<Command>,
     ) {
+        let (editor, snapshot) = (canvas.editor, canvas.snapshot);
         if !response.dragged_by(PointerButton::Primary) {
             self.grip = None;
             if let Some(Drag::Pull(_)) = self.drag.take() {
@@ -74,7 +77,9 @@ impl Tools {
             let pull = || Pull::start(editor, snapshot, lens.ray(pointer));
             self.drag = placing
                 .map(Drag::Placing)
-                .or_else(|| pull().map(Drag::Pull));
+                .or_else(|| Some(Drag::Limit(Limit::at(canvas, pointer)?, gesture)))
+                .or_else(|| pull().map(Drag::Pull))
+                .or_else(|| Posing::start(canvas, pointer).map(Drag::Posing));
         }
     }
 
@@ -95,6 +100,12 @@ impl Tools {
                 self.grip = Some(placing.follow(canvas, pointer));
             }
             (Some(Drag::Pull(pull)), Some(pointer)) => out.extend(pull.follow(canvas, pointer)),
+            (Some(Drag::Posing(posing)), Some(pointer)) => {
+                out.extend(posing.follow(canvas, pointer))
+            }
+            (Some(Drag::Limit(limit, gesture)), Some(pointer)) => {
+                out.extend(limit.follow(canvas, pointer, *gesture))
+            }
             _ => return self.point(response, canvas, out),
         }
         response.ctx.set_cursor_icon(CursorIcon::Grabbing);
@@ -111,6 +122,9 @@ impl Tools {
             }
         }
 
+        if pointer.is_some_and(|pointer| Limit::at(canvas, pointer).is_some()) {
+            return response.ctx.set_cursor_icon(CursorIcon::Grab);
+        }
         let hit =
             pointer.and_then(|pointer| editor.figures.pick(snapshot, canvas.lens.ray(pointer)));
         // The floor is everywhere: a click on it means "nothing". The tree selects it.
@@ -118,6 +132,11 @@ impl Tools {
             .filter(|hit| hit.piece.is_some())
             .map(|hit| &snapshot.model.bodies[BodyId::new(hit.body)]);
         self.hovered = body.map(|body| body.name.to_string());
+        if let Some((mark, pointer)) = pointer.and_then(|at| Some((marks::at(canvas, at)?, at))) {
+            mark.draw(canvas, egui::Color32::WHITE);
+            canvas.label(pointer, mark.name.to_string());
+            self.hovered = Some(mark.name.to_string());
+        }
         if editor.run.playing && body.is_some_and(|body| !body.fixed) {
             response.ctx.set_cursor_icon(CursorIcon::Grab);
         }

@@ -4,6 +4,7 @@ use egui::{Pos2, Ui};
 use egui_phosphor::regular as icon;
 
 use super::measure;
+use crate::joints;
 use crate::panels::Desk;
 use crate::viewport::canvas::Canvas;
 
@@ -48,15 +49,23 @@ pub struct Menu {
     pub tools: &'static [ToolKind],
 }
 
-pub const MENUS: &[Menu] = &[Menu {
-    icon: icon::RULER,
-    label: "Measure",
-    tools: &[measure::TOOL],
-}];
+pub const MENUS: &[Menu] = &[
+    joints::BARS,
+    joints::JOINTS,
+    joints::LOADS,
+    Menu {
+        icon: icon::RULER,
+        label: "Measure",
+        tools: &[measure::TOOL],
+    },
+];
 
 impl ToolKind {
     pub fn labelled(label: &str) -> Option<&'static Self> {
-        let mut tools = MENUS.iter().flat_map(|menu| menu.tools);
+        let mut tools = MENUS
+            .iter()
+            .flat_map(|menu| menu.tools)
+            .chain([&super::PLACE]);
         tools.find(|tool| tool.label == label)
     }
 }

@@ -55,10 +55,26 @@ impl Viewport {
             return hud::status(ui, rect, editor, &mut desk.commands);
         };
 
+        let reversed = ui.input(|input| input.modifiers.command);
+        let canvas = |camera: &Camera| {
+            let lens = camera.lens();
+            Canvas {
+                steps: Steps::new(
+                    editor.view.snaps,
+                    reversed,
+                    lens.point_size(camera.focus),
+                    units,
+                ),
+                editor,
+                snapshot,
+                units,
+                lens,
+                painter: painter.clone(),
+            }
+        };
         self.tools.grab(
             &response,
-            editor,
-            snapshot,
+            &canvas(&self.camera),
             &self.camera,
             &mut desk.commands,
         );
@@ -69,17 +85,7 @@ impl Viewport {
             navigation::steer(&mut self.camera, &response, editor, snapshot);
         }
 
-        let lens = self.camera.lens();
-        let reversed = ui.input(|input| input.modifiers.command);
-        let point_size = lens.point_size(self.camera.focus);
-        let canvas = Canvas {
-            steps: Steps::new(editor.view.snaps, reversed, point_size, units),
-            editor,
-            snapshot,
-            units,
-            lens,
-            painter,
-        };
+        let canvas = canvas(&self.camera);
         let legends = self.overlays.draw(&canvas);
         self.tools.work(&response, &canvas, desk);
         compass::draw(&canvas, &self.camera);

@@ -33,10 +33,14 @@ impl Document {
         }
         let members = self.members(records, &uses)?;
         let shared = needs(&members, &uses);
-        let (name, pairs) = (self.component_name(file), self.material_pairs(&shared, &uses));
+        let (name, pairs) = (
+            self.component_name(file),
+            self.material_pairs(&shared, &uses),
+        );
 
         let inner_pairs = pairs.iter().filter(|pair| uses[pair].is_subset(&shared));
-        let contents: Vec<_> = (members.iter().chain(&shared).chain(inner_pairs).cloned()).collect();
+        let contents: Vec<_> =
+            (members.iter().chain(&shared).chain(inner_pairs).cloned()).collect();
         let mut text = File::from_text(&self.copy(&contents));
         text.source = self.source().cloned();
         let mut component = Self::new(text, &[]);
@@ -88,7 +92,10 @@ impl Document {
                 }
             }
         }
-        let mut used = members.iter().filter_map(|member| uses.get(member)).flatten();
+        let mut used = members
+            .iter()
+            .filter_map(|member| uses.get(member))
+            .flatten();
         match used.find(|used| !members.contains(used) && !is_in(used, &SHARED)) {
             Some(outside) => Err(Problem::error(format!(
                 "the selection uses `{}`, which cannot go with it",
@@ -118,7 +125,8 @@ impl Document {
     /// Hands on the scene's inputs, and those of its parameters that the others follow from.
     fn arguments(&self, shared: &BTreeSet<Path>, uses: &Uses) -> Value {
         let is_handed_on = |record: &&Path| {
-            is_in(record, &["inputs"]) || is_in(record, &["parameters"]) && !uses.contains_key(record)
+            is_in(record, &["inputs"])
+                || is_in(record, &["parameters"]) && !uses.contains_key(record)
         };
         Value::list(shared.iter().filter(is_handed_on).map(|record| {
             let name = Value::text(&self.name_at(record));

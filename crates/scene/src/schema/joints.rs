@@ -225,7 +225,8 @@ const RATIO: Field = NUMBER
     .field("ratio", "Turns of the driving joint for one of the driven.")
     .or(1.0);
 
-const COUPLING_KINDS: &[Record] = &[
+/// The kinds of coupling.
+pub const COUPLING_KINDS: &[Record] = &[
     record(
         "Gear",
         "Two wheels in mesh, which turn opposite ways.",

@@ -21,7 +21,9 @@ fn a_saved_component_takes_its_joints_along_and_the_scene_keeps_its_controls() {
     assert_eq!(sound(&Document::open(&file).unwrap()).bodies.len(), 1);
 
     let (path, by) = (Path::from("parameters").index(0).field("value"), 0.8);
-    document.apply(trunnion_scene::Edit::Offset { path, by }).unwrap();
+    document
+        .apply(trunnion_scene::Edit::Offset { path, by })
+        .unwrap();
     let longer = sound(&document);
     let moved = &longer.bodies[longer.find_body("my_gate.arm").unwrap()];
     assert_eq!(moved.pose.translation.x, 1.0);
@@ -37,12 +39,22 @@ fn a_joint_and_a_material_pair_that_reach_outside_still_hold() {
         bodies: [(name: "a", {BALL}), (name: "b", shapes: [(geometry: Sphere(radius: 1), material: "oak")])],
         joints: [(name: "tie", kind: Spherical, base: "a", body: "b")]"#
     )));
-    document.save_component(&arm(), folder.path().join("part.ron")).unwrap();
+    document
+        .save_component(&arm(), folder.path().join("part.ron"))
+        .unwrap();
     let model = sound(&document);
     let joint = model.joints.iter().next().unwrap();
-    assert_eq!((&*joint.name, &*model.bodies[joint.body].name), ("tie", "part.b"));
+    assert_eq!(
+        (&*joint.name, &*model.bodies[joint.body].name),
+        ("tie", "part.b")
+    );
     let oak = model.bodies[joint.body].shapes[0].material;
-    assert!(model.material_pairs.iter().any(|pair| pair.materials.contains(&oak)));
+    assert!(
+        model
+            .material_pairs
+            .iter()
+            .any(|pair| pair.materials.contains(&oak))
+    );
 }
 
 #[test]

@@ -53,7 +53,8 @@ impl Symmetry {
                 axes.push(Unit::new_normalize(column.into_owned()));
             }
         }
-        let keeps = |axis: &UnitVector3<f64>, angle| look.survives(&Turn::from_axis_angle(axis, angle));
+        let keeps =
+            |axis: &UnitVector3<f64>, angle| look.survives(&Turn::from_axis_angle(axis, angle));
         // These angles are far from any whole share of a turn up to `MOST_SIDES`, taken together.
         let is_round =
             |axis: &&UnitVector3<f64>| [0.27, 0.83, 2.2].iter().all(|&by| keeps(axis, by));

@@ -175,7 +175,12 @@ impl Simulation {
 /// A joint that holds a body where it is.
 fn clamp(body: dynamics::BodyId, pose: &Isometry3<f64>) -> dynamics::Joint {
     let (kind, origin) = (dynamics::JointKind::Fixed, Isometry3::identity());
-    dynamics::Joint::as_drawn(kind, (dynamics::BodyId::WORLD, &origin), (body, pose), origin)
+    dynamics::Joint::as_drawn(
+        kind,
+        (dynamics::BodyId::WORLD, &origin),
+        (body, pose),
+        origin,
+    )
 }
 
 fn find_body(model: &Model, name: &str) -> Result<BodyId, Vec<Problem>> {

@@ -5,6 +5,7 @@ use egui_phosphor::regular as icons;
 use trunnion_scene::{BodyId, Dimension, Drive, Joint, Part};
 
 use super::{component, heading, mass};
+use crate::joints;
 use crate::panels::{Desk, records, signals};
 use crate::widgets::units::quantity;
 use crate::widgets::{self, cell, label_of, weak};
@@ -56,13 +57,9 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, part: Part) {
 }
 
 fn describe_joint(ui: &mut Ui, desk: &mut Desk, joint: &Joint) {
-    let kind = format!("{:?}", joint.kind);
-    let kind = kind.split(' ').next().unwrap_or_default();
-    fact(ui, "Kind", &label_of(kind));
+    fact(ui, "Kind", &label_of(&joints::kind_of(joint)));
     bodies(ui, desk, joint.base, joint.body);
-    if let (Some(limits), Some(dimension)) =
-        (joint.limits, trunnion_scene::schema::joint_position(kind))
-    {
+    if let (Some(limits), Some(dimension)) = (joint.limits, joints::position_of(joint)) {
         let [low, high] = limits.map(|limit| quantity(desk.units, limit, dimension));
         fact(ui, "Limits", &format!("{low} to {high}"));
     }

@@ -6,7 +6,7 @@ use egui_phosphor::regular as icons;
 use super::Tree;
 use super::outline::{Role, Row};
 use crate::editor::ViewCommand;
-use crate::panels::{Desk, Request, records};
+use crate::panels::{Desk, Request, library, records};
 
 impl Tree {
     pub(super) fn menu(&mut self, ui: &mut Ui, desk: &mut Desk, row: &Row) {
@@ -40,6 +40,9 @@ impl Tree {
         }
         if item(ui, icons::COPY, "Duplicate") {
             records::duplicate(desk);
+        }
+        if has("position") && item(ui, icons::PACKAGE, "Save as a component…") {
+            library::save_selection(desk);
         }
         if has("group") {
             let chosen = ui.menu_button(format!("{}  Group", icons::FOLDER_SIMPLE), |ui| {

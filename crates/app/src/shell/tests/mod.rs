@@ -1,5 +1,6 @@
 //! The whole window but for its picture, worked as a user would: by clicks, drags and keys.
 
+mod building;
 mod editors;
 mod fields;
 mod frame;
@@ -34,6 +35,7 @@ struct Parts {
     editor: Editor,
     shell: Shell,
     viewport: Viewport,
+    clicks: usize,
 }
 
 struct Window(Harness<'static, Parts>);
@@ -48,13 +50,16 @@ impl Window {
             editor: editor(scene),
             shell,
             viewport: Viewport::default(),
+            clicks: 0,
         };
         let frame = |ui: &mut egui::Ui,
                      Parts {
                          editor,
                          shell,
                          viewport,
+                         clicks,
                      }: &mut Parts| {
+            *clicks += usize::from(ui.input(|input| input.pointer.any_pressed()));
             let mut commands = Vec::new();
             shell.show(ui, editor, viewport, &mut commands);
             for command in commands {

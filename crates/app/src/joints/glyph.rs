@@ -1,0 +1,79 @@
+//! The sign for each kind of joint, at a constant size on the screen.
+
+use std::f64::consts::TAU;
+
+use egui::{Color32, Stroke};
+use nalgebra::{Point3, Vector3};
+
+use crate::theme;
+use crate::viewport::canvas::{Canvas, across, circle};
+
+/// The radius of a ring, in points.
+const SIZE: f64 = 11.0;
+
+/// Draws the motion that a joint of this kind leaves free.
+pub fn draw(canvas: &Canvas, kind: &str, at: Point3<f64>, axis: Vector3<f64>, color: Color32) {
+    let size = SIZE * canvas.lens.point_size(at);
+    let [u, v] = across(axis).map(|side| side * size);
+    let w = axis * size;
+    let rod = |along: Vector3<f64>| vec![at - along, at + along];
+    let ring = |center, normal| circle(center, normal, size).collect::<Vec<_>>();
+    let square = |center: Point3<f64>, u: Vector3<f64>, v: Vector3<f64>| {
+        [u + v, u - v, -u - v, v - u, u + v]
+            .map(|corner| center + corner)
+            .to_vec()
+    };
+    let block = |length: f64| {
+        let (u, v, w) = (u * 0.6, v * 0.6, w * length);
+        vec![
+            square(at + w, u, v),
+            square(at - w, u, v),
+            square(at + u, v, w),
+            square(at - u, v, w),
+        ]
+    };
+    let thread = (-24..=24).map(|i| {
+        let turns = f64::from(i) / 16.0;
+        at + (u * (TAU * turns).cos() + v * (TAU * turns).sin()) * 0.8 + w * turns
+    });
+    let (paths, has_arrow) = match kind {
+        "Fixed" => (block(0.6), false),
+        "Revolute" => (vec![ring(at, axis)], true),
+        "Prismatic" => (block(1.2), true),
+        "Cylindrical" => (vec![ring(at - w, axis), ring(at + w, axis)], true),
+        "Screw" => (vec![thread.collect()], true),
+        "Spherical" => (vec![ring(at, u), ring(at, v), ring(at, w)], false),
+        "Universal" => (vec![rod(u * 2.0), ring(at, v)], true),
+        "Planar" => (vec![square(at, u * 1.5, v * 1.5)], true),
+        "PointOnLine" => (vec![ring(at, canvas.lens.forward())], true),
+        _ => (Vec::new(), false),
+    };
+    for path in paths {
+        trace(canvas, &path, color);
+    }
+    if has_arrow {
+        arrow(canvas, at - w * 2.2, axis * SIZE * 5.2, color);
+    }
+    canvas.dot(at, 3.5, color);
+}
+
+/// A line with a dark edge, which shows against any paint.
+pub fn trace(canvas: &Canvas, points: &[Point3<f64>], color: Color32) {
+    for stroke in strokes(color) {
+        canvas.path(points.iter().copied(), stroke);
+    }
+}
+
+/// The same for an arrow, whose `vector` is in points.
+pub fn arrow(canvas: &Canvas, from: Point3<f64>, vector: Vector3<f64>, color: Color32) {
+    for stroke in strokes(color) {
+        canvas.arrow(from, vector, 1, stroke);
+    }
+}
+
+fn strokes(color: Color32) -> [Stroke; 2] {
+    [
+        Stroke::new(3.4, theme::CHROME.gamma_multiply(0.6)),
+        Stroke::new(1.7, color),
+    ]
+}

@@ -1,0 +1,86 @@
+//! The tool that places a component of the library, resting on what is clicked.
+
+use egui::Stroke;
+use egui_phosphor::regular as icon;
+use nalgebra::{Point3, Vector3};
+use trunnion_scene::{Dimension, Document, Source, Value};
+
+use super::{Pointer, Progress, Tool, ToolKind};
+use crate::features::{Feature, Pick};
+use crate::figures::{self, Bounds};
+use crate::joints::{add, written_vector};
+use crate::panels::Desk;
+use crate::theme;
+use crate::viewport::canvas::Canvas;
+
+pub const TOOL: ToolKind = ToolKind {
+    icon: icon::PACKAGE,
+    label: "Place",
+    start: || Box::new(Place(None)),
+};
+
+/// The file, and the corners of the box around its bodies.
+struct Place(Option<(Source, [Point3<f64>; 8])>);
+
+impl Tool for Place {
+    fn hint(&self) -> String {
+        "Click the ground or a face".to_owned()
+    }
+
+    fn work(&mut self, pointer: Pointer, canvas: &Canvas, desk: &mut Desk) -> Progress {
+        let Some(wanted) = &canvas.editor.view.component else {
+            return Progress::Done;
+        };
+        self.0.take_if(|(source, _)| source != wanted);
+        let (source, corners) = self.0.get_or_insert_with(|| {
+            let document = Document::open(wanted.clone()).unwrap_or_default();
+            let bounds = figures::bounds_of(document.model());
+            (
+                wanted.clone(),
+                bounds.as_ref().map(Bounds::corners).unwrap_or_default(),
+            )
+        });
+        let Some(pick) = pointer.place.and_then(|place| canvas.pick(place)) else {
+            return Progress::Working;
+        };
+        let position = resting(corners, &pick);
+        for (i, axis) in (0..8).flat_map(|i| [1, 2, 4].map(|axis| (i, axis))) {
+            let ends = [i & !axis, i | axis].map(|corner| corners[corner] + position);
+            canvas.line(ends, Stroke::new(1.5, theme::ACCENT));
+        }
+        pick.draw(canvas, theme::ACCENT);
+        if let Some(place) = pointer.place {
+            let [x, y] = [0, 1].map(|i| canvas.quantity(position[i], Dimension::LENGTH));
+            canvas.label(place, format!("X {x}   Y {y}"));
+        }
+        if pointer.clicked {
+            let file = desk.document().reference_to(source);
+            let name = desk.document().component_name(&file);
+            let position = written_vector(desk, position, Dimension::LENGTH);
+            add(
+                desk,
+                "components",
+                &name,
+                vec![("file", Value::text(&file)), ("position", position)],
+            );
+        }
+        Progress::Working
+    }
+}
+
+/// Where the component's origin goes. One that is drawn above the ground keeps its height.
+fn resting(corners: &[Point3<f64>; 8], pick: &Pick) -> Vector3<f64> {
+    let [low, high] = [corners[0], corners[7]];
+    let middle = Vector3::from_fn(|i, _| match (low[i]..=high[i]).contains(&0.0) {
+        true => 0.0,
+        false => (low[i] + high[i]) / 2.0,
+    });
+    let heights = corners.iter().map(|corner| corner.coords.dot(&pick.normal));
+    let ceiling = if pick.feature == Feature::Ground {
+        0.0
+    } else {
+        f64::INFINITY
+    };
+    let lift = middle.dot(&pick.normal) - heights.fold(ceiling, f64::min);
+    pick.anchor.coords - middle + pick.normal * lift
+}
