@@ -16,6 +16,7 @@ mod figures;
 mod files;
 mod joints;
 mod mirror;
+mod modelling;
 mod overlays;
 mod panels;
 mod run;

@@ -2,7 +2,6 @@
 //! emitting a [`Command`].
 
 mod background;
-mod placing;
 mod selection;
 mod start;
 #[cfg(test)]
@@ -17,14 +16,15 @@ use trunnion_scene::{Document, Edit, Model, Problem};
 use trunnion_sim::{self as sim, Check};
 
 use crate::devices::{Binding, Devices};
-use crate::figures::Figures;
+use crate::figures::{Figures, Look};
 use crate::files::{FileCommand, Files};
+use crate::modelling;
 use crate::run::{Lab, LabCommand, Run, RunCommand};
 use crate::tools::Grip;
 pub use background::{Background, contain_panic};
 pub use selection::{SelectCommand, Selection};
 pub use start::motion;
-pub use view::{Graphics, Handles, Overlay, Snaps, View, ViewCommand};
+pub use view::{Graphics, Handles, Overlay, Showing, Snaps, View, ViewCommand};
 
 /// Everything that a user can ask for.
 #[derive(Clone, Debug)]
@@ -43,6 +43,7 @@ pub enum Command {
     /// Reads the components' files again.
     ReloadComponents,
     Select(SelectCommand),
+    Show(Showing),
     File(FileCommand),
     Run(RunCommand),
     Lab(LabCommand),
@@ -117,6 +118,7 @@ impl Editor {
                 self.follow(&before);
             }
             Command::Select(command) => self.selection.apply(command),
+            Command::Show(showing) => self.show(showing),
             Command::File(command) => {
                 let before = self.model().clone();
                 match self.files.apply(command, &mut self.document) {
@@ -159,6 +161,23 @@ impl Editor {
         }
     }
 
+    fn show(&mut self, showing: Showing) {
+        let selection = &self.selection;
+        let selected = |name: &str, _| selection.covers(name);
+        match showing {
+            Showing::Hide => {
+                self.figures.restyle(selected, Look::Hidden);
+                self.selection = Selection::default();
+            }
+            Showing::SeeThrough => self.figures.restyle(selected, Look::Clear),
+            Showing::Isolate => {
+                let others = |name: &str, is_ground: bool| !is_ground && !selection.covers(name);
+                self.figures.restyle(others, Look::Hidden);
+            }
+            Showing::All => self.figures.show_all(),
+        }
+    }
+
     fn has_errors(&self) -> bool {
         self.document.problems().iter().any(Problem::is_error)
     }
@@ -169,6 +188,7 @@ impl Editor {
         let model = self.model().clone();
         (self.check, self.notice, self.run.snapshot) = (None, None, None);
         self.selection = Selection::default();
+        self.figures.show_all();
         self.devices.listen(None);
         self.view.open(&model);
         self.lab.apply(LabCommand::Clear, &mut self.run);
@@ -233,7 +253,7 @@ impl Editor {
                 };
                 self.run.apply(RunCommand::Send(command));
             }
-        } else if let Some(edit) = placing::edit(&self.document, &poses) {
+        } else if let Some(edit) = modelling::moves(&self.document, &poses) {
             self.change(|document| document.apply_merging(edit, gesture));
         }
     }

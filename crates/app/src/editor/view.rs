@@ -66,6 +66,17 @@ pub enum Handles {
     Rotate,
 }
 
+/// What to do about the look of the selection. Hidden bodies still take part in the run.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Showing {
+    Hide,
+    /// Hides all else but the ground.
+    Isolate,
+    SeeThrough,
+    /// Undoes the others, for all bodies.
+    All,
+}
+
 /// What the pointer snaps to.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Snaps {

@@ -6,6 +6,7 @@ mod circle;
 mod creases;
 mod faces;
 mod pick;
+mod seat;
 #[cfg(test)]
 mod tests;
 
@@ -16,6 +17,7 @@ use trunnion_sim::shape::Tessellation;
 
 pub use circle::Circle;
 pub use pick::Pick;
+pub use seat::facing;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Feature {

@@ -4,7 +4,7 @@ use egui::{Color32, Pos2, Stroke, Vec2};
 use nalgebra::{Isometry3, Point3, Vector3, center};
 use trunnion_scene::BodyId;
 
-use super::{Feature, area, position};
+use super::{Feature, area, facing, position};
 use crate::figures::{Piece, Ray};
 use crate::viewport::canvas::{Canvas, circle, share_along};
 
@@ -69,7 +69,15 @@ impl Canvas<'_> {
         let planes = self.editor.figures.planes(self.snapshot);
         let planes = planes.filter_map(|(body, pose, _)| meet(Some(body), pose));
         let nearest = planes.min_by(|a, b| a.2.total_cmp(&b.2));
-        let (body, pose, distance) = nearest.or_else(|| meet(None, Isometry3::identity()))?;
+        // A side view has the ground edge on. The upright plane through the origin stands in for it.
+        let (body, pose, distance) =
+            match self.lens.is_orthographic() && ray.direction.z.abs() < 1e-6 {
+                true => meet(
+                    None,
+                    Isometry3::from_parts(Default::default(), facing(-ray.direction)),
+                ),
+                false => nearest.or_else(|| meet(None, Isometry3::identity())),
+            }?;
         let (spot, normal) = (ray.at(distance), pose * Vector3::z());
         Some(Pick {
             body,

@@ -21,29 +21,47 @@ const MOVING: [[u8; 4]; 6] = [
     [212, 192, 112, 255],
 ];
 
+/// The opacity of a body that the user sees through.
+const CLEAR: u8 = 70;
+
+/// How a body is shown, if not as it is painted.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Look {
+    Clear,
+    Hidden,
+}
+
 /// A body's shapes with their colours settled. Bodies with equal designs share one [`Figure`].
 #[derive(Debug)]
 pub struct Design<'a>(Vec<(&'a scene::Geometry, Isometry3<f64>, [u8; 4], bool)>);
 
 impl<'a> Design<'a> {
-    pub fn of(body: &'a Body) -> Self {
+    pub fn of(body: &'a Body, look: Option<Look>) -> Self {
         // By the name, so that a body keeps its colour whatever else is added or removed.
         let number: usize = body.name.bytes().map(usize::from).sum();
-        let shapes = body.shapes.iter().map(|shape| {
-            let unpainted = match (&shape.geometry, body.fixed) {
-                (scene::Geometry::Plane, _) => FLOOR,
-                (_, true) => FIXED,
-                (_, false) => MOVING[number % MOVING.len()],
-            };
-            let color = shape.color.map_or(unpainted, |color| color.0);
-            (&shape.geometry, shape.pose, color, shape.collide)
-        });
+        let shapes = body
+            .shapes
+            .iter()
+            .filter(|_| look != Some(Look::Hidden))
+            .map(|shape| {
+                let unpainted = match (&shape.geometry, body.fixed) {
+                    (scene::Geometry::Plane, _) => FLOOR,
+                    (_, true) => FIXED,
+                    (_, false) => MOVING[number % MOVING.len()],
+                };
+                let mut color = shape.color.map_or(unpainted, |color| color.0);
+                if look == Some(Look::Clear) {
+                    color[3] = color[3].min(CLEAR);
+                }
+                (&shape.geometry, shape.pose, color, shape.collide)
+            });
         Self(shapes.collect())
     }
 
     pub fn build(self) -> Figure {
         let mut figure = Figure::default();
-        for (geometry, body_from_shape, color, collides) in self.0 {
+        for (shape, (geometry, body_from_shape, color, collides)) in self.0.into_iter().enumerate()
+        {
             match trunnion_sim::geometry(geometry) {
                 Ok(geometry) if geometry.is_plane() => figure.planes.push((body_from_shape, color)),
                 Ok(geometry) => {
@@ -51,6 +69,7 @@ impl<'a> Design<'a> {
                     figure.pieces.push(Piece {
                         bounds: Bounds::around(surface.positions.iter().copied().map(Point3::from)),
                         surface,
+                        shape,
                         geometry,
                         body_from_shape,
                         color,
@@ -82,6 +101,8 @@ pub struct Figure {
 
 /// A shape of finite size.
 pub struct Piece {
+    /// Its place among its body's shapes.
+    pub shape: usize,
     pub geometry: Geometry,
     pub surface: Tessellation,
     pub body_from_shape: Isometry3<f64>,

@@ -8,11 +8,11 @@ use std::ops::Bound;
 use std::sync::{Arc, Weak};
 
 use nalgebra::{Isometry3, Point3, Vector3};
-use trunnion_scene::{Model, Name, Part};
+use trunnion_scene::{BodyId, Model, Name, Part};
 use trunnion_sim::Snapshot;
 
 use figure::Design;
-pub use figure::{Figure, Piece};
+pub use figure::{Figure, Look, Piece};
 pub use space::{Bounds, Ray};
 
 /// A figure for each body of the latest snapshot, in the same order.
@@ -28,6 +28,7 @@ pub struct Figures {
     made: HashMap<String, Weak<Figure>>,
     /// The bodies that have planes.
     grounds: Vec<usize>,
+    looks: HashMap<Name, Look>,
 }
 
 /// Where a ray meets a body.
@@ -56,30 +57,66 @@ impl Figures {
             None if !self.figures.is_empty() => Arc::default(),
             _ => return,
         };
-        let mut changed = !model.has_same_parts(&self.model);
-        if changed {
-            let bodies = model.bodies.iter().enumerate();
-            self.indices = bodies.map(|(i, body)| (body.name.clone(), i)).collect();
+        let renumbered = !model.has_same_parts(&self.model);
+        let earlier = std::mem::replace(&mut self.model, model.clone());
+        let changed: Vec<_> = model.bodies.changed_since(&earlier.bodies).collect();
+        let dropped = (model.bodies.len()..earlier.bodies.len()).map(BodyId::new);
+        for id in changed.iter().copied().chain(dropped) {
+            if let Some(body) = earlier.bodies.get(id) {
+                self.indices.remove(&body.name);
+            }
         }
+        let names = changed
+            .iter()
+            .map(|&id| (model.bodies[id].name.clone(), id.index()));
+        self.indices.extend(names);
+        self.remake(&changed, renumbered);
+    }
+
+    /// Gives a look to each body that is `chosen` by its name and by whether it has a plane.
+    pub fn restyle(&mut self, chosen: impl Fn(&str, bool) -> bool, look: Look) {
+        let mut changed = Vec::new();
+        for (id, body) in self.model.bodies.entries() {
+            if chosen(&body.name, self.grounds.contains(&id.index())) {
+                self.looks.insert(body.name.clone(), look);
+                changed.push(id);
+            }
+        }
+        self.remake(&changed, false);
+    }
+
+    pub fn show_all(&mut self) {
+        let names = std::mem::take(&mut self.looks).into_keys();
+        let changed: Vec<_> = names
+            .filter_map(|name| self.model.find_body(&name))
+            .collect();
+        self.remake(&changed, false);
+    }
+
+    pub fn shows_all(&self) -> bool {
+        self.looks.is_empty()
+    }
+
+    fn remake(&mut self, bodies: &[BodyId], mut changed: bool) {
         // The old figures live to the end, so that a body that has only moved up the list finds its own.
         let mut replaced = Vec::new();
+        let count = self.model.bodies.len();
         self.figures
-            .resize(model.bodies.len().max(self.figures.len()), Arc::default());
-        for id in model.bodies.changed_since(&self.model.bodies) {
-            let design = Design::of(&model.bodies[id]);
+            .resize(count.max(self.figures.len()), Arc::default());
+        for &id in bodies {
+            let body = &self.model.bodies[id];
+            let design = Design::of(body, self.looks.get(&body.name).copied());
             let made = self.made.entry(format!("{design:?}")).or_default();
             let figure = made.upgrade().unwrap_or_else(|| Arc::new(design.build()));
             *made = Arc::downgrade(&figure);
             changed |= !Arc::ptr_eq(&figure, &self.figures[id.index()]);
             replaced.push(std::mem::replace(&mut self.figures[id.index()], figure));
         }
-        self.figures.truncate(model.bodies.len());
-        self.model = model;
+        self.figures.truncate(count);
         if changed {
             self.revision += 1;
             self.made.retain(|_, figure| figure.strong_count() > 0);
-            let bodies = 0..self.figures.len();
-            self.grounds = bodies
+            self.grounds = (0..count)
                 .filter(|&i| !self.figures[i].planes.is_empty())
                 .collect();
         }

@@ -3,6 +3,7 @@
 //! To add one, write its file and list it in [`PANELS`].
 
 pub mod add;
+pub mod bodies;
 mod controls;
 mod desk;
 mod forces;

@@ -11,6 +11,7 @@ use trunnion_scene::schema::Record;
 use trunnion_scene::{Document, Edit, Model, Part, Path, Step, Value};
 
 use super::{Desk, Request, form};
+use crate::modelling::with_connections;
 use crate::widgets::{Entry, explain, label_of, no_names};
 
 /// The list that holds the record at `path`, the record's place in it, and its schema.
@@ -149,6 +150,11 @@ pub fn short_name(name: &str) -> &str {
     name.rsplit('.').next().unwrap_or(name)
 }
 
+/// `truck` for `truck.mast.fork`: the part of this document that holds another.
+pub fn outermost(name: &str) -> &str {
+    name.split('.').next().unwrap_or(name)
+}
+
 /// A box that renames a record, and with it every use of its name.
 pub fn name_box(ui: &mut Ui, desk: &mut Desk, record: &Path, label: &str) {
     let document = desk.document();
@@ -199,8 +205,14 @@ pub fn paste(desk: &mut Desk, text: &str) {
     desk.select(added);
 }
 
+/// The selection with the joints, springs and so on among it, as text.
+pub fn copy(desk: &Desk) -> String {
+    let document = desk.document();
+    document.copy(&with_connections(document, &selected(desk)))
+}
+
 pub fn duplicate(desk: &mut Desk) {
-    paste(desk, &desk.document().copy(&selected(desk)));
+    paste(desk, &copy(desk));
 }
 
 /// The keys of the records that stand in the viewport.

@@ -4,9 +4,9 @@ use egui::{Button, Event, Key, KeyboardShortcut, Modifiers, Ui};
 use egui_phosphor::regular as icons;
 
 use super::{Chrome, Sheet};
-use crate::editor::{Handles, ViewCommand};
+use crate::editor::{Handles, Showing, ViewCommand};
 use crate::files::{FileCommand, Purpose};
-use crate::panels::{Desk, Request, library, records};
+use crate::panels::{Desk, Request, bodies, library, records};
 use crate::run::RunCommand;
 use crate::{Command, widgets};
 
@@ -93,6 +93,20 @@ pub const DUPLICATE: Action = action(
 .only_if(has_records);
 pub const DELETE: Action =
     action(icons::TRASH, "Delete", &[plain(Key::Delete)], delete).only_if(has_records);
+pub const MERGE: Action = action(
+    icons::UNITE_SQUARE,
+    "Merge bodies",
+    &[ctrl(Key::M)],
+    |_, _, desk| bodies::merge(desk),
+)
+.only_if(|_, desk| bodies::can_merge(desk));
+pub const SPLIT: Action = action(
+    icons::EXCLUDE_SQUARE,
+    "Split into shapes",
+    &[ctrl_shift(Key::M)],
+    |_, _, desk| bodies::split(desk),
+)
+.only_if(|_, desk| bodies::can_split(desk));
 pub const SELECT_ALL: Action = action(
     icons::SELECTION_ALL,
     "Select all parts",
@@ -161,6 +175,37 @@ pub const ROTATE: Action = action(
     &[plain(Key::R)],
     |_, _, desk| desk.view(ViewCommand::Handles(Handles::Rotate)),
 );
+pub const RESIZE: Action = action(
+    icons::RESIZE,
+    "Resize tool",
+    &[plain(Key::S)],
+    |_, _, desk| desk.view(ViewCommand::Tool(Some("Resize"))),
+);
+pub const HIDE: Action = action(icons::EYE_SLASH, "Hide", &[plain(Key::H)], |_, _, desk| {
+    desk.send(Command::Show(Showing::Hide))
+})
+.only_if(has_selection);
+pub const ISOLATE: Action = action(
+    icons::SELECTION,
+    "Isolate",
+    &[plain(Key::I)],
+    |_, _, desk| desk.send(Command::Show(Showing::Isolate)),
+)
+.only_if(has_selection);
+pub const SEE_THROUGH: Action = action(
+    icons::CIRCLE_HALF,
+    "See through",
+    &[plain(Key::T)],
+    |_, _, desk| desk.send(Command::Show(Showing::SeeThrough)),
+)
+.only_if(has_selection);
+pub const SHOW_ALL: Action = action(
+    icons::EYE,
+    "Show all",
+    &[KeyboardShortcut::new(Modifiers::SHIFT, Key::H)],
+    |_, _, desk| desk.send(Command::Show(Showing::All)),
+)
+.only_if(|_, desk| !desk.editor.figures.shows_all());
 pub const SHORTCUTS: Action = action(
     icons::KEYBOARD,
     "Keys and mouse",
@@ -180,16 +225,35 @@ pub const ALL: [(&str, &[Action]); 4] = [
             PASTE,
             DUPLICATE,
             DELETE,
+            MERGE,
+            SPLIT,
             SELECT_ALL,
             SELECT_NONE,
         ],
     ),
     ("Run", &[PLAY, PAUSE, STEP, RESET]),
-    ("View", &[FRAME, MOVE, ROTATE, SHORTCUTS]),
+    (
+        "View",
+        &[
+            FRAME,
+            MOVE,
+            ROTATE,
+            RESIZE,
+            HIDE,
+            ISOLATE,
+            SEE_THROUGH,
+            SHOW_ALL,
+            SHORTCUTS,
+        ],
+    ),
 ];
 
 fn file(desk: &mut Desk, command: FileCommand) {
     desk.send(Command::File(command));
+}
+
+fn has_selection(_: &Chrome, desk: &Desk) -> bool {
+    desk.selected().next().is_some()
 }
 
 fn has_records(_: &Chrome, desk: &Desk) -> bool {
@@ -198,7 +262,7 @@ fn has_records(_: &Chrome, desk: &Desk) -> bool {
 }
 
 fn copy(ui: &Ui, chrome: &mut Chrome, desk: &mut Desk) {
-    let text = desk.document().copy(&records::selected(desk));
+    let text = records::copy(desk);
     ui.ctx().copy_text(text.clone());
     chrome.clipboard = Some(text);
 }

@@ -14,6 +14,8 @@ const GESTURES: [(&str, &[(&str, &str)]); 3] = [
         &[
             ("Select", "Click"),
             ("Add to the selection", "Ctrl+click"),
+            ("Select by a box", "Ctrl+drag"),
+            ("Leave a tool", "Escape"),
             ("Orbit", "Drag"),
             ("Pan", "Middle or Shift+drag"),
             ("Zoom", "Wheel"),

@@ -90,6 +90,8 @@ fn edit(ui: &mut Ui, chrome: &mut Chrome, desk: &mut Desk) {
         ],
     );
     ui.separator();
+    items(ui, chrome, desk, &[actions::MERGE, actions::SPLIT]);
+    ui.separator();
     items(
         ui,
         chrome,
@@ -100,6 +102,17 @@ fn edit(ui: &mut Ui, chrome: &mut Chrome, desk: &mut Desk) {
 
 fn view(ui: &mut Ui, chrome: &mut Chrome, desk: &mut Desk) {
     items(ui, chrome, desk, &[actions::FRAME]);
+    items(
+        ui,
+        chrome,
+        desk,
+        &[
+            actions::HIDE,
+            actions::ISOLATE,
+            actions::SEE_THROUGH,
+            actions::SHOW_ALL,
+        ],
+    );
     let settings = &mut chrome.settings;
     submenu(ui, icons::STACK, "Overlays", |ui| {
         for overlay in Overlay::ALL {

@@ -5,7 +5,7 @@ mod mesh;
 mod paint;
 
 use bevy::asset::uuid_handle;
-use bevy::camera::RenderTarget;
+use bevy::camera::{RenderTarget, ScalingMode};
 use bevy::core_pipeline::tonemapping::{DebandDither, Tonemapping};
 use bevy::light::cluster::{ClusterConfig, GlobalClusterSettings};
 use bevy::light::{
@@ -146,12 +146,27 @@ fn aim(
 
     let distance = camera.distance as f32;
     *pose = transform(&camera.world_from_camera());
-    *projection = Projection::Perspective(PerspectiveProjection {
-        fov: camera::FIELD_OF_VIEW as f32,
-        near: camera.near() as f32,
-        far: 1000.0 * distance,
-        ..default()
-    });
+    let (fov, near, far) = (
+        camera::FIELD_OF_VIEW as f32,
+        camera.near() as f32,
+        1000.0 * distance,
+    );
+    *projection = match camera.orthographic {
+        false => Projection::Perspective(PerspectiveProjection {
+            fov,
+            near,
+            far,
+            ..default()
+        }),
+        true => Projection::Orthographic(OrthographicProjection {
+            scaling_mode: ScalingMode::FixedVertical {
+                viewport_height: 2.0 * distance * (fov / 2.0).tan(),
+            },
+            near,
+            far: -near,
+            ..OrthographicProjection::default_3d()
+        }),
+    };
     let (samples, filtering, map_size, num_cascades, reach) = match full {
         true => (Msaa::Sample4, ShadowFilteringMethod::Gaussian, 4096, 2, 8.0),
         false => (Msaa::Off, ShadowFilteringMethod::Hardware2x2, 2048, 1, 3.2),
@@ -163,7 +178,7 @@ fn aim(
     light.shadow_depth_bias = 0.0005 * distance;
     *cascades = CascadeShadowConfigBuilder {
         num_cascades,
-        minimum_distance: camera.near() as f32,
+        minimum_distance: near.max(0.0),
         first_cascade_far_bound: 1.8 * distance,
         maximum_distance: reach * distance,
         ..default()

@@ -29,6 +29,15 @@ impl Mark {
         };
         Some(Pick { body, ..self.local }.transformed(&pose(canvas, body)))
     }
+
+    /// Where it is at time zero.
+    pub fn drawn(&self, canvas: &Canvas) -> Pick {
+        let model = canvas.editor.model();
+        let body = self.body.as_deref().and_then(|name| model.find_body(name));
+        body.map_or(self.local, |body| {
+            self.local.transformed(&model.bodies[body].pose)
+        })
+    }
 }
 
 fn pose(canvas: &Canvas, body: Option<usize>) -> Isometry3<f64> {

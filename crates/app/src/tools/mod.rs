@@ -1,11 +1,21 @@
 //! What the pointer does to the scene: selecting, moving by the gizmo, pulling, and the [`Tool`]s.
 
+mod align;
+pub mod boxes;
 mod component;
 mod gizmo;
+mod lasso;
 mod mark;
 mod measure;
+mod place;
 mod placing;
 mod pull;
+mod repeat;
+mod resize;
+mod sketch;
+mod solid;
+#[cfg(test)]
+mod tests;
 mod tool;
 
 use egui::{CursorIcon, Key, PointerButton, Response};
@@ -18,6 +28,7 @@ use crate::joints::{Limit, Posing, marks};
 use crate::panels::Desk;
 use crate::viewport::{camera::Camera, canvas::Canvas};
 use gizmo::Gizmo;
+use lasso::Lasso;
 use placing::Placing;
 use pull::Pull;
 pub use {component::TOOL as PLACE, mark::Mark, tool::*};
@@ -45,11 +56,20 @@ pub struct Tools {
     pub grip: Option<Grip>,
     pub active: Option<(&'static ToolKind, Box<dyn Tool>)>,
     drag: Option<Drag>,
+    lasso: Option<Lasso>,
+    /// Whether a field had the keyboard a frame ago. Its Escape does not leave the tool.
+    pub was_typing: bool,
+    is_pressed: bool,
 }
 
 impl Tools {
     pub fn is_dragging(&self) -> bool {
-        self.drag.is_some()
+        let held = self
+            .active
+            .as_ref()
+            .is_some_and(|(_, tool)| tool.holds_pointer())
+            && self.is_pressed;
+        self.drag.is_some() || self.lasso.is_some() || held
     }
 
     /// Takes a drag that starts on a handle or, while the scene runs, on a body. Lets go at its end.
@@ -61,7 +81,8 @@ impl Tools {
         out: &mut Vec<Command>,
     ) {
         let (editor, snapshot) = (canvas.editor, canvas.snapshot);
-        if !response.dragged_by(PointerButton::Primary) {
+        self.is_pressed = response.dragged_by(PointerButton::Primary);
+        if !self.is_pressed {
             self.grip = None;
             if let Some(Drag::Pull(_)) = self.drag.take() {
                 out.push(Pull::release());
@@ -74,6 +95,13 @@ impl Tools {
             let lens = camera.lens();
             let gesture = response.id.with(response.ctx.cumulative_pass_nr()).value();
             let placing = Placing::start(editor, snapshot, camera, pointer, gesture);
+            if placing.is_none() && response.ctx.input(|input| input.modifiers.command) {
+                self.lasso = Some(Lasso {
+                    from: pointer,
+                    to: pointer,
+                });
+                return;
+            }
             let pull = || Pull::start(editor, snapshot, lens.ray(pointer));
             self.drag = placing
                 .map(Drag::Placing)
@@ -92,9 +120,16 @@ impl Tools {
             self.active = kind.map(|kind| (kind, (kind.start)()));
         }
         if let Some((_, tool)) = &mut self.active {
-            return wield(tool.as_mut(), response, canvas, desk);
+            return wield(tool.as_mut(), self.was_typing, response, canvas, desk);
         }
         let out = &mut desk.commands;
+        if let Some(lasso) = &mut self.lasso {
+            match response.interact_pointer_pos().filter(|_| self.is_pressed) {
+                Some(pointer) => lasso.follow(canvas, pointer),
+                None => out.extend(self.lasso.take().map(|lasso| lasso.close(canvas))),
+            }
+            return;
+        }
         match (&mut self.drag, response.interact_pointer_pos()) {
             (Some(Drag::Placing(placing)), Some(pointer)) => {
                 self.grip = Some(placing.follow(canvas, pointer));
@@ -156,15 +191,24 @@ impl Tools {
     }
 }
 
-fn wield(tool: &mut dyn Tool, response: &Response, canvas: &Canvas, desk: &mut Desk) {
+fn wield(
+    tool: &mut dyn Tool,
+    was_typing: bool,
+    response: &Response,
+    canvas: &Canvas,
+    desk: &mut Desk,
+) {
+    let from = response.ctx.input(|input| input.pointer.press_origin());
+    let from = from.filter(|_| response.dragged_by(PointerButton::Primary));
     let pointer = Pointer {
         place: response.hover_pos().filter(|_| !response.dragged()),
         clicked: response.clicked(),
+        drag: from.zip(response.interact_pointer_pos()).map(Into::into),
     };
     if pointer.place.is_some() {
         response.ctx.set_cursor_icon(CursorIcon::Crosshair);
     }
-    let escaped = response.ctx.input(|input| input.key_pressed(Key::Escape));
+    let escaped = !was_typing && response.ctx.input(|input| input.key_pressed(Key::Escape));
     if escaped || tool.work(pointer, canvas, desk) == Progress::Done {
         desk.view(ViewCommand::Tool(None));
     }

@@ -71,7 +71,10 @@ impl Placing {
                 Dimension::ANGLE,
             )
         } else {
-            let shift = (self.to - self.from).map(|length| canvas.steps.length(length));
+            let on_grid = || (self.to - self.from).map(|length| canvas.steps.length(length));
+            let shift = self
+                .shift_to_feature(canvas, pointer)
+                .unwrap_or_else(on_grid);
             canvas.line([center, center + shift], guide);
             (shift.into(), shift.norm(), Dimension::LENGTH)
         };
@@ -85,6 +88,19 @@ impl Placing {
             *pose = motion * *pose;
         }
         grip
+    }
+
+    /// The slide that brings the gizmo in line with another body's feature under the pointer.
+    fn shift_to_feature(&self, canvas: &Canvas, pointer: Pos2) -> Option<Vector3<f64>> {
+        let selection = &canvas.editor.selection;
+        let pick = canvas.attraction(pointer, |body| !selection.covers(&canvas.body(body).name))?;
+        pick.draw(canvas, theme::WARNING);
+        let (axis, offset) = (self.handle.axis(), pick.anchor - self.gizmo.center);
+        let along = axis * axis.dot(&offset);
+        Some(match self.handle {
+            Handle::Arrow(_) => along,
+            _ => offset - along,
+        })
     }
 }
 

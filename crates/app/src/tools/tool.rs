@@ -3,7 +3,7 @@
 use egui::{Pos2, Ui};
 use egui_phosphor::regular as icon;
 
-use super::measure;
+use super::{align, measure, place, repeat, resize, sketch};
 use crate::joints;
 use crate::panels::Desk;
 use crate::viewport::canvas::Canvas;
@@ -16,6 +16,11 @@ pub trait Tool: Send + Sync {
     /// One frame: draws what a click would give, and acts on a click.
     fn work(&mut self, pointer: Pointer, canvas: &Canvas, desk: &mut Desk) -> Progress;
 
+    /// Whether the pointer is on a handle of the tool's, so that a drag is the tool's too.
+    fn holds_pointer(&self) -> bool {
+        false
+    }
+
     /// Its settings, in a row under the hint. It is shown after each [`work`](Self::work).
     fn options(&mut self, _ui: &mut Ui, _desk: &mut Desk) {}
 }
@@ -25,6 +30,8 @@ pub struct Pointer {
     /// Where it is, while that is over the picture.
     pub place: Option<Pos2>,
     pub clicked: bool,
+    /// Where a drag began, and where it is now.
+    pub drag: Option<[Pos2; 2]>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -50,15 +57,42 @@ pub struct Menu {
 }
 
 pub const MENUS: &[Menu] = &[
+    Menu::of(&[resize::TOOL]),
+    Menu {
+        icon: icon::SHAPES,
+        label: "Add a shape",
+        tools: &[
+            place::BOX,
+            place::CYLINDER,
+            place::SPHERE,
+            place::CAPSULE,
+            place::CONE,
+            sketch::EXTRUDE,
+            sketch::REVOLVE,
+        ],
+    },
+    Menu {
+        icon: icon::COPY,
+        label: "Mirror and patterns",
+        tools: &[repeat::MIRROR, repeat::LINEAR, repeat::CIRCULAR],
+    },
     joints::BARS,
     joints::JOINTS,
     joints::LOADS,
-    Menu {
-        icon: icon::RULER,
-        label: "Measure",
-        tools: &[measure::TOOL],
-    },
+    Menu::of(&[align::TOOL]),
+    Menu::of(&[measure::TOOL]),
 ];
+
+impl Menu {
+    /// The button of one tool.
+    const fn of(tools: &'static [ToolKind; 1]) -> Self {
+        Self {
+            icon: tools[0].icon,
+            label: tools[0].label,
+            tools,
+        }
+    }
+}
 
 impl ToolKind {
     pub fn labelled(label: &str) -> Option<&'static Self> {

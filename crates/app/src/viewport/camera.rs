@@ -22,6 +22,8 @@ pub struct Camera {
     pub azimuth: f64,
     /// The height of the eye above the focus, as an angle.
     pub elevation: f64,
+    /// Parallel lines stay so, and the focus is as large as in perspective.
+    pub orthographic: bool,
     /// Where the picture lies on the screen, in points.
     pub rect: Rect,
 }
@@ -33,6 +35,7 @@ impl Default for Camera {
             distance: 5.0,
             azimuth: -2.15,
             elevation: 0.42,
+            orthographic: false,
             rect: Rect::from_min_max(Pos2::ZERO, pos2(800.0, 600.0)),
         }
     }
@@ -47,9 +50,18 @@ impl Camera {
         Isometry3::from_parts(eye.into(), rotation)
     }
 
-    /// Nothing nearer to the eye is drawn.
+    /// Nothing nearer to the eye is drawn. Without perspective, what is behind the eye is seen too.
     pub fn near(&self) -> f64 {
-        0.01 * self.distance
+        self.distance * if self.orthographic { -30.0 } else { 0.01 }
+    }
+
+    /// Looks along one of the world's axes, from the side of this sign.
+    pub fn look_from(&mut self, axis: usize, sign: f64) {
+        (self.azimuth, self.elevation) = match axis {
+            0 => ((1.0 - sign) * FRAC_PI_2, 0.0),
+            1 => (sign * FRAC_PI_2, 0.0),
+            _ => (-FRAC_PI_2, sign * FRAC_PI_2),
+        };
     }
 
     /// The distance between the lines on the floor: a power of ten.
@@ -70,6 +82,7 @@ impl Camera {
                 / 2.0
                 / (FIELD_OF_VIEW / 2.0).tan(),
             near: self.near(),
+            flat_at: self.orthographic.then_some(self.distance),
         }
     }
 
@@ -127,6 +140,8 @@ pub struct Lens {
     /// In points.
     focal_length: f64,
     near: f64,
+    /// Without perspective, all is as large as if it were at this depth.
+    flat_at: Option<f64>,
 }
 
 impl Lens {
@@ -147,7 +162,7 @@ impl Lens {
     }
 
     fn flatten(&self, point: Point3<f64>) -> Pos2 {
-        let scale = self.focal_length / -point.z;
+        let scale = self.focal_length / self.flat_at.unwrap_or(-point.z);
         self.center + Vec2::new((point.x * scale) as f32, (-point.y * scale) as f32)
     }
 
@@ -155,15 +170,27 @@ impl Lens {
     pub fn ray(&self, place: Pos2) -> Ray {
         let offset = place - self.center;
         let direction = Vector3::new(offset.x.into(), (-offset.y).into(), -self.focal_length);
-        let ray = Ray {
-            origin: Point3::origin(),
-            direction: direction.normalize(),
+        let (origin, direction) = match self.flat_at {
+            Some(depth) => (
+                (direction.xy() * depth / self.focal_length)
+                    .push(-self.near)
+                    .into(),
+                -Vector3::z(),
+            ),
+            None => (Point3::origin(), direction.normalize()),
         };
+        let ray = Ray { origin, direction };
         ray.transformed(&self.camera_from_world.inverse())
     }
 
+    pub fn is_orthographic(&self) -> bool {
+        self.flat_at.is_some()
+    }
+
+    /// Where the lines of sight meet. Parallel ones meet far away.
     pub fn eye(&self) -> Point3<f64> {
-        self.camera_from_world.inverse() * Point3::origin()
+        let behind = 1e6 * self.flat_at.unwrap_or(0.0);
+        self.camera_from_world.inverse() * Point3::new(0.0, 0.0, behind)
     }
 
     /// The direction in which the camera looks.
@@ -173,6 +200,7 @@ impl Lens {
 
     /// The length that one point of the screen covers at a place in the world.
     pub fn point_size(&self, at: Point3<f64>) -> f64 {
-        (-(self.camera_from_world * at).z).max(self.near) / self.focal_length
+        let depth = (-(self.camera_from_world * at).z).max(self.near);
+        self.flat_at.unwrap_or(depth) / self.focal_length
     }
 }

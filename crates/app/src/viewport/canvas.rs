@@ -4,7 +4,7 @@ use std::f64::consts::TAU;
 
 use egui::{Align2, Color32, FontId, Painter, Pos2, Shape, Stroke, Vec2};
 use nalgebra::{Point3, Vector3};
-use trunnion_scene::{Dimension, DisplayUnits};
+use trunnion_scene::{Body, BodyId, Dimension, DisplayUnits};
 use trunnion_sim::Snapshot;
 
 use super::{camera::Lens, snap::Steps};
@@ -22,7 +22,12 @@ pub struct Canvas<'a> {
     pub painter: Painter,
 }
 
-impl Canvas<'_> {
+impl<'a> Canvas<'a> {
+    /// The record of a body of the snapshot.
+    pub fn body(&self, body: usize) -> &'a Body {
+        &self.snapshot.model.bodies[BodyId::new(body)]
+    }
+
     /// An SI value in the user's units.
     pub fn quantity(&self, value: f64, dimension: Dimension) -> String {
         quantity(self.units, value, dimension)

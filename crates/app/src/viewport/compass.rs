@@ -1,6 +1,9 @@
-//! The world's axes and the grid's spacing, in a corner of the viewport.
+//! The world's axes and the grid's spacing, in a corner of the viewport. A click on an axis
+//! looks along it.
 
-use egui::{Align2, FontId, Stroke, vec2};
+use egui::{
+    Align2, CursorIcon, FontId, Rect, Sense, Stroke, Ui, Vec2, WidgetInfo, WidgetType, vec2,
+};
 use nalgebra::Vector3;
 use trunnion_scene::Dimension;
 
@@ -10,24 +13,49 @@ use crate::theme;
 
 const RADIUS: f32 = 26.0;
 
-pub fn draw(canvas: &Canvas, camera: &Camera) {
+pub fn show(ui: &Ui, canvas: &Canvas, camera: &mut Camera) {
     let painter = &canvas.painter;
     let center = camera.rect.right_bottom() - vec2(50.0, 64.0);
     let camera_from_world = camera.world_from_camera().rotation.inverse();
-    let mut axes = [0, 1, 2].map(|i| (i, camera_from_world * Vector3::ith(i, 1.0)));
-    axes.sort_by(|a, b| f64::total_cmp(&a.1.z, &b.1.z));
-    for (i, axis) in axes {
+    let ends = [0, 1, 2]
+        .map(|i| [1.0, -1.0].map(|sign| (i, sign, camera_from_world * Vector3::ith(i, sign))));
+    let mut ends = ends.concat();
+    ends.sort_by(|a, b| f64::total_cmp(&a.2.z, &b.2.z));
+    for (i, sign, axis) in ends {
+        let (name, color) = (["X", "Y", "Z"][i], theme::AXES[i]);
         let tip = center + RADIUS * vec2(axis.x as f32, -axis.y as f32);
-        painter.line_segment([center, tip], Stroke::new(2.0, theme::AXES[i]));
-        painter.circle_filled(tip, 7.5, theme::AXES[i]);
-        let font = FontId::proportional(10.5);
-        painter.text(
-            tip,
-            Align2::CENTER_CENTER,
-            ["X", "Y", "Z"][i],
-            font,
-            theme::CHROME,
-        );
+        let label = format!("Look from {}{name}", if sign > 0.0 { "+" } else { "-" });
+        let place = Rect::from_center_size(tip, Vec2::splat(16.0));
+        let response = ui.interact(place, ui.id().with(&label), Sense::CLICK);
+        response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, &label));
+        let radius = if response.hovered() { 9.5 } else { 7.5 };
+        if sign > 0.0 {
+            painter.line_segment([center, tip], Stroke::new(2.0, color));
+            painter.circle_filled(tip, radius, color);
+            painter.text(
+                tip,
+                Align2::CENTER_CENTER,
+                name,
+                FontId::proportional(10.5),
+                theme::CHROME,
+            );
+        } else {
+            painter.circle(
+                tip,
+                radius - 2.0,
+                color.gamma_multiply(0.3),
+                Stroke::new(1.0, color),
+            );
+        }
+        if response
+            .on_hover_cursor(CursorIcon::PointingHand)
+            .on_hover_text(label)
+            .clicked()
+        {
+            // The end that is in front hides the other, so a click on it turns the view about.
+            camera.look_from(i, if axis.z > 0.999 { -sign } else { sign });
+            ui.ctx().request_repaint();
+        }
     }
     let spacing = canvas.quantity(camera.grid_spacing(), Dimension::LENGTH);
     let (place, font) = (center + vec2(0.0, 47.0), FontId::proportional(11.0));

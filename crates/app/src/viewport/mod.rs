@@ -6,7 +6,9 @@ pub mod camera;
 pub mod canvas;
 mod compass;
 mod hud;
+mod menus;
 mod navigation;
+mod outline;
 mod snap;
 #[cfg(test)]
 mod tests;
@@ -88,8 +90,9 @@ impl Viewport {
         let canvas = canvas(&self.camera);
         let legends = self.overlays.draw(&canvas);
         self.tools.work(&response, &canvas, desk);
-        compass::draw(&canvas, &self.camera);
-        toolbar::show(ui, rect, &mut self.tools, snapshot, desk);
+        compass::show(ui, &canvas, &mut self.camera);
+        toolbar::show(ui, &canvas, &mut self.camera, &mut self.tools, desk);
+        self.tools.was_typing = ui.ctx().text_edit_focused();
         hud::legends(ui, rect, &legends);
         hud::keys(ui, rect, editor, snapshot);
         hud::status(ui, rect, editor, &mut desk.commands);

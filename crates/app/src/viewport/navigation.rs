@@ -75,11 +75,12 @@ pub fn steer(camera: &mut Camera, response: &Response, editor: &Editor, snapshot
         let lens = camera.lens();
         let ray = lens.ray(pointer);
         let hit = editor.figures.pick(snapshot, ray).map(|hit| hit.distance);
-        let distance = hit.or(ray.meet_plane(camera.focus, lens.forward()));
-        // The horizon is no place to zoom toward.
-        let distance = distance
-            .unwrap_or(camera.distance)
-            .min(3.0 * camera.distance);
+        let level = ray.meet_plane(camera.focus, lens.forward());
+        // The horizon is no place to zoom toward, and without perspective no depth is better than another.
+        let near = hit
+            .filter(|_| !camera.orthographic)
+            .map(|hit| hit.min(3.0 * camera.distance));
+        let distance = near.or(level).unwrap_or(camera.distance);
         camera.zoom(factor, ray.at(distance));
     }
 }

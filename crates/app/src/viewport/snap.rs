@@ -13,6 +13,8 @@ const LEAST_STEP: f64 = 5.0;
 pub struct Steps {
     pub length: f64,
     pub angle: f64,
+    /// A round length of the size that a new part should have at this zoom.
+    pub handy: f64,
     /// Whether features attract the pointer.
     pub snapping: bool,
 }
@@ -37,6 +39,7 @@ impl Steps {
         Self {
             length,
             angle,
+            handy: 10.0 * round,
             snapping,
         }
     }

@@ -1,24 +1,40 @@
 //! The buttons in the viewport's corner, and under them what the tool in hand has to say.
 
-use egui::{Align2, Button, Popup, Rect, Response, RichText, Ui, WidgetInfo, WidgetType, vec2};
+use egui::{
+    Align2, Button, Popup, PopupCloseBehavior, Response, RichText, Ui, WidgetInfo, WidgetType, vec2,
+};
 use egui_phosphor::regular as icon;
 use trunnion_sim::Snapshot;
 
-use super::hud::card;
+use super::{camera::Camera, canvas::Canvas, hud::card, menus};
 use crate::editor::{Handles, Overlay, ViewCommand};
 use crate::panels::Desk;
 use crate::tools::{MENUS, Tools};
 use crate::{Editor, theme};
 
-pub fn show(ui: &mut Ui, rect: Rect, tools: &mut Tools, snapshot: &Snapshot, desk: &mut Desk) {
-    card(ui, rect, Align2::LEFT_TOP, 3, |ui| {
+pub fn show(ui: &mut Ui, canvas: &Canvas, camera: &mut Camera, tools: &mut Tools, desk: &mut Desk) {
+    card(ui, camera.rect, Align2::LEFT_TOP, 3, |ui| {
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 2.0;
             handles(ui, desk);
             ui.separator();
-            menus(ui, desk);
+            tool_menus(ui, desk);
+            let snaps = button(ui, icon::MAGNET, "Snapping", desk.editor.view.snaps.on);
+            let stays = PopupCloseBehavior::CloseOnClickOutside;
+            Popup::menu(&snaps)
+                .close_behavior(stays)
+                .show(|ui| menus::snaps(ui, canvas.steps.length, desk));
             ui.separator();
-            camera(ui, snapshot, desk);
+            let views = button(ui, icon::PERSPECTIVE, "Views", camera.orthographic);
+            Popup::menu(&views).show(|ui| menus::views(ui, camera));
+            framing(ui, canvas.snapshot, desk);
+            let showing = button(
+                ui,
+                icon::EYE,
+                "Hide and show",
+                !desk.editor.figures.shows_all(),
+            );
+            Popup::menu(&showing).show(|ui| menus::showing(ui, desk));
             ui.separator();
             overlays(ui, desk);
         });
@@ -56,7 +72,7 @@ fn handles(ui: &mut Ui, desk: &mut Desk) {
     }
 }
 
-fn menus(ui: &mut Ui, desk: &mut Desk) {
+fn tool_menus(ui: &mut Ui, desk: &mut Desk) {
     let active = desk.editor.view.tool;
     for menu in MENUS {
         let on = menu.tools.iter().any(|tool| active == Some(tool.label));
@@ -77,7 +93,7 @@ fn menus(ui: &mut Ui, desk: &mut Desk) {
     }
 }
 
-fn camera(ui: &mut Ui, snapshot: &Snapshot, desk: &mut Desk) {
+fn framing(ui: &mut Ui, snapshot: &Snapshot, desk: &mut Desk) {
     let tip = "Frame the selection, or with none the whole scene";
     if button(ui, icon::CORNERS_OUT, tip, false).clicked() {
         desk.view(ViewCommand::Frame(

@@ -12,6 +12,9 @@ use crate::{
     syntax::{Editor, Tree},
 };
 
+/// Some of a scene's lists by their names, each with records.
+type Lists = Vec<(&'static str, Vec<Value>)>;
+
 impl Document {
     /// The records at these paths, as the text of a scene that holds only them.
     pub fn copy(&self, records: &[Path]) -> String {
@@ -39,7 +42,19 @@ impl Document {
     /// A record whose name is taken gets a free one, and the pasted records use that in its place.
     /// A material or a parameter that is here already, with the same text, is shared instead.
     pub fn paste(&self, text: &str) -> Result<Edit, Problem> {
-        let mut tree = Tree::parse(text);
+        let lists = self.paste_copies(text, 1)?.into_iter().flatten();
+        let pushes = lists.flat_map(|(list, values)| {
+            values.into_iter().map(move |value| Edit::Push {
+                list: list.into(),
+                value,
+            })
+        });
+        Ok(Edit::Batch(pushes.collect()))
+    }
+
+    /// The records that [`paste`](Self::paste) adds to each list, for several pastes in a row.
+    pub fn paste_copies(&self, text: &str, count: usize) -> Result<Vec<Lists>, Problem> {
+        let tree = Tree::parse(text);
         if !tree.problems.is_empty() || tree.root.as_tag() != Some(SCENE.name) {
             return Err(
                 Problem::error("the text to paste is not a scene").advise("Copy some parts first.")
@@ -61,44 +76,48 @@ impl Document {
             .chain(Named::all(&tree.root))
             .map(|named| named.name)
             .collect();
-        let clashes =
-            Named::all(&tree.root).filter(|named| here.contains(&named.key()) && is_new(named));
-        let mut rewrites = Vec::new();
-        let renaming = Renaming::new(clashes.map(|named| {
-            let name = free_name(&named.name, |name| {
-                taken.contains(name) || self.model.find(name).is_some()
-            });
-            taken.insert(name.clone());
-            rewrites.push((named.path.field("name"), name.clone()));
-            (named, name)
-        }));
-        rewrites.extend(renaming.rewrites(&tree.root));
-        let mut editor = Editor {
-            tree: &mut tree,
-            undo: Vec::new(),
-        };
-        for (path, text) in rewrites {
-            editor.replace(&path, Value::text(&text));
-        }
-
-        let mut edits = Vec::new();
-        for list in SCENE
-            .fields
-            .iter()
-            .filter(|field| field.kind.item_record().is_some())
-        {
-            let records = tree
-                .root
-                .field(list.name)
-                .into_iter()
-                .flat_map(Value::items);
-            let new = records.filter(|record| !is_shared(list.name, record));
-            edits.extend(new.map(|record| Edit::Push {
-                list: list.name.into(),
-                value: record.clone(),
+        let copy = |_| {
+            let clashes =
+                Named::all(&tree.root).filter(|named| here.contains(&named.key()) && is_new(named));
+            let mut rewrites = Vec::new();
+            let renaming = Renaming::new(clashes.map(|named| {
+                let name = free_name(&named.name, |name| {
+                    taken.contains(name) || self.model.find(name).is_some()
+                });
+                taken.insert(name.clone());
+                rewrites.push((named.path.field("name"), name.clone()));
+                (named, name)
             }));
-        }
-        Ok(Edit::Batch(edits))
+            rewrites.extend(renaming.rewrites(&tree.root));
+            let mut editor = Editor {
+                tree: &mut tree.clone(),
+                undo: Vec::new(),
+            };
+            for (path, text) in rewrites {
+                editor.replace(&path, Value::text(&text));
+            }
+            let lists = SCENE
+                .fields
+                .iter()
+                .filter(|field| field.kind.item_record().is_some());
+            let new = |list: &'static str| {
+                let records = editor
+                    .tree
+                    .root
+                    .field(list)
+                    .into_iter()
+                    .flat_map(Value::items);
+                (
+                    list,
+                    records
+                        .filter(|record| !is_shared(list, record))
+                        .cloned()
+                        .collect(),
+                )
+            };
+            lists.map(|list| new(list.name)).collect()
+        };
+        Ok((0..count).map(copy).collect())
     }
 
     /// `wanted` if no part, material or program has that name, or else a numbered form of it.

@@ -12,8 +12,8 @@ use trunnion_scene::{Part, Path, Value};
 
 use super::form::{self, Property};
 use super::{Desk, Panel, Request, problems, records, signals};
-use crate::theme;
 use crate::widgets::{icon_button, label_of, section, weak};
+use crate::{Command, modelling, theme};
 
 pub const PANEL: Panel = Panel {
     title: "Inspector",
@@ -95,7 +95,10 @@ fn record(ui: &mut Ui, desk: &mut Desk, path: &Path, part: Option<Part>) {
     let title = records::title(desk.document(), path);
     let kind = match desk.selected().count() {
         1 => label_of(record.name),
-        count => format!("{}, one of {count} selected", label_of(record.name)),
+        count => format!(
+            "{}, edited with all {count} selected",
+            label_of(record.name)
+        ),
     };
     heading(ui, records::icon(list), &title, &kind, |ui| {
         if icon_button(ui, icons::TRASH, "Delete").clicked() {
@@ -105,7 +108,20 @@ fn record(ui: &mut Ui, desk: &mut Desk, path: &Path, part: Option<Part>) {
     let is_shown = |at: &Path| desk.document().slot(at).is_some() && at != path;
     problems::show_inline(ui, desk, |at| at.starts_with(path) && !is_shown(at));
     ui.push_id(record.name, |ui| {
+        let sent = desk.commands.len();
         arranged(ui, desk, path, record, part);
+        for command in desk.commands.split_off(sent) {
+            match command {
+                Command::Edit { edit, merge } if desk.selected().nth(1).is_some() => {
+                    let others = records::selected(desk);
+                    desk.drag(
+                        modelling::spread(desk.document(), edit, path, &others),
+                        merge,
+                    );
+                }
+                command => desk.send(command),
+            }
+        }
         if let Some(part) = part {
             signals::of_part(ui, desk, part);
         }

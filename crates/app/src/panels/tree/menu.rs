@@ -6,7 +6,7 @@ use egui_phosphor::regular as icons;
 use super::Tree;
 use super::outline::{Role, Row};
 use crate::editor::ViewCommand;
-use crate::panels::{Desk, Request, library, records};
+use crate::panels::{Desk, Request, bodies, library, records};
 
 impl Tree {
     pub(super) fn menu(&mut self, ui: &mut Ui, desk: &mut Desk, row: &Row) {
@@ -43,6 +43,12 @@ impl Tree {
         }
         if has("position") && item(ui, icons::PACKAGE, "Save as a component…") {
             library::save_selection(desk);
+        }
+        if bodies::can_merge(desk) && item(ui, icons::UNITE_SQUARE, "Merge bodies") {
+            bodies::merge(desk);
+        }
+        if bodies::can_split(desk) && item(ui, icons::EXCLUDE_SQUARE, "Split into shapes") {
+            bodies::split(desk);
         }
         if has("group") {
             let chosen = ui.menu_button(format!("{}  Group", icons::FOLDER_SIMPLE), |ui| {

@@ -1,0 +1,238 @@
+//! Sizes a shape by handles on its sides, or by typing. The opposite side stays where it is.
+
+use egui::{Color32, Pos2, Stroke, Ui};
+use egui_phosphor::regular as icon;
+use nalgebra::{Isometry3, Point3, Vector3};
+use trunnion_scene::{Body, Dimension, Edit, Geometry, Path, Shape};
+
+use super::{Pointer, Progress, Tool, ToolKind, boxes};
+use crate::modelling::values::DUST;
+use crate::panels::Desk;
+use crate::theme;
+use crate::viewport::canvas::{Canvas, share_along};
+
+pub const TOOL: ToolKind = ToolKind {
+    icon: icon::RESIZE,
+    label: "Resize",
+    start: || Box::new(Resize::default()),
+};
+
+/// How near the pointer must come to a handle, in points.
+const REACH: f32 = 10.0;
+
+#[derive(Default)]
+struct Resize {
+    /// The body that was clicked, and which of its shapes. Of any other it is the last.
+    clicked: Option<(String, usize)>,
+    /// The handle under the pointer: which size, and the way that it faces.
+    hot: Option<(usize, Vector3<f64>)>,
+    drag: Option<Drag>,
+    has_sizes: bool,
+}
+
+struct Drag {
+    gesture: u64,
+    /// Where the handle was, and a metre on from there.
+    line: [Point3<f64>; 2],
+    start: f64,
+}
+
+/// One length of a geometry.
+struct Size {
+    label: &'static str,
+    path: Path,
+    value: f64,
+    /// The axis that it spans. A radius has none, and grows to both sides.
+    axis: Option<usize>,
+    /// From the shape's origin to its handles.
+    reach: f64,
+}
+
+impl Tool for Resize {
+    fn hint(&self) -> String {
+        match self.has_sizes {
+            true => "Drag a handle or type a size. Click beside it when done",
+            false => "Click a box, a round shape or an extrusion of this scene's own",
+        }
+        .to_owned()
+    }
+
+    fn holds_pointer(&self) -> bool {
+        self.hot.is_some()
+    }
+
+    fn work(&mut self, pointer: Pointer, canvas: &Canvas, desk: &mut Desk) -> Progress {
+        if pointer.drag.is_none() {
+            self.drag = None;
+        }
+        self.has_sizes = self.handles(pointer, canvas, desk).is_some();
+        let Some(place) = pointer
+            .place
+            .filter(|_| pointer.clicked && self.hot.is_none())
+        else {
+            return Progress::Working;
+        };
+        let figures = &canvas.editor.figures;
+        let hit = figures.pick(canvas.snapshot, canvas.lens.ray(place));
+        self.clicked = hit.and_then(|hit| {
+            let body = canvas.body(hit.body);
+            Some((
+                body.name.to_string(),
+                figures.of(hit.body).pieces[hit.piece?].shape,
+            ))
+        });
+        match &self.clicked {
+            Some((body, _)) => desk.select([body.clone()]),
+            None => return Progress::Done,
+        }
+        Progress::Working
+    }
+
+    fn options(&mut self, ui: &mut Ui, desk: &mut Desk) {
+        let Some((_, shape, path)) = self.chosen(desk) else {
+            return;
+        };
+        for (index, size) in sizes(shape, &path).into_iter().enumerate() {
+            if index == 0 {
+                boxes::catch_digits(ui, size.label);
+            }
+            let mut value = size.value;
+            if boxes::size(ui, desk, size.label, &mut value) {
+                // A typed size grows evenly, but for the side that the shape stands on.
+                let way = Vector3::z() * f64::from(size.axis == Some(2));
+                let dragged = ui.input(|input| input.pointer.press_start_time());
+                desk.drag(
+                    edit(shape, &path, &size, way, value),
+                    dragged.map(f64::to_bits),
+                );
+            }
+        }
+    }
+}
+
+impl Resize {
+    fn chosen<'a>(&self, desk: &Desk<'a>) -> Option<(&'a Body, &'a Shape, Path)> {
+        let model = desk.model();
+        let body = &model.bodies[model.find_body(desk.selected().next()?)?];
+        let index = match &self.clicked {
+            Some((name, index)) if *name == *body.name => *index,
+            _ => body.shapes.len().checked_sub(1)?,
+        };
+        let shape = body
+            .shapes
+            .get(index)
+            .filter(|_| body.place.component.is_none())?;
+        Some((body, shape, body.place.path.field("shapes").index(index)))
+    }
+
+    /// Draws the handles and follows a drag, if there are any.
+    fn handles(&mut self, pointer: Pointer, canvas: &Canvas, desk: &mut Desk) -> Option<()> {
+        let held = self.hot.take().filter(|_| pointer.drag.is_some());
+        let (body, shape, path) = self.chosen(desk)?;
+        let state = &canvas.snapshot.bodies[canvas.editor.figures.find(&body.name)?];
+        let (pose, sizes) = (state.world_from_body * shape.pose, sizes(shape, &path));
+        let handles = sizes.iter().enumerate().flat_map(|(index, size)| {
+            let axes = match (size.axis, &shape.geometry) {
+                (Some(axis), _) => axis..axis + 1,
+                (None, Geometry::Sphere { .. }) => 0..3,
+                (None, _) => 0..2,
+            };
+            axes.flat_map(move |axis| [1.0, -1.0].map(|sign| (index, Vector3::ith(axis, sign))))
+        });
+        let point =
+            |(index, way): (usize, Vector3<f64>)| pose * Point3::from(way * sizes[index].reach);
+        let miss = |handle| Some(canvas.lens.project(point(handle))?.distance(pointer.place?));
+        let near = handles
+            .clone()
+            .filter_map(|handle| Some((handle, miss(handle)?)));
+        let nearest = near
+            .filter(|near| near.1 <= REACH)
+            .min_by(|a, b| a.1.total_cmp(&b.1));
+        self.hot = held.or(nearest.map(|near| near.0));
+        for handle in handles {
+            draw(
+                canvas,
+                &pose,
+                point(handle),
+                handle.1,
+                self.hot == Some(handle),
+            );
+        }
+        if let (Some(handle @ (index, way)), Some([from, to])) = (held, pointer.drag) {
+            let size = sizes.get(index)?;
+            let drag = self.drag.get_or_insert_with(|| Drag {
+                gesture: egui::Id::new(("resize", canvas.painter.ctx().cumulative_pass_nr()))
+                    .value(),
+                line: [point(handle), point(handle) + pose * way],
+                start: size.value,
+            });
+            let along = |place: Pos2| share_along(canvas.lens.ray(place), drag.line);
+            let value = canvas.steps.length(drag.start + along(to) - along(from));
+            let value = value.max(canvas.steps.length.min(drag.start));
+            canvas.label(to, canvas.quantity(value, Dimension::LENGTH));
+            if (value - size.value).abs() > DUST {
+                desk.drag(edit(shape, &path, size, way, value), Some(drag.gesture));
+            }
+        }
+        sizes.first().map(|_| ())
+    }
+}
+
+fn draw(canvas: &Canvas, pose: &Isometry3<f64>, at: Point3<f64>, way: Vector3<f64>, hot: bool) {
+    let color = if hot {
+        Color32::WHITE
+    } else {
+        theme::AXES[way.iamax()]
+    };
+    canvas.arrow(at, pose * way * 22.0, 1, Stroke::new(2.0, color));
+    canvas.dot(at, 5.5, color);
+}
+
+fn sizes(shape: &Shape, path: &Path) -> Vec<Size> {
+    let field = |name| path.field("geometry").field(name);
+    let span = |label, path, value: f64, axis| Size {
+        label,
+        path,
+        value,
+        axis: Some(axis),
+        reach: value / 2.0,
+    };
+    let round = |value| Size {
+        label: "Radius",
+        path: field("radius"),
+        value,
+        axis: None,
+        reach: value,
+    };
+    match shape.geometry {
+        Geometry::Box { size } | Geometry::Ellipsoid { size } => {
+            let labels = ["Length", "Width", "Height"].into_iter().enumerate();
+            labels
+                .map(|(i, label)| span(label, field("size").index(i), size[i], i))
+                .collect()
+        }
+        Geometry::Sphere { radius } => vec![round(radius)],
+        Geometry::Cylinder { radius, length }
+        | Geometry::Capsule { radius, length }
+        | Geometry::Cone { radius, length } => {
+            vec![round(radius), span("Length", field("length"), length, 2)]
+        }
+        Geometry::Extrusion { depth, .. } => vec![span("Depth", field("depth"), depth, 2)],
+        _ => Vec::new(),
+    }
+}
+
+/// Gives a size a new value by moving the side that faces `way`. The body's frame stays, and with
+/// it the anchors of its joints.
+fn edit(shape: &Shape, path: &Path, size: &Size, way: Vector3<f64>, value: f64) -> Edit {
+    let by = value - size.value;
+    let shift = shape.pose * way * if size.axis.is_some() { by / 2.0 } else { 0.0 };
+    let moved = (0..3).filter(|&i| shift[i].abs() > DUST);
+    let moved = moved.map(|i| (path.field("position").index(i), shift[i]));
+    let offsets = moved.chain([(size.path.clone(), by)]);
+    Edit::Batch(
+        offsets
+            .map(|(path, by)| Edit::Offset { path, by })
+            .collect(),
+    )
+}

@@ -1,0 +1,286 @@
+//! Draws an outline, and extrudes or revolves it.
+
+mod outline;
+
+use egui::{Key, Pos2, Stroke, Ui};
+use egui_phosphor::regular as icon;
+use nalgebra::{Isometry3, Translation3, UnitQuaternion, Vector2, Vector3};
+use trunnion_scene::schema::Bounds;
+use trunnion_scene::{Dimension, Geometry};
+
+use super::solid::{Role, Solid};
+use super::{Mark, Pointer, Progress, Tool, ToolKind, boxes};
+use crate::features::facing;
+use crate::modelling::values::DUST;
+use crate::panels::Desk;
+use crate::theme;
+use crate::viewport::canvas::{Canvas, share_along};
+use crate::widgets::sentence_case;
+use outline::{Outline, anticlockwise};
+
+pub const EXTRUDE: ToolKind = ToolKind {
+    icon: icon::POLYGON,
+    label: "Extruded outline",
+    start: || Box::new(Sketch::default()),
+};
+pub const REVOLVE: ToolKind = ToolKind {
+    icon: icon::WINE,
+    label: "Revolved outline",
+    start: || {
+        Box::new(Sketch {
+            revolves: true,
+            upright: true,
+            ..Sketch::default()
+        })
+    },
+};
+
+#[derive(Default)]
+struct Sketch {
+    revolves: bool,
+    /// The plane stands on the first corner and faces the camera, rather than lie on the surface.
+    upright: bool,
+    role: Role,
+    /// From the first click on, with what was clicked.
+    drawing: Option<(Outline, Mark)>,
+    closed: bool,
+    /// Of the next side. It follows the pointer unless it has been typed.
+    angle: f64,
+    angle_is_typed: bool,
+    length: f64,
+    /// Along the plane's normal. A typed one ends the work.
+    depth: f64,
+    depth_is_typed: bool,
+    /// From the axis to the side that is chosen for it.
+    bore: f64,
+    /// Why the outline gives no solid.
+    fault: Option<String>,
+}
+
+impl Tool for Sketch {
+    fn hint(&self) -> String {
+        match (&self.drawing, self.closed, &self.fault) {
+            (None, ..) => "Click the ground or a face for the first corner",
+            (Some((outline, _)), false, _) if outline.can_close() => {
+                "Click the next corner or type a length. The first corner or Enter closes"
+            }
+            (_, false, _) => "Click the next corner, or point the way and type a length",
+            (_, true, Some(fault)) => return sentence_case(fault),
+            _ if self.revolves => "Click the side to turn it about",
+            _ => "Click at its depth, or type it",
+        }
+        .to_owned()
+    }
+
+    fn work(&mut self, pointer: Pointer, canvas: &Canvas, desk: &mut Desk) -> Progress {
+        if self.drawing.is_none() {
+            self.begin(pointer, canvas);
+        } else if !self.closed {
+            self.draw_on(pointer, canvas);
+        } else {
+            return self.finish(pointer, canvas, desk);
+        }
+        Progress::Working
+    }
+
+    fn options(&mut self, ui: &mut Ui, desk: &mut Desk) {
+        let Some((outline, _)) = &mut self.drawing else {
+            ui.checkbox(&mut self.upright, "Upright, facing the camera");
+            return self.role.choose(ui);
+        };
+        if !self.closed {
+            boxes::catch_digits(ui, "Length");
+            if boxes::size(ui, desk, "Length", &mut self.length)
+                && !ui.input(|input| input.pointer.any_down())
+            {
+                let (sin, cos) = self.angle.sin_cos();
+                self.closed = outline.add(outline.last() + Vector2::new(cos, sin) * self.length);
+                self.angle_is_typed = false;
+            }
+            self.angle_is_typed |= boxes::amount(
+                ui,
+                desk,
+                "Angle",
+                &mut self.angle,
+                Dimension::ANGLE,
+                Bounds::Any,
+            );
+        } else if self.revolves {
+            boxes::catch_digits(ui, "Bore radius");
+            boxes::amount(
+                ui,
+                desk,
+                "Bore radius",
+                &mut self.bore,
+                Dimension::LENGTH,
+                Bounds::NotNegative,
+            );
+        } else {
+            boxes::catch_digits(ui, "Depth");
+            self.depth_is_typed = boxes::amount(
+                ui,
+                desk,
+                "Depth",
+                &mut self.depth,
+                Dimension::LENGTH,
+                Bounds::NotZero,
+            ) && !ui.input(|input| input.pointer.any_down());
+        }
+        if ui.button("Take back").clicked() && !std::mem::take(&mut self.closed) {
+            outline.corners.pop();
+            self.drawing
+                .take_if(|(outline, _)| outline.corners.is_empty());
+        }
+        self.role.choose(ui);
+    }
+}
+
+impl Sketch {
+    fn begin(&mut self, pointer: Pointer, canvas: &Canvas) {
+        let Some(pick) = pointer.place.and_then(|place| canvas.pick(place)) else {
+            return;
+        };
+        let mut plane = canvas.seat(&pick);
+        if self.upright {
+            let back = -canvas.lens.forward();
+            let axis = back.xy().iamax();
+            plane.rotation = facing(Vector3::ith(axis, back[axis].signum()));
+        }
+        let outline = Outline::new(plane);
+        let size = 30.0 * canvas.lens.point_size(pick.spot);
+        let square = [
+            (1.0, 1.0),
+            (-1.0, 1.0),
+            (-1.0, -1.0),
+            (1.0, -1.0),
+            (1.0, 1.0),
+        ];
+        let square = square.map(|(x, y)| outline.in_world(Vector2::new(x, y) * size));
+        canvas.path(square, Stroke::new(1.0, theme::ACCENT));
+        outline.draw(canvas, Vector2::zeros());
+        self.depth = canvas.steps.handy / 2.0;
+        self.drawing = pointer.clicked.then(|| (outline, Mark::new(pick, canvas)));
+    }
+
+    fn draw_on(&mut self, pointer: Pointer, canvas: &Canvas) {
+        let Some((outline, _)) = &mut self.drawing else {
+            return;
+        };
+        let context = canvas.painter.ctx();
+        let typing = context.text_edit_focused();
+        let aimed = pointer.place.and_then(|place| outline.aim(canvas, place));
+        outline.draw(canvas, aimed.unwrap_or(outline.last()));
+        if let (Some(place), Some(next)) = (pointer.place, aimed) {
+            let side = next - outline.last();
+            canvas.label(place, canvas.quantity(side.norm(), Dimension::LENGTH));
+            if !typing && side.norm() > DUST {
+                self.length = side.norm();
+                if !self.angle_is_typed {
+                    self.angle = canvas.steps.angle(side.y.atan2(side.x));
+                }
+            }
+            if pointer.clicked {
+                (self.closed, self.angle_is_typed) = (outline.add(next), false);
+            }
+        }
+        let entered = !typing && context.input(|input| input.key_pressed(Key::Enter));
+        self.closed |= entered && outline.can_close();
+    }
+
+    fn finish(&mut self, pointer: Pointer, canvas: &Canvas, desk: &mut Desk) -> Progress {
+        let Some((outline, support)) = &self.drawing else {
+            return Progress::Working;
+        };
+        outline.draw(canvas, Vector2::zeros());
+        let made = if self.revolves {
+            (pointer.place).and_then(|place| revolution(outline, canvas, place, self.bore))
+        } else {
+            let is_free = !self.depth_is_typed && !canvas.painter.ctx().text_edit_focused();
+            if let Some(place) = pointer.place.filter(|_| is_free) {
+                self.depth = depth(outline, canvas, place).unwrap_or(self.depth);
+                canvas.label(place, canvas.quantity(self.depth, Dimension::LENGTH));
+            }
+            Some(Ok(extrusion(outline, self.depth)))
+        };
+        let Some(made) = made else {
+            return Progress::Working;
+        };
+        let solid = made.map(|(geometry, pose)| Solid {
+            geometry,
+            pose,
+            support,
+        });
+        match solid.and_then(|solid| solid.preview(canvas).map(|()| solid)) {
+            Ok(solid) if pointer.clicked || self.depth_is_typed => {
+                solid.add(self.role, canvas, desk);
+                return Progress::Done;
+            }
+            other => self.fault = other.err(),
+        }
+        Progress::Working
+    }
+}
+
+type Placed = (Geometry, Isometry3<f64>);
+
+/// The depth that the pointer shows, unless it is none or the plane is seen square on.
+fn depth(outline: &Outline, canvas: &Canvas, place: Pos2) -> Option<f64> {
+    let (origin, normal) = (
+        outline.in_world(Vector2::zeros()),
+        outline.plane * Vector3::z(),
+    );
+    let ray = canvas.lens.ray(place);
+    let depth = canvas
+        .steps
+        .length(share_along(ray, [origin, origin + normal]));
+    (ray.direction.dot(&normal).abs() < 0.97 && depth != 0.0).then_some(depth)
+}
+
+fn extrusion(outline: &Outline, depth: f64) -> Placed {
+    let geometry = Geometry::Extrusion {
+        outline: anticlockwise(outline.corners.clone()),
+        depth: depth.abs(),
+    };
+    (
+        geometry,
+        outline.plane * Translation3::new(0.0, 0.0, depth / 2.0),
+    )
+}
+
+/// About a line that is `bore` outside of the side nearest to the pointer.
+fn revolution(
+    outline: &Outline,
+    canvas: &Canvas,
+    place: Pos2,
+    bore: f64,
+) -> Option<Result<Placed, String>> {
+    let point = outline.under(canvas, place)?;
+    let miss = |[a, b]: &[Vector2<f64>; 2]| {
+        let share = (point - a).dot(&(b - a)) / (b - a).norm_squared();
+        (point - a.lerp(b, share.clamp(0.0, 1.0))).norm()
+    };
+    let [a, b] = outline.sides().min_by(|a, b| miss(a).total_cmp(&miss(b)))?;
+    canvas.line(
+        [a, b].map(|end| outline.in_world(end)),
+        Stroke::new(3.0, theme::WARNING),
+    );
+    let along = (b - a).normalize();
+    let along = along * along[along.iamax()].signum();
+    let side: f64 = outline.corners.iter().map(|c| along.perp(&(c - a))).sum();
+    let out = Vector2::new(-along.y, along.x) * side.signum();
+    let origin = if along.dot(&(b - a)) > 0.0 { a } else { b } - out * bore;
+    let profile = outline.corners.iter().map(|corner| {
+        let radius = (corner - origin).dot(&out);
+        let radius = if radius.abs() < DUST { 0.0 } else { radius };
+        Vector2::new(radius, (corner - origin).dot(&along))
+    });
+    let profile = anticlockwise(profile.collect());
+    if profile.iter().any(|corner| corner.x < 0.0) {
+        return Some(Err("the outline lies on both sides of this axis".to_owned()));
+    }
+    let axis = outline.plane * along.push(0.0);
+    let turn =
+        UnitQuaternion::rotation_between(&Vector3::z(), &axis).unwrap_or_else(|| facing(axis));
+    let pose = Isometry3::from_parts(outline.in_world(origin).into(), turn);
+    Some(Ok((Geometry::Revolution { profile }, pose)))
+}

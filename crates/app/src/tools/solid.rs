@@ -1,0 +1,121 @@
+//! What the tools that make a solid share: its preview, and its way into the scene.
+
+use egui::{Stroke, Ui};
+use nalgebra::Isometry3;
+use trunnion_scene::{DisplayUnits, Edit, Geometry, Value};
+
+use super::Mark;
+use crate::modelling::values::{self, length, lengths};
+use crate::panels::{Desk, records};
+use crate::theme;
+use crate::viewport::canvas::Canvas;
+
+/// What a new solid becomes.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Role {
+    #[default]
+    Moving,
+    Fixed,
+    /// A further shape of the body that it stands on.
+    Attached,
+}
+
+impl Role {
+    pub fn choose(&mut self, ui: &mut Ui) {
+        ui.separator();
+        for (role, label, tip) in [
+            (Self::Moving, "Moving", "A new body"),
+            (Self::Fixed, "Fixed", "A new body that never moves"),
+            (
+                Self::Attached,
+                "Attached",
+                "A part of the body that it stands on",
+            ),
+        ] {
+            ui.selectable_value(self, role, label).on_hover_text(tip);
+        }
+    }
+}
+
+pub struct Solid<'a> {
+    pub geometry: Geometry,
+    /// In the world, as the run has it.
+    pub pose: Isometry3<f64>,
+    /// What it stands on.
+    pub support: &'a Mark,
+}
+
+impl Solid<'_> {
+    /// Draws its outline, or says why there can be no such solid.
+    pub fn preview(&self, canvas: &Canvas) -> Result<(), String> {
+        let surface = trunnion_sim::geometry(&self.geometry)?.tessellate();
+        canvas.outline(&surface, &self.pose, Stroke::new(1.5, theme::ACCENT));
+        Ok(())
+    }
+
+    /// Adds it to the scene, and selects its body.
+    pub fn add(&self, role: Role, canvas: &Canvas, desk: &mut Desk) {
+        let Some(geometry) = written(&self.geometry, desk.units) else {
+            return;
+        };
+        let wish = geometry.as_tag().unwrap_or_default().to_lowercase();
+        let mut shape = vec![("geometry", geometry)];
+        let model = desk.model();
+        let support = self.support.body.as_deref().and_then(|name| {
+            let state = &canvas.snapshot.bodies[canvas.editor.figures.find(name)?];
+            let body = &model.bodies[model.find_body(name)?];
+            Some((body, state.world_from_body)).filter(|_| body.place.component.is_none())
+        });
+        let (name, list, fields) = match support.filter(|_| role == Role::Attached) {
+            Some((body, frame)) => {
+                shape.extend(values::pose(desk.units, &(frame.inverse() * self.pose)));
+                (
+                    body.name.to_string(),
+                    body.place.path.field("shapes"),
+                    shape,
+                )
+            }
+            None => {
+                let name = records::free_name(desk, &wish);
+                let mut fields = vec![("name", Value::text(&name))];
+                fields.extend((role == Role::Fixed).then(|| ("fixed", Value::bool(true))));
+                fields.extend(values::pose(desk.units, &self.pose));
+                fields.push(("shapes", Value::list([Value::record(shape)])));
+                (name, "bodies".into(), fields)
+            }
+        };
+        let value = Value::record(fields);
+        desk.edit(Edit::Push { list, value });
+        desk.select([name]);
+    }
+}
+
+/// A geometry that the tools make, as a scene has it.
+fn written(geometry: &Geometry, units: DisplayUnits) -> Option<Value> {
+    let round = |radius: &f64, long: &f64| {
+        vec![
+            ("radius", length(units, *radius)),
+            ("length", length(units, *long)),
+        ]
+    };
+    let polygon = |points: &[nalgebra::Vector2<f64>]| {
+        Value::list(points.iter().map(|point| lengths(units, point.as_slice())))
+    };
+    let (tag, fields) = match geometry {
+        Geometry::Box { size } => ("Box", vec![("size", lengths(units, size.as_slice()))]),
+        Geometry::Sphere { radius } => ("Sphere", vec![("radius", length(units, *radius))]),
+        Geometry::Cylinder { radius, length } => ("Cylinder", round(radius, length)),
+        Geometry::Capsule { radius, length } => ("Capsule", round(radius, length)),
+        Geometry::Cone { radius, length } => ("Cone", round(radius, length)),
+        Geometry::Extrusion { outline, depth } => (
+            "Extrusion",
+            vec![
+                ("outline", polygon(outline)),
+                ("depth", length(units, *depth)),
+            ],
+        ),
+        Geometry::Revolution { profile } => ("Revolution", vec![("profile", polygon(profile))]),
+        _ => return None,
+    };
+    Some(Value::tagged(tag, fields))
+}
