@@ -10,7 +10,7 @@ use trunnion_scene::Dimension;
 use trunnion_scene::schema::Bounds;
 
 use super::{Mark, Pointer, Progress, Tool, ToolKind, boxes};
-use crate::features::{Feature, Pick};
+use crate::features::Feature;
 use crate::modelling::{self, Motion, values::DUST};
 use crate::panels::{Desk, Request, records};
 use crate::theme;
