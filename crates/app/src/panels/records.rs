@@ -166,11 +166,14 @@ pub fn name_box(ui: &mut Ui, desk: &mut Desk, record: &Path, label: &str) {
             path: record.clone(),
             name: name.to_owned(),
         };
-        let mut trial = document.clone();
-        trial
-            .apply(edit.clone())
+        document
+            .check_rename(record, name)
             .map_err(|problem| explain(&problem))?;
-        Ok((edit, key_at(&trial, record)))
+        let renamed = Value::record([("name", Value::text(name))]);
+        Ok((
+            edit,
+            locate(record).map(|(list, index, _)| key(list, index, &renamed)),
+        ))
     };
     let entry = Entry {
         text: text.as_deref().unwrap_or_default(),
@@ -184,23 +187,24 @@ pub fn name_box(ui: &mut Ui, desk: &mut Desk, record: &Path, label: &str) {
 
 /// Adds the records in `text`, as [`Document::copy`] wrote them, and selects them.
 pub fn paste(desk: &mut Desk, text: &str) {
-    let before = desk.document();
-    let mut after = before.clone();
-    let edit = before
-        .paste(text)
-        .and_then(|edit| after.apply(edit.clone()).map(|()| edit));
-    let edit = match edit {
-        Ok(edit) => edit,
+    let document = desk.document();
+    let lists = match document.paste_copies(text, 1) {
+        Ok(copies) => copies.into_iter().flatten(),
         Err(problem) => {
             return desk.request(Request::Complain("Nothing was pasted", explain(&problem)));
         }
     };
-    let added = form::lists().flat_map(|(list, _)| {
-        let records = items(&after, list)
-            .enumerate()
-            .skip(items(before, list).count());
-        records.map(move |(index, record)| key(list, index, record))
-    });
+    let (mut edits, mut added) = (Vec::new(), Vec::new());
+    for (list, records) in lists {
+        for (value, index) in records.into_iter().zip(items(document, list).count()..) {
+            added.push(key(list, index, &value));
+            edits.push(Edit::Push {
+                list: list.into(),
+                value,
+            });
+        }
+    }
+    let edit = Edit::Batch(edits);
     desk.edit(edit);
     desk.select(added);
 }

@@ -30,11 +30,9 @@ pub fn begin(desk: &mut Desk, records: Vec<Path>) -> Option<Deletion> {
 }
 
 fn uses(document: &Document, records: &BTreeSet<Path>) -> Vec<Path> {
-    let all = records
-        .iter()
-        .flat_map(|record| document.dependents(record));
-    let outside = all.filter(|path| !records.contains(&records::record_at(path)));
-    BTreeSet::from_iter(outside).into_iter().collect()
+    BTreeSet::from_iter(document.dependents_of_all(records))
+        .into_iter()
+        .collect()
 }
 
 /// Later records go first, so that the earlier ones keep their places.

@@ -37,6 +37,16 @@ pub enum Edit {
 }
 
 impl Edit {
+    /// Whether every record of the scene's lists is sure to keep its place.
+    pub(super) fn keeps_order(&self) -> bool {
+        match self {
+            Self::Batch(edits) => edits.iter().all(Self::keeps_order),
+            Self::Push { .. } | Self::Offset { .. } => true,
+            Self::Set { path, .. } => path.steps().len() > 1,
+            _ => false,
+        }
+    }
+
     /// On failure, the patches made so far are left for the caller to take back.
     pub(super) fn make(self, editor: &mut Editor, model: &Model) -> Result<(), Problem> {
         let (path, done) = match self {

@@ -74,7 +74,8 @@ impl History {
         self.open_key = None;
     }
 
-    fn present(&self) -> u64 {
+    /// A number for the present state, which is the same whenever undo or redo come back to it.
+    pub fn present(&self) -> u64 {
         self.done.last().map_or(0, |change| change.serial)
     }
 }

@@ -8,16 +8,23 @@ mod references;
 mod save;
 mod slot;
 
-use std::{collections::HashMap, ptr, sync::Arc};
+use std::{
+    collections::{HashMap, VecDeque},
+    ptr,
+    sync::Arc,
+};
 
 use self::history::History;
 pub use self::{edit::Edit, slot::Slot};
 use crate::{
     Model, Override, Path, Problem, Source, Value,
     file::{File, Files},
-    resolve::{refresh, resolve},
+    resolve::{extend, refresh, resolve},
     syntax::{Editor, Patch, Tree},
 };
+
+/// The number of earlier models that are kept. Each may be as large as the scene.
+const MODELS_KEPT: usize = 16;
 
 /// A scene's text, its history of edits, and the [`Model`] and [`Problem`]s that follow from it.
 ///
@@ -41,6 +48,9 @@ pub struct Document {
     history: History,
     model: Arc<Model>,
     problems: Vec<Problem>,
+    /// The models on either side of the latest changes to the set of parts, by their places in the
+    /// history, so that undoing one does not read the scene again.
+    kept: VecDeque<(u64, Arc<Model>)>,
 }
 
 impl Default for Document {
@@ -75,6 +85,7 @@ impl Document {
             history,
             model,
             problems,
+            kept: VecDeque::new(),
         };
         document.resolve();
         document
@@ -144,12 +155,14 @@ impl Document {
     /// Replaces the values that stand in for the file's.
     pub fn set_overrides(&mut self, overrides: &[Override]) {
         self.overrides = overrides.to_vec();
+        self.kept.clear();
         self.resolve();
     }
 
     /// Reads the components' files again, after one of them has changed.
     pub fn reload_components(&mut self) {
         self.components = Files::default();
+        self.kept.clear();
         self.resolve();
     }
 
@@ -164,10 +177,12 @@ impl Document {
     }
 
     fn edit(&mut self, edit: Edit, key: Option<u64>) -> Result<(), Problem> {
+        let (before, keeps_order) = (self.state(), edit.keeps_order());
         let undo = self.change(edit)?;
         if !undo.is_empty() {
-            self.update(Patch::touched(&undo));
+            self.update(Patch::touched(&undo), keeps_order);
             self.history.record(undo, key);
+            self.keep(before);
         }
         Ok(())
     }
@@ -200,11 +215,37 @@ impl Document {
     }
 
     fn travel(&mut self, direction: fn(&mut History, &mut Value) -> Option<Vec<Path>>) -> bool {
+        let before = self.state();
         let touched = direction(
             &mut self.history,
             &mut Arc::make_mut(&mut self.file).tree.root,
         );
-        touched.map(|touched| self.update(touched)).is_some()
+        let Some(touched) = touched else {
+            return false;
+        };
+        let present = self.history.present();
+        match self.kept.iter().find(|(place, _)| *place == present) {
+            Some((_, model)) => (self.model, self.problems) = (model.clone(), Vec::new()),
+            None => self.update(touched, false),
+        }
+        self.keep(before);
+        true
+    }
+
+    /// The place in the history and the model, if the scene has no problems.
+    fn state(&self) -> Option<(u64, Arc<Model>)> {
+        let is_sound = self.problems.is_empty() && !self.file.tree.was_faulty;
+        is_sound.then(|| (self.history.present(), self.model.clone()))
+    }
+
+    fn keep(&mut self, before: Option<(u64, Arc<Model>)>) {
+        let was_read_again =
+            |(_, model): &(u64, Arc<Model>)| !Arc::ptr_eq(&model.names, &self.model.names);
+        if let Some(before) = before.filter(was_read_again) {
+            self.kept.retain(|(place, _)| *place != before.0);
+            self.kept.push_front(before);
+            self.kept.truncate(MODELS_KEPT);
+        }
     }
 
     /// Whether there is an edit to take back.
@@ -227,10 +268,15 @@ impl Document {
     }
 
     /// Brings the model up to date after the values at these paths have changed.
-    fn update(&mut self, touched: Vec<Path>) {
-        let was_sound = self.problems.is_empty() && !self.file.tree.was_faulty;
-        let quick = was_sound.then(|| refresh(&self.model, &self.file, &self.overrides, &touched));
-        if let Some(model) = quick.flatten() {
+    fn update(&mut self, mut touched: Vec<Path>, keeps_order: bool) {
+        let quick = self.state().and_then(|(_, before)| {
+            let lists: Vec<_> = touched
+                .extract_if(.., |path| keeps_order && extend::takes(path))
+                .collect();
+            let model = extend::extend(&before, &self.file, &lists)?;
+            refresh(&model, &self.file, &self.overrides, &touched)
+        });
+        if let Some(model) = quick {
             self.model = Arc::new(model);
             return;
         }

@@ -1,7 +1,7 @@
 //! Finds and rewrites the uses of names.
 
 use std::{
-    collections::{BTreeMap, BTreeSet, HashMap},
+    collections::{BTreeMap, BTreeSet, HashMap, HashSet},
     ops::Range,
 };
 
@@ -195,10 +195,9 @@ fn keep_apart_from_unit(text: &mut String, start: usize) {
     }
 }
 
-pub(super) fn rename(editor: &mut Editor, path: &Path, name: &str) -> Result<(), Problem> {
-    let scene = &editor.tree.root;
-    let unnamed = || Problem::error(format!("there is no named record at `{path}`"));
-    let named = Named::at(scene, path).ok_or_else(unnamed)?;
+/// The record at `path` if it may take this name, and whether another has its present name too.
+fn renamable(scene: &Value, path: &Path, name: &str) -> Result<(Named, bool), Problem> {
+    let named = Named::at(scene, path).ok_or_else(|| unnamed(path))?;
     check_name(named.list, name)?;
     let (space, old) = named.key();
     let others: Vec<_> = Named::all(scene)
@@ -207,8 +206,17 @@ pub(super) fn rename(editor: &mut Editor, path: &Path, name: &str) -> Result<(),
     if others.iter().any(|other| other.name == name) {
         return Err(Problem::error(format!("the name `{name}` is taken")));
     }
+    Ok((named, others.iter().any(|other| other.name == old)))
+}
+
+fn unnamed(path: &Path) -> Problem {
+    Problem::error(format!("there is no named record at `{path}`"))
+}
+
+pub(super) fn rename(editor: &mut Editor, path: &Path, name: &str) -> Result<(), Problem> {
+    let scene = &editor.tree.root;
+    let (named, is_shared) = renamable(scene, path, name)?;
     // While another record has the old name too, the uses stay with that one.
-    let is_shared = others.iter().any(|other| other.name == old);
     let rewrites = if is_shared {
         Vec::new()
     } else {
@@ -218,19 +226,37 @@ pub(super) fn rename(editor: &mut Editor, path: &Path, name: &str) -> Result<(),
         .into_iter()
         .chain([(path.field("name"), name.to_owned())]);
     all.try_for_each(|(path, text)| super::edit::set(editor, &path, Value::text(&text)))
-        .ok_or_else(unnamed)
+        .ok_or_else(|| unnamed(path))
 }
 
 impl Document {
+    /// Why the record at this path cannot be given this name, if it cannot.
+    pub fn check_rename(&self, path: &Path, name: &str) -> Result<(), Problem> {
+        renamable(&self.file.tree.root, path, name).map(|_| ())
+    }
+
     /// The values outside it that use the name of the record at this path.
     pub fn dependents(&self, path: &Path) -> Vec<Path> {
+        self.dependents_of_all([path])
+    }
+
+    /// The values outside these records that use the name of any of them.
+    pub fn dependents_of_all<'a>(&self, records: impl IntoIterator<Item = &'a Path>) -> Vec<Path> {
         let scene = &self.file.tree.root;
-        let same_name = Named::at(scene, path).map(|named| {
+        let records: HashSet<_> = records.into_iter().map(Path::steps).collect();
+        let named = records
+            .iter()
+            .filter_map(|&steps| Named::at(scene, &steps.into()));
+        let same_names = named.map(|named| {
             let name = named.name.clone();
             (named, name)
         });
-        let uses = Renaming::new(same_name).rewrites(scene).into_iter();
-        let uses = uses.map(|(at, _)| at);
-        uses.filter(|at| !at.starts_with(path)).collect()
+        let uses = Renaming::new(same_names).rewrites(scene).into_iter();
+        let is_outside = |at: &Path| {
+            at.steps()
+                .get(..2)
+                .is_none_or(|record| !records.contains(record))
+        };
+        uses.map(|(at, _)| at).filter(is_outside).collect()
     }
 }

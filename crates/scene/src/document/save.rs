@@ -26,6 +26,7 @@ impl Document {
         }
         if !undo.is_empty() {
             self.history = History::default();
+            self.kept.clear();
         }
         self.history.mark_saved();
         if self.source() != Some(&target) {

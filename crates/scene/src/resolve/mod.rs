@@ -7,6 +7,7 @@ mod body;
 mod bulk;
 mod component;
 mod control;
+pub(crate) mod extend;
 mod fields;
 mod geometry;
 mod joint;

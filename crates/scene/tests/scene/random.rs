@@ -86,7 +86,10 @@ proptest! {
             prop_assert_eq!(reopened.model(), document.model());
         }
         let edited = document.text();
-        while document.undo() {}
+        while document.undo() {
+            let reopened = Document::from_text(&document.text());
+            prop_assert_eq!((reopened.model(), reopened.problems()), (document.model(), document.problems()));
+        }
         prop_assert_eq!(document.text(), GATE);
         while document.redo() {}
         prop_assert_eq!(document.text(), edited);

@@ -5,6 +5,7 @@ mod editors;
 mod fields;
 mod frame;
 mod running;
+mod scratch;
 mod tree;
 
 use egui::accesskit::Role;

@@ -1,0 +1,70 @@
+//! Reads only the bodies and joints that were added at the ends of their lists.
+
+use std::sync::Arc;
+
+use super::{Declared, Instance, Log, Scope, body, joint, record_in};
+use crate::{file::File, name::check_name, *};
+
+const LISTS: [&str; 2] = ["bodies", "joints"];
+
+/// Whether this is the path of a list that [`extend`] can read on in.
+pub(crate) fn takes(path: &Path) -> bool {
+    LISTS.iter().any(|&list| *path == Path::from(list))
+}
+
+/// The model after records were pushed onto the `grown` lists, given one that had no problems.
+///
+/// `None` means that the whole scene must be resolved: the ids of components' parts would shift, or
+/// there is now a problem.
+pub(crate) fn extend(before: &Model, file: &Arc<File>, grown: &[Path]) -> Option<Model> {
+    let (root, log) = (Instance::root(file), Log::default());
+    let mut model = before.clone();
+    for list in LISTS
+        .into_iter()
+        .filter(|&list| grown.contains(&list.into()))
+    {
+        let (known, last) = match list {
+            "bodies" => (
+                model.bodies.len(),
+                model.bodies.iter().last().map(|body| &body.place),
+            ),
+            _ => (
+                model.joints.len(),
+                model.joints.iter().last().map(|joint| &joint.place),
+            ),
+        };
+        if last.is_some_and(|place| place.component.is_some()) || !model.emitters.is_empty() {
+            return None;
+        }
+        for (index, value) in file.tree.root.field(list)?.items().enumerate().skip(known) {
+            let name = Name::from(value.field("name")?.as_text()?);
+            check_name(list, &name).ok()?;
+            let declared = Declared {
+                instance: root.clone(),
+                list,
+                index,
+                name: name.clone(),
+            };
+            let fields = Scope::new(&root, &model.names, &log).fields(record_in(list), value)?;
+            let position = joint::position_of(&fields);
+            let part = match list {
+                "bodies" => {
+                    let body = body::body(&fields, &declared, &model)?;
+                    Part::Body(model.bodies.push(body))
+                }
+                _ => {
+                    let joint = joint::joint(&fields, &declared, &model)?;
+                    Part::Joint(model.joints.push(joint))
+                }
+            };
+            let names = Arc::make_mut(&mut model.names);
+            names
+                .positions
+                .extend(position.map(|position| (part, position)));
+            if names.parts.insert(name, Some(part)).is_some() {
+                return None;
+            }
+        }
+    }
+    log.is_silent().then_some(model)
+}
