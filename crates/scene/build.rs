@@ -23,7 +23,7 @@ fn list(folder: &Path, prefix: &str, rows: &mut Vec<String>) -> io::Result<()> {
         );
         if path.is_dir() {
             list(&path, &format!("{name}/"), rows)?;
-        } else if name.ends_with(".ron") {
+        } else if name.ends_with(".ron") || name.ends_with(".obj") {
             rows.push(format!("({name:?}, include_str!({path:?}))"));
         }
     }

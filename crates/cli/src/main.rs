@@ -3,6 +3,7 @@
 mod check;
 mod drop;
 mod failure;
+mod import;
 mod lab;
 mod output;
 mod progress;
@@ -23,6 +24,7 @@ Examples:
   trunnion gate.ron                   open a scene in it
   trunnion run gate.ron --duration 3 --probe pivot.effort --csv torque.csv
   trunnion check gate.ron
+  trunnion import robot.urdf --out robot.ron
   trunnion lab pile.ron --at 2 --omega 0.5,1,1.5 --csv curves.csv
 
 Exit status: 0 done, 1 the simulation could not go on, 2 bad input, 130 interrupted.";
@@ -46,6 +48,7 @@ enum Task {
     Check(check::Check),
     Lab(lab::Lab),
     Drop(drop::Drop),
+    Import(import::Import),
 }
 
 fn main() -> ExitCode {
@@ -53,6 +56,7 @@ fn main() -> ExitCode {
     let outcome = match arguments.task {
         Some(Task::Run(run)) => run.execute(),
         Some(Task::Check(check)) => check.execute(),
+        Some(Task::Import(import)) => import.execute(),
         Some(Task::Lab(lab)) => lab.execute(),
         Some(Task::Drop(drop)) => drop.execute(),
         None if !arguments.rest.is_empty() => Err(unknown_task(&arguments)),

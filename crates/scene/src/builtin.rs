@@ -7,7 +7,7 @@ const FILES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/scenes.rs"));
 
 /// The paths of the example scenes, in alphabetical order.
 pub fn examples() -> impl Iterator<Item = &'static str> {
-    paths().filter(|path| !path.starts_with("parts/"))
+    paths().filter(|path| path.ends_with(".ron") && !path.starts_with("parts/"))
 }
 
 /// The paths of the library's components, in alphabetical order.

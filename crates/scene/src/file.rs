@@ -23,7 +23,8 @@ impl File {
             file: source.to_string(),
             ..problem
         };
-        let (text, encoding) = Encoding::decode(source.read()?).map_err(in_file)?;
+        let (text, encoding) =
+            Encoding::decode(source.read(crate::limits::FILE_BYTES)?).map_err(in_file)?;
         Ok(Self {
             source: Some(source),
             tree: Tree::parse(&text),

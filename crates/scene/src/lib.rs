@@ -35,6 +35,7 @@ pub use crate::{
     document::{Document, Edit, Slot},
     expr::*,
     model::*,
+    name::name_from,
     overrides::Override,
     path::{Path, Step},
     problem::{Problem, Severity},

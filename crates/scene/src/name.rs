@@ -20,6 +20,15 @@ pub(crate) fn name_length(text: &str) -> usize {
         .unwrap_or(text.len())
 }
 
+/// The name that is nearest to any text: `3d lidar` gives `_3d_lidar`.
+pub fn name_from(text: &str) -> String {
+    let name = text.replace(|letter| !is_xid_continue(letter), "_");
+    match check_name("", &name) {
+        Ok(()) => name,
+        Err(_) => format!("_{name}"),
+    }
+}
+
 /// Says why a record of the scene's `list` cannot have this name, if it cannot.
 pub(crate) fn check_name(list: &str, name: &str) -> Result<(), Problem> {
     if OWN_NAMES.contains(&list) && !name.is_empty() {

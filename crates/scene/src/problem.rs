@@ -45,6 +45,14 @@ impl Problem {
         }
     }
 
+    /// A warning that belongs to no part.
+    pub fn warning(message: impl Into<String>) -> Self {
+        Self {
+            severity: Severity::Warning,
+            ..Self::error(message)
+        }
+    }
+
     /// A problem with a part. [`Document::locate`](crate::Document::locate) adds its file and line.
     pub fn with_part(
         severity: Severity,

@@ -4,9 +4,10 @@ use std::{
     fmt, fs,
     io::{self, Read},
     path::{Component, Path, PathBuf},
+    time::SystemTime,
 };
 
-use crate::{Problem, builtin, limits};
+use crate::{Problem, builtin};
 
 /// What a path in a scene starts with to name a compiled-in file.
 const BUILT_IN: &str = "builtin:";
@@ -74,14 +75,23 @@ impl Source {
         Self::Disk(real.unwrap_or(path))
     }
 
-    pub(crate) fn read(&self) -> Result<Vec<u8>, Problem> {
+    /// When the file was last written, if it is on disk.
+    pub fn modified(&self) -> Option<SystemTime> {
+        match self {
+            Self::Disk(path) => fs::metadata(path).ok()?.modified().ok(),
+            Self::BuiltIn(_) => None,
+        }
+    }
+
+    /// The file's bytes, unless it has more than `limit` of them.
+    pub fn read(&self, limit: usize) -> Result<Vec<u8>, Problem> {
         match self {
             Self::BuiltIn(name) => builtin::text(name).map(Vec::from).ok_or_else(|| {
                 let known = builtin::paths().map(|path| format!("{BUILT_IN}{path}"));
                 Problem::error(format!("there is no built-in file `{name}`"))
                     .suggest(&self.to_string(), known)
             }),
-            Self::Disk(path) => read_file(path).map_err(|error| {
+            Self::Disk(path) => read_file(path, limit as u64).map_err(|error| {
                 let problem = Problem::error(format!("cannot read `{self}`: {error}"));
                 let name = path.file_name().unwrap_or_default().to_string_lossy();
                 let folder = fs::read_dir(path.with_file_name("."))
@@ -97,8 +107,7 @@ impl Source {
     }
 }
 
-fn read_file(path: &Path) -> io::Result<Vec<u8>> {
-    let limit = limits::FILE_BYTES as u64;
+fn read_file(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
     let too_large = || {
         io::Error::other(format!(
             "it is larger than the limit of {} MiB",
@@ -111,7 +120,7 @@ fn read_file(path: &Path) -> io::Result<Vec<u8>> {
     }
     let mut bytes = Vec::new();
     file.take(limit + 1).read_to_end(&mut bytes)?;
-    if bytes.len() > limits::FILE_BYTES {
+    if bytes.len() as u64 > limit {
         Err(too_large())
     } else {
         Ok(bytes)

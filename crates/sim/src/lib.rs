@@ -29,11 +29,12 @@ mod table;
 mod workers;
 
 pub use trunnion_dynamics::{SolverSettings, shape};
+pub use trunnion_import as import;
 pub use trunnion_scene as scene;
 
 pub use check::{Check, check};
 pub use control::Command;
-pub use machine::{geometry, mass_properties, solver_settings};
+pub use machine::{collision, geometry, mass_properties, solver_settings};
 pub use observe::*;
 pub use simulation::Simulation;
 pub use table::write_row;

@@ -50,11 +50,21 @@ impl World {
         });
     }
 
-    pub(super) fn jointed_pairs(&self) -> impl Iterator<Item = [u32; 2]> {
+    /// Replaces the pairs of bodies that pass through each other though they share no joint.
+    pub fn set_apart(&mut self, pairs: impl IntoIterator<Item = [BodyId; 2]>) {
+        let pairs: Vec<_> = pairs.into_iter().map(|pair| pair.map(|id| id.0)).collect();
+        if pairs != self.apart {
+            self.apart = pairs;
+            self.note_new_structure();
+        }
+    }
+
+    pub(super) fn ignored_pairs(&self) -> impl Iterator<Item = [u32; 2]> {
         self.joints
             .values()
             .filter(|joint| !joint.design.collide)
             .map(|joint| joint.design.bodies())
+            .chain(self.apart.iter().copied())
     }
 
     /// Moves the bodies until the joints that edits have opened are closed. Each step begins with this.
@@ -67,7 +77,7 @@ impl World {
         let heft = |id, _: &RigidBody| if placed.contains(&id) { PLACED } else { 1.0 };
         if new_structure {
             self.topology = Topology::new(&self.bodies, &mut self.joints, &self.couplings);
-            let pairs: Vec<_> = self.jointed_pairs().collect();
+            let pairs: Vec<_> = self.ignored_pairs().collect();
             self.collisions.set_ignored(pairs);
         }
         if let Some(positions) = positions {

@@ -70,6 +70,8 @@ pub struct World {
     pub(crate) couplings: Slots<LiveCoupling>,
     pub(crate) pull: Option<LivePull>,
     pub(crate) collisions: Collisions,
+    /// Pairs of bodies that never touch, besides those that share a joint.
+    apart: Vec<[u32; 2]>,
     pub(crate) topology: Topology,
     pending: assemble::Pending,
     pub(crate) report: StepReport,
@@ -93,6 +95,7 @@ impl Default for World {
             couplings: Slots::default(),
             pull: None,
             collisions: Collisions::default(),
+            apart: Vec::new(),
             topology: Topology::default(),
             pending: assemble::Pending::default(),
             report: StepReport::default(),

@@ -170,7 +170,7 @@ impl World {
     /// The pairs of rigid bodies that overlap at the present poses, deepest first.
     pub fn overlaps(&self) -> Vec<Overlap> {
         let mut collisions = self.collisions.clone();
-        collisions.set_ignored(self.jointed_pairs());
+        collisions.set_ignored(self.ignored_pairs());
         let still = Vector3::zeros();
         let motions = self.bodies.iter().map(|body| BodyMotion {
             pose: body.pose,

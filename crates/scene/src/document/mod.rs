@@ -142,6 +142,11 @@ impl Document {
         self.file.source.as_ref()
     }
 
+    /// The file that the scene's paths are relative to. An unsaved one is in the working folder.
+    pub fn location(&self) -> Source {
+        self.file.location()
+    }
+
     /// The text, as it would be saved.
     pub fn text(&self) -> String {
         self.file.tree.to_string()

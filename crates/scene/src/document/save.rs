@@ -8,7 +8,7 @@ use std::{
 };
 
 use super::{Document, Edit, History, references::visit_texts};
-use crate::{Problem, Source, Value, schema::Kind};
+use crate::{Problem, Source, Step, Value, schema::Kind};
 
 impl Document {
     /// Saves the scene to this file, which becomes its source. If that fails, nothing has changed.
@@ -34,6 +34,17 @@ impl Document {
             self.reload_components();
         }
         Ok(())
+    }
+
+    /// Each mesh that the scene's own text names: the path of its `file` field, and the file.
+    pub fn mesh_files(&self) -> Vec<(crate::Path, Source)> {
+        let (here, mut files) = (self.file.location(), Vec::new());
+        visit_texts(&self.file.tree.root, &mut |steps, kind, written| {
+            if kind == Kind::File && matches!(steps, [Step::Field(list), ..] if list == "bodies") {
+                files.push((steps.into(), here.resolve(written)));
+            }
+        });
+        files
     }
 
     /// The edit after which the scene's paths name the same files from `target`.

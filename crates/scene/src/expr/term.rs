@@ -72,10 +72,9 @@ impl Term {
 
     /// This term in a place that needs the given type.
     pub fn fit(self, needed: Type) -> Result<Self, Problem> {
-        Ok(Self {
-            kind: self.kind.fit(needed)?,
-            ..self
-        })
+        let mut kind = self.kind.fit(needed)?;
+        kind.assumed = kind.assumed.or(self.kind.assumed);
+        Ok(Self { kind, ..self })
     }
 
     /// This term as the meaning of a name.
@@ -98,7 +97,9 @@ impl Term {
 
     /// The operation on as many arguments as it takes.
     pub(super) fn apply(op: Op, arguments: Vec<Self>) -> Result<Self, Problem> {
-        let kind = result_type(op, &arguments)?;
+        let mut kind = result_type(op, &arguments)?;
+        let inherited = arguments.iter().find_map(|term| term.kind.assumed);
+        kind.assumed = kind.assumed.or(inherited);
         let depth = 1 + arguments.iter().map(|term| term.depth).max().unwrap_or(0);
         let operations = 1 + arguments.iter().map(|term| term.operations).sum::<usize>();
         if depth > limits::EXPRESSION_DEPTH {
@@ -143,13 +144,13 @@ fn result_type(op: Op, arguments: &[Term]) -> Result<Type, Problem> {
         Power => pure(&arguments[1]).map(|_| first.kind.pow(arguments[1].constant())),
         Sqrt => Ok(first.kind.pow(Some(0.5))),
         Less | LessOrEqual | Greater | GreaterOrEqual | Equal | NotEqual | Smoothstep => {
-            common(arguments).and(Ok(Type::NUMBER))
+            common(arguments).map(|kind| kind.giving(Type::NUMBER))
         }
         And | Or | Not | Sign => Ok(Type::NUMBER),
         If => common(&arguments[1..]),
-        Sin | Cos | Tan | Exp | Ln => pure(first).and(Ok(Type::NUMBER)),
-        Asin | Acos | Atan => pure(first).and(Ok(Type::RADIANS)),
-        Atan2 => common(arguments).and(Ok(Type::RADIANS)),
+        Sin | Cos | Tan | Exp | Ln => pure(first).map(|kind| kind.giving(Type::NUMBER)),
+        Asin | Acos | Atan => pure(first).map(|kind| kind.giving(Type::RADIANS)),
+        Atan2 => common(arguments).map(|kind| kind.giving(Type::RADIANS)),
         Table => table(arguments),
         Integral => Ok(first.kind.integrated()),
         Feedback => Ok(first.kind),

@@ -10,6 +10,10 @@ pub(crate) struct Type {
     grip: Grip,
     /// Whether it comes from `Hz`, and so counts cycles where a joint counts radians.
     cycles: bool,
+    /// Whether a bare number is one of its factors, and can make up for a missing unit.
+    scaled: bool,
+    /// The dimension that such a number had to be given.
+    pub assumed: Option<Dimension>,
 }
 
 /// From loose to firm. The first three fit any place.
@@ -38,6 +42,8 @@ impl Type {
             dimension,
             grip,
             cycles: false,
+            scaled: false,
+            assumed: None,
         }
     }
 
@@ -77,6 +83,16 @@ impl Type {
             dimension: self.dimension * other.dimension,
             grip,
             cycles: self.cycles || other.cycles,
+            scaled: [self, other].iter().any(|f| f.scaled || f.is_bare()),
+            assumed: self.assumed.or(other.assumed),
+        }
+    }
+
+    /// The type of a function of this value, such as a comparison or a sine.
+    pub fn giving(self, result: Self) -> Self {
+        Self {
+            assumed: self.assumed,
+            ..result
         }
     }
 
@@ -89,8 +105,8 @@ impl Type {
         match exponent.and_then(|exponent| Some((exponent, self.dimension.pow(exponent)?))) {
             Some((exponent, dimension)) => Self {
                 dimension,
-                grip: self.grip,
                 cycles: self.cycles && exponent > 0.0,
+                ..self
             },
             None if self.is_bare() => Self::NUMBER,
             None => Self::UNKNOWN,
@@ -146,13 +162,28 @@ impl Type {
         let mistaken =
             |a: Self, b: Self| a.cycles && !a.dimension.has_angle() && b.dimension.has_angle();
         if !matches {
-            Err(Problem::error(mismatch()))
+            let (scaled, rigid) = if other.scaled {
+                (other, self)
+            } else {
+                (self, other)
+            };
+            match scaled.scaled {
+                true => Ok(Self {
+                    assumed: Some(rigid.dimension / scaled.dimension),
+                    scaled: false,
+                    ..rigid
+                }),
+                false => Err(Problem::error(mismatch())),
+            }
         } else if mistaken(self, other) || mistaken(other, self) {
             Err(Problem::error(mismatch()).advise(
                 "Hz counts cycles, not radians: write rpm or rad/s, or multiply by 2 * pi.",
             ))
         } else {
-            Ok(firm)
+            Ok(Self {
+                scaled: loose.scaled && firm.scaled,
+                ..firm
+            })
         }
     }
 }

@@ -1,5 +1,7 @@
 //! Bodies, their shapes and their materials.
 
+use std::time::SystemTime;
+
 use nalgebra::{Matrix3, Vector2};
 
 use super::{BodyId, MaterialId, Name, Place, Pose, Vector};
@@ -26,6 +28,8 @@ pub struct Body {
     pub inertia: Option<Matrix3<f64>>,
     /// In coulombs, for [`Attraction`](super::Attraction).
     pub charge: f64,
+    /// Whether it touches the bodies that a chain of joints ties it to.
+    pub self_collide: bool,
 }
 
 /// A solid that is part of a body.
@@ -92,11 +96,59 @@ pub enum Geometry {
         turns: f64,
         advance: Vector2<f64>,
     },
-    /// `scale` is the length of one unit of the file.
-    Mesh {
-        file: Source,
-        scale: f64,
-    },
+    Mesh(Box<Mesh>),
+}
+
+impl Geometry {
+    /// Its record, if it is a mesh.
+    pub fn mesh(&self) -> Option<&Mesh> {
+        match self {
+            Self::Mesh(mesh) => Some(mesh),
+            _ => None,
+        }
+    }
+}
+
+/// Triangles from a file.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Mesh {
+    pub file: Source,
+    /// When the file was last written, so that a changed file makes a changed shape.
+    pub modified: Option<SystemTime>,
+    /// The length of one unit of the file. `None` is the unit that the file states, or else 1.
+    pub scale: Option<f64>,
+    /// A further factor along each axis. A negative one mirrors.
+    pub stretch: Vector,
+    /// One of the file's solids, counted from 1. `None` is all of them.
+    pub solid: Option<usize>,
+    pub collision: Collision,
+    /// How far convex pieces may stand out from the surface. `None` suits the part's size.
+    pub tolerance: Option<f64>,
+}
+
+impl Mesh {
+    /// The whole file, with every default.
+    pub fn new(file: Source) -> Self {
+        Self {
+            modified: file.modified(),
+            file,
+            scale: None,
+            stretch: Vector::repeat(1.0),
+            solid: None,
+            collision: Collision::Auto,
+            tolerance: None,
+        }
+    }
+}
+
+/// What a mesh collides as.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Collision {
+    /// Triangles on a fixed or driven body, and pieces on a loose one.
+    Auto,
+    Triangles,
+    Pieces,
+    Hull,
 }
 
 /// What a shape is made of.

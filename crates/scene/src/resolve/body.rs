@@ -102,6 +102,7 @@ pub(super) fn body(fields: &Fields, declared: &Declared, model: &Model) -> Optio
         center_of_mass: fields.maybe_vector("center_of_mass"),
         inertia: fields.child("inertia").as_ref().and_then(inertia),
         charge: fields.number("charge"),
+        self_collide: fields.flag("self_collide"),
     };
     let has_matter = body
         .shapes

@@ -3,7 +3,7 @@
 use nalgebra::Vector2;
 
 use super::Fields;
-use crate::{Geometry, Problem, Vector, limits};
+use crate::{Collision, Geometry, Mesh, Problem, Vector, limits};
 
 /// A hull or an outline thinner than this share of its size is flat but for rounding.
 const FLAT: f64 = 1e-9;
@@ -48,18 +48,28 @@ pub(super) fn geometry(fields: &Fields) -> Option<Geometry> {
         "Revolution" => Geometry::Revolution {
             profile: checked_points(fields, "profile", profile)?,
         },
-        _ => {
-            let scale = number("scale");
-            Geometry::Mesh {
-                file: fields
-                    .scope
-                    .instance
-                    .file
-                    .location()
-                    .resolve(&fields.text("file")?),
-                scale,
-            }
-        }
+        _ => Geometry::Mesh(Box::new(mesh(fields)?)),
+    })
+}
+
+fn mesh(fields: &Fields) -> Option<Mesh> {
+    let scene = fields.scope.instance.file.location();
+    let stretch = fields.vector("stretch");
+    if stretch.product() == 0.0 {
+        return fields.reject("stretch", Problem::error("a factor of 0 flattens the mesh"));
+    }
+    Some(Mesh {
+        scale: fields.maybe_number("scale"),
+        stretch,
+        solid: fields.get("solid").map(|_| fields.count("solid")),
+        collision: match fields.tag("collision") {
+            "Triangles" => Collision::Triangles,
+            "Pieces" => Collision::Pieces,
+            "Hull" => Collision::Hull,
+            _ => Collision::Auto,
+        },
+        tolerance: fields.maybe_number("tolerance"),
+        ..Mesh::new(scene.resolve(&fields.text("file")?))
     })
 }
 

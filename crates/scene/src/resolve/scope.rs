@@ -105,7 +105,13 @@ impl<'a> Scope<'a> {
     }
 
     pub fn term(&self, value: &Value, rules: Quantity, needed: Type) -> Option<Term> {
-        self.check(value, self.lookup.quantity(value, rules, needed))
+        let term = self.check(value, self.lookup.quantity(value, rules, needed))?;
+        if let Some(unit) = term.kind.assumed.map(crate::Dimension::unit) {
+            let message = format!("a bare number in it is taken to be in {unit}");
+            let problem = Problem::warning(message).advise("If that is meant, write the unit.");
+            self.report(value, problem);
+        }
+        Some(term)
     }
 
     /// The items of a tuple, if it has as many as it should.

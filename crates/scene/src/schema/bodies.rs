@@ -118,6 +118,11 @@ pub const BODY: Record = record(
         of(D::CHARGE)
             .field("charge", "Its electric charge, for attraction.")
             .or(0.0),
+        flag(
+            "self_collide",
+            true,
+            "Whether it touches the other bodies of its mechanism.",
+        ),
         field(
             "shapes",
             Kind::List(&Kind::Record(&SHAPE)),
@@ -243,8 +248,38 @@ pub const GEOMETRIES: &[Record] = &[
             field("file", Kind::File, "The mesh file.").required("\"\""),
             SIZE.field("scale", "The length of one unit of the file.")
                 .or(1.0),
+            NUMBER
+                .vector(
+                    "stretch",
+                    "A factor along each axis. A negative one mirrors.",
+                )
+                .preset(Preset::Tuple(&[1.0; 3])),
+            NUMBER
+                .within(Bounds::Whole(1, 1_000_000))
+                .field("solid", "Which of the file's solids. All, unless given."),
+            field(
+                "collision",
+                Kind::Choice(COLLISIONS),
+                "What it collides as.",
+            )
+            .preset(Preset::Tag("Auto")),
+            SIZE.field(
+                "tolerance",
+                "How far convex pieces may stand out from the surface.",
+            ),
         ],
     ),
+];
+
+const COLLISIONS: &[Record] = &[
+    record(
+        "Auto",
+        "Triangles if it is fixed or driven, and else pieces.",
+        &[],
+    ),
+    record("Triangles", "Its exact surface.", &[]),
+    record("Pieces", "Convex pieces, true to the tolerance.", &[]),
+    record("Hull", "One convex solid, with every hollow filled.", &[]),
 ];
 
 /// A named point on a body.

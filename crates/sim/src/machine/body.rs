@@ -1,9 +1,16 @@
 //! A body's shapes as solids, and the mass that they give it.
 
+use std::sync::Arc;
+
 use nalgebra::Matrix3;
 use trunnion_dynamics as dynamics;
 use trunnion_dynamics::shape::{self, MassProperties};
-use trunnion_scene::{Body, BodyId, Geometry, Model, Part, Path, Problem, Severity};
+use trunnion_import as import;
+use trunnion_scene::{
+    Body, BodyId, Collision, Geometry, Mesh, Model, Part, Path, Problem, Severity,
+};
+
+use super::linkage;
 
 /// A flat plate's largest moment equals the sum of the other two, and data sheets round to three
 /// digits.
@@ -30,18 +37,43 @@ pub fn geometry(geometry: &Geometry) -> Result<shape::Geometry, String> {
             advance,
         } => Made::helix(profile, *turns, *advance),
         Geometry::Revolution { profile } => Made::revolution(profile),
-        Geometry::Mesh { .. } => {
-            return Err(
-                "`Mesh` is not supported yet: use `Hull`, `Extrusion` or `Revolution`".into(),
-            );
+        Geometry::Mesh(mesh) => {
+            return Ok(part(mesh)
+                .map_err(|problem| problem.message)?
+                .surface
+                .clone());
         }
     };
     made.map_err(|cause| cause.to_string())
 }
 
+/// What a body's mesh collides as, with `Auto` decided.
+pub fn collision(model: &Model, body: BodyId, mesh: &Mesh) -> Collision {
+    match mesh.collision {
+        Collision::Auto if linkage::is_driven(model, body) => Collision::Triangles,
+        Collision::Auto => Collision::Pieces,
+        chosen => chosen,
+    }
+}
+
+/// The place in a mesh's own file becomes part of the cause, as the scene's line is added later.
+fn part(mesh: &Mesh) -> Result<Arc<import::Part>, Problem> {
+    import::Part::of(mesh).map_err(|problem| {
+        let message = match (problem.file.as_str(), problem.line) {
+            ("", _) => problem.message,
+            (file, None) => format!("{file}: {}", problem.message),
+            (file, Some(line)) => format!("{file}:{line}: {}", problem.message),
+        };
+        Problem {
+            advice: problem.advice,
+            ..Problem::error(message)
+        }
+    })
+}
+
 /// A body's mass, centre of mass and inertia in its own frame: as given, or else from its shapes.
 pub fn mass_properties(model: &Model, body: BodyId) -> Result<MassProperties, Problem> {
-    Ok(Solid::new(model, body)?.mass)
+    Ok(Solid::weighed(model, body)?.mass)
 }
 
 /// All of a body that can turn out to be wrong.
@@ -50,33 +82,54 @@ pub(super) struct Solid {
     geometries: Vec<shape::Geometry>,
 }
 
+/// The problem as one of a body, and of a field of it.
+fn blame(model: &Model, id: BodyId, field: Path, problem: Problem) -> Problem {
+    let blamed = Problem::with_part(Severity::Error, model, Part::Body(id), problem.message);
+    // The fields of a component's body are in another file.
+    let is_own = model.bodies[id].place.component.is_none();
+    Problem {
+        path: is_own.then_some(field).or(blamed.path.clone()),
+        advice: problem.advice,
+        ..blamed
+    }
+}
+
+fn blame_shape(model: &Model, id: BodyId, index: usize) -> impl Fn(Problem) -> Problem {
+    let shapes = move || model.bodies[id].place.path.field("shapes");
+    move |problem| blame(model, id, shapes().index(index).field("geometry"), problem)
+}
+
 impl Solid {
     pub fn new(model: &Model, id: BodyId) -> Result<Self, Problem> {
-        let body = &model.bodies[id];
-        let problem = |message: String, field: Path| {
-            let problem = Problem::with_part(Severity::Error, model, Part::Body(id), message);
-            // The fields of a component's body are in another file.
-            if body.place.component.is_some() {
-                problem
-            } else {
-                Problem {
-                    path: Some(field),
-                    ..problem
-                }
-            }
-        };
-        let geometries = body.shapes.iter().enumerate().map(|(index, shape)| {
-            let field = || {
-                body.place
-                    .path
-                    .field("shapes")
-                    .index(index)
-                    .field("geometry")
+        let mut solid = Self::weighed(model, id)?;
+        for (index, shape) in model.bodies[id].shapes.iter().enumerate() {
+            let Some(mesh) = shape.geometry.mesh().filter(|_| shape.collide) else {
+                continue;
             };
-            geometry(&shape.geometry).map_err(|cause| problem(cause, field()))
+            let collider = part(mesh).and_then(|part| match collision(model, id, mesh) {
+                Collision::Hull => part.hull(),
+                Collision::Pieces => Ok(part.pieces(mesh.tolerance)?.geometry.clone()),
+                _ => Ok(part.surface.clone()),
+            });
+            solid.geometries[index] = collider.map_err(blame_shape(model, id, index))?;
+        }
+        Ok(solid)
+    }
+
+    /// With every mesh as its triangles, which is quick.
+    fn weighed(model: &Model, id: BodyId) -> Result<Self, Problem> {
+        let body = &model.bodies[id];
+        let made = body.shapes.iter().enumerate().map(|(index, shape)| {
+            let made = match shape.geometry.mesh() {
+                Some(mesh) => part(mesh).map(|part| (part.surface.clone(), part.mass)),
+                None => geometry(&shape.geometry)
+                    .map_err(Problem::error)
+                    .map(|solid| (solid.clone(), solid.mass_properties(1.0))),
+            };
+            made.map_err(blame_shape(model, id, index))
         });
-        let geometries: Vec<_> = geometries.collect::<Result<_, _>>()?;
-        let mass = weigh(model, body, &geometries);
+        let (geometries, volumes): (Vec<_>, Vec<_>) = made.collect::<Result<_, _>>()?;
+        let mass = weigh(model, body, &volumes);
         match fault(&mass).filter(|_| !body.fixed) {
             None => Ok(Self { mass, geometries }),
             Some((message, advice)) => {
@@ -86,7 +139,12 @@ impl Solid {
                 } else {
                     path.clone()
                 };
-                Err(problem(message, field).advise(advice))
+                Err(blame(
+                    model,
+                    id,
+                    field,
+                    Problem::error(message).advise(advice),
+                ))
             }
         }
     }
@@ -113,14 +171,19 @@ impl Solid {
     }
 }
 
-fn weigh(model: &Model, body: &Body, geometries: &[shape::Geometry]) -> MassProperties {
+/// `volumes` are those of its shapes, as masses at a density of 1.
+fn weigh(model: &Model, body: &Body, volumes: &[MassProperties]) -> MassProperties {
     let density = |shape: &trunnion_scene::Shape| model.materials[shape.material].density;
     // A given mass spreads evenly over shapes that have no density.
     let is_even = body.mass.is_some() && body.shapes.iter().all(|shape| density(shape) == 0.0);
-    let parts = body.shapes.iter().zip(geometries).map(|(shape, geometry)| {
-        geometry
-            .mass_properties(if is_even { 1.0 } else { density(shape) })
-            .transformed(&shape.pose)
+    let parts = body.shapes.iter().zip(volumes).map(|(shape, volume)| {
+        let density = if is_even { 1.0 } else { density(shape) };
+        MassProperties {
+            mass: volume.mass * density,
+            inertia: volume.inertia * density,
+            ..*volume
+        }
+        .transformed(&shape.pose)
     });
     let computed: MassProperties = parts.sum();
     let mass = body.mass.unwrap_or(computed.mass);

@@ -2,10 +2,11 @@
 
 mod body;
 mod convert;
+mod linkage;
 mod pairing;
 mod rebuild;
 
-pub use body::{geometry, mass_properties};
+pub use body::{collision, geometry, mass_properties};
 pub use convert::solver_settings;
 use trunnion_dynamics::{self as dynamics, World};
 use trunnion_scene::{BodyId, CouplingId, JointId, Model, SpringId};

@@ -5,9 +5,9 @@ use std::mem::{discriminant, take};
 use trunnion_dynamics as dynamics;
 use trunnion_scene::{Body, BodyId, Coupling, Id, Joint, Model, Problem, Spring, limits};
 
-use super::body::Solid;
+use super::body::{Solid, collision};
 use super::pairing::Pairing;
-use super::{Machine, convert};
+use super::{Machine, convert, linkage};
 
 impl Machine {
     /// Changes what differs between the two models, and leaves all else in motion.
@@ -77,6 +77,9 @@ impl Machine {
         self.bring_along_new_bodies(model, &bodies);
         self.rebuild_joints(model, &joints);
         self.rebuild_springs(model, &springs);
+        let apart = linkage::kept_apart(model).into_iter();
+        let apart: Vec<_> = apart.map(|pair| pair.map(|id| self.body_id(id))).collect();
+        self.world.set_apart(apart);
         self.world.close_joints();
         self.rebuild_couplings(model, &couplings);
         self.body_of = inverse(self.bodies.iter().map(|(id, _)| id.index()));
@@ -264,9 +267,14 @@ fn changed_solids(
     };
     let (mut solids, mut problems) = (Vec::new(), Vec::new());
     for (id, body) in model.bodies.entries() {
-        if !pairing.earlier(id).is_some_and(|old| {
-            is_same(&earlier.bodies[old], body) && earlier.is_sample(old) == model.is_sample(id)
-        }) {
+        let collides_alike = |old| {
+            let mut meshes = body.shapes.iter().filter_map(|shape| shape.geometry.mesh());
+            meshes.all(|mesh| collision(earlier, old, mesh) == collision(model, id, mesh))
+        };
+        if !pairing
+            .earlier(id)
+            .is_some_and(|old| is_same(&earlier.bodies[old], body) && earlier.is_sample(old) == model.is_sample(id) && collides_alike(old))
+        {
             match Solid::new(model, id) {
                 Ok(solid) => solids.push((id, solid)),
                 Err(problem) => problems.push(problem),

@@ -1,0 +1,154 @@
+//! What a scene's `Mesh` record stands for.
+
+use std::sync::{Arc, OnceLock};
+
+use nalgebra::{Matrix3, Matrix4};
+use trunnion_dynamics::shape::{Geometry, GeometryError, MassProperties};
+use trunnion_scene::{Collision, Mesh, Problem};
+
+use crate::cache::Cache;
+use crate::mesh::{Solid, Surface, file_name};
+use crate::progress::Progress;
+use crate::{MeshFile, Pieces, Result, Vector, convex};
+
+/// A mesh at its true size, in the frame of its shape.
+#[derive(Debug)]
+pub struct Part {
+    /// Its exact triangles.
+    pub surface: Geometry,
+    /// At a density of 1, so that the mass is the volume.
+    pub mass: MassProperties,
+    /// Whether it encloses a definite volume. If not, the mass is an estimate.
+    pub closed: bool,
+    record: Mesh,
+    file: Arc<MeshFile>,
+    hull: OnceLock<Result<Geometry>>,
+    /// By tolerance.
+    pieces: Cache<Option<f64>, Pieces>,
+}
+
+impl Part {
+    /// The part of a record. Records that differ only in how they collide share one.
+    pub fn of(mesh: &Mesh) -> Result<Arc<Self>> {
+        static PARTS: Cache<Mesh, Part> = Cache::new();
+        let record = Mesh {
+            collision: Collision::Auto,
+            tolerance: None,
+            ..mesh.clone()
+        };
+        let is_stale = |known: &Mesh| known.file == mesh.file && known.modified != mesh.modified;
+        PARTS.get(record.clone(), is_stale, || Self::new(record))
+    }
+
+    fn new(record: Mesh) -> Result<Self> {
+        let file = MeshFile::read(&record.file)?;
+        let (solids, scale) = select(&file, &record)?;
+        let mut whole = Surface::default();
+        solids
+            .iter()
+            .for_each(|solid| whole.extend(&solid.surface, &scale));
+        let surface = geometry(&whole).map_err(|cause| failure(&record, cause))?;
+        let closed = solids.iter().all(|solid| solid.closed);
+        let mass = if closed {
+            surface.mass_properties(1.0)
+        } else {
+            estimate(whole)
+        };
+        Ok(Self {
+            surface,
+            mass,
+            closed,
+            record,
+            file,
+            hull: OnceLock::new(),
+            pieces: Cache::new(),
+        })
+    }
+
+    /// Its vertices, one by one.
+    pub fn vertices(&self) -> impl Iterator<Item = Vector> {
+        let selected = select(&self.file, &self.record).into_iter();
+        selected.flat_map(|(solids, scale)| {
+            let vertices = solids.iter().flat_map(|solid| &solid.surface.vertices);
+            vertices.map(move |vertex| scale.transform_vector(vertex))
+        })
+    }
+
+    /// The smallest convex solid around it.
+    pub fn hull(&self) -> Result<Geometry> {
+        let hull = || Geometry::hull(&convex::thinned(self.vertices().collect()));
+        self.hull
+            .get_or_init(|| hull().map_err(|cause| failure(&self.record, cause)))
+            .clone()
+    }
+
+    /// Convex pieces that stand out from the surface by no more than the tolerance. This can take
+    /// seconds the first time, and is listed in [`jobs`](crate::jobs) meanwhile.
+    pub fn pieces(&self, tolerance: Option<f64>) -> Result<Arc<Pieces>> {
+        self.pieces.get(
+            tolerance,
+            |_| false,
+            || {
+                let progress =
+                    Progress::start(format!("Decomposing {}", file_name(&self.record.file)));
+                let (solids, scale) = select(&self.file, &self.record)?;
+                let scaled = solids.iter().map(|solid| {
+                    let mut surface = Surface::default();
+                    surface.extend(&solid.surface, &scale);
+                    Solid {
+                        surface,
+                        closed: solid.closed,
+                    }
+                });
+                let pieces = Pieces::new(scaled.collect(), tolerance, &progress);
+                pieces.map_err(|cause| failure(&self.record, cause))
+            },
+        )
+    }
+}
+
+/// The solids that a record means, and what takes them to their true size.
+fn select<'a>(file: &'a MeshFile, record: &Mesh) -> Result<(&'a [Solid], Matrix4<f64>)> {
+    let solids = match record.solid {
+        None => &file.solids[..],
+        Some(number) => file
+            .solids
+            .get(number.wrapping_sub(1)..number)
+            .ok_or_else(|| {
+                let (name, count) = (file_name(&record.file), file.solids.len());
+                Problem::error(format!(
+                    "there is no solid {number} in `{name}`, which has {count}"
+                ))
+            })?,
+    };
+    let scale = record.stretch * record.scale.or(file.unit).unwrap_or(1.0);
+    Ok((solids, Matrix4::new_nonuniform_scaling(&scale)))
+}
+
+fn geometry(surface: &Surface) -> std::result::Result<Geometry, GeometryError> {
+    Geometry::mesh(&surface.vertices, &surface.triangles)
+}
+
+fn failure(record: &Mesh, cause: GeometryError) -> Problem {
+    Problem {
+        file: record.file.to_string(),
+        ..Problem::error(cause.to_string())
+    }
+}
+
+/// Of an open surface: with its holes capped or, if no real body is like that, of its hull.
+fn estimate(surface: Surface) -> MassProperties {
+    let (size, surface) = (surface.size(), surface.capped());
+    let is_real = |mass: &MassProperties| {
+        let spread = Matrix3::from_diagonal_element(mass.inertia.trace() / 2.0) - mass.inertia;
+        mass.mass > 1e-12 * size.powi(3) && spread.cholesky().is_some()
+    };
+    let weigh = |solid: Geometry| solid.mass_properties(1.0);
+    let capped = geometry(&surface).ok().map(weigh).filter(is_real);
+    let hull = || {
+        Geometry::hull(&convex::thinned(surface.vertices.clone()))
+            .ok()
+            .map(weigh)
+    };
+    capped.or_else(hull).unwrap_or_default()
+}
