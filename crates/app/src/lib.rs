@@ -14,6 +14,7 @@ mod editor;
 mod features;
 mod figures;
 mod files;
+mod import;
 mod joints;
 mod mirror;
 mod modelling;

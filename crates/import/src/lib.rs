@@ -16,7 +16,7 @@ mod urdf;
 
 pub use convex::Pieces;
 pub use format::{Format, Up};
-pub use mesh::MeshFile;
+pub use mesh::{MeshFile, file_name};
 pub use part::Part;
 pub use progress::{Job, jobs};
 pub use records::{Import, MeshOptions, UNITS, pack};

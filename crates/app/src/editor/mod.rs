@@ -18,6 +18,7 @@ use trunnion_sim::{self as sim, Check};
 use crate::devices::{Binding, Devices};
 use crate::figures::{Figures, Look};
 use crate::files::{FileCommand, Files};
+use crate::import::{ImportCommand, Imports};
 use crate::modelling;
 use crate::run::{Lab, LabCommand, Run, RunCommand};
 use crate::tools::Grip;
@@ -45,6 +46,9 @@ pub enum Command {
     Select(SelectCommand),
     Show(Showing),
     File(FileCommand),
+    Import(ImportCommand),
+    /// Reads the files that the scene uses again.
+    Reload,
     Run(RunCommand),
     Lab(LabCommand),
     View(ViewCommand),
@@ -67,6 +71,7 @@ pub struct Editor {
     pub view: View,
     pub devices: Devices,
     pub files: Files,
+    pub imports: Imports,
     /// Why the last command could not be carried out.
     pub notice: Option<Problem>,
     checking: Background<Check>,
@@ -85,6 +90,7 @@ impl Editor {
             view: View::default(),
             devices: Devices::default(),
             files: Files::new(waker),
+            imports: Imports::new(waker),
             notice: None,
             checking: Background::new(waker),
         };
@@ -120,12 +126,20 @@ impl Editor {
             Command::Select(command) => self.selection.apply(command),
             Command::Show(showing) => self.show(showing),
             Command::File(command) => {
+                if let Some(command) = self.files.divert(&command) {
+                    return self.import(command);
+                }
                 let before = self.model().clone();
                 match self.files.apply(command, &mut self.document) {
                     Some(document) => self.take_up(document),
                     None => self.follow(&before),
                 }
             }
+            Command::Import(command) => self.import(command),
+            Command::Reload => self.change(|document| {
+                document.reload_components();
+                Ok(())
+            }),
             Command::Run(RunCommand::Play | RunCommand::Step) if self.has_errors() => {
                 let problem = Problem::error("the scene has errors, so it cannot run");
                 self.notice = Some(problem.advise("The Problems panel lists them."));
@@ -147,6 +161,7 @@ impl Editor {
         }
         self.figures.update(self.run.snapshot.as_ref());
         self.lab.receive();
+        self.receive_imports();
         if let Some(command) = self.files.receive() {
             self.apply(Command::File(command));
         }
@@ -180,6 +195,7 @@ impl Editor {
 
     fn has_errors(&self) -> bool {
         self.document.problems().iter().any(Problem::is_error)
+            || self.imports.missing().next().is_some()
     }
 
     /// Begins work on another document.

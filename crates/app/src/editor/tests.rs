@@ -38,7 +38,11 @@ impl Editor {
         loop {
             self.run.flush();
             self.receive();
-            if !(self.run.is_busy() || self.lab.is_busy() || self.checking.is_busy()) {
+            if !(self.run.is_busy()
+                || self.lab.is_busy()
+                || self.checking.is_busy()
+                || self.imports.is_busy())
+            {
                 return;
             }
             std::thread::sleep(Duration::from_millis(1));

@@ -28,14 +28,16 @@ pub enum Overlay {
     JointForces,
     CentersOfMass,
     CollisionShapes,
+    Pieces,
 }
 
 impl Overlay {
-    pub const ALL: [Self; 4] = [
+    pub const ALL: [Self; 5] = [
         Self::Contacts,
         Self::JointForces,
         Self::CentersOfMass,
         Self::CollisionShapes,
+        Self::Pieces,
     ];
 
     pub fn label(self) -> &'static str {
@@ -44,6 +46,7 @@ impl Overlay {
             Self::JointForces => "Joint forces and torques",
             Self::CentersOfMass => "Centres of mass",
             Self::CollisionShapes => "Collision shapes",
+            Self::Pieces => "Convex pieces of meshes",
         }
     }
 }

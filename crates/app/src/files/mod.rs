@@ -8,8 +8,10 @@ use std::path::{Path, PathBuf};
 use std::task::Waker;
 
 use trunnion_scene::{Document, Problem, Source};
+use trunnion_sim::import::Format;
 
 use crate::editor::Background;
+use crate::import::ImportCommand;
 
 /// What New starts from.
 pub const NEW_SCENE: &str = r#"Scene(
@@ -44,6 +46,9 @@ pub enum FileCommand {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Purpose {
     Open,
+    Import,
+    /// Finding a mesh that is missing.
+    Locate(Source),
     SaveAs,
     /// Moving these records into a file of their own.
     Component(Vec<trunnion_scene::Path>),
@@ -55,9 +60,24 @@ pub enum Purpose {
 }
 
 impl Purpose {
+    /// Whether the file is to be read, and not written.
+    pub fn reads(&self) -> bool {
+        matches!(self, Self::Open | Self::Import | Self::Locate(_))
+    }
+
+    /// The endings of the files that suit it, in lower case.
+    pub fn endings(&self) -> Vec<&'static str> {
+        match self {
+            Self::Import | Self::Locate(_) => Format::ENDINGS.map(|known| known.0).into(),
+            _ => vec!["ron"],
+        }
+    }
+
     pub fn title(&self) -> &'static str {
         match self {
             Self::Open => "Open a scene",
+            Self::Import => "Import a mesh, a STEP part or a URDF model",
+            Self::Locate(_) => "Locate the missing mesh",
             Self::SaveAs => "Save the scene as",
             Self::Component(_) => "Save the selection as a component",
             Self::Export { .. } => "Export",
@@ -111,6 +131,29 @@ impl Files {
         }
     }
 
+    /// What a command means if its file is one to import, and no scene. It then closes the dialog.
+    pub fn divert(&mut self, command: &FileCommand) -> Option<ImportCommand> {
+        let (path, purpose) = match (command, &self.dialog) {
+            (FileCommand::Open(Source::Disk(path)), _) => (path.clone(), &Purpose::Open),
+            (FileCommand::Choose(path), Some(Dialog::Path { purpose, .. })) => {
+                (at_home(path), purpose)
+            }
+            _ => return None,
+        };
+        let command = match purpose {
+            Purpose::Locate(missing) => ImportCommand::Locate {
+                missing: missing.clone(),
+                found: path,
+            },
+            Purpose::Open if Format::of(&Source::from(&path)).is_ok() => ImportCommand::Begin(path),
+            Purpose::Import => ImportCommand::Begin(path),
+            _ => return None,
+        };
+        self.picking.cancel();
+        self.dialog = None;
+        Some(command)
+    }
+
     /// Returns the document that takes this one's place, if any does.
     pub fn apply(&mut self, command: FileCommand, document: &mut Document) -> Option<Document> {
         self.picking.cancel();
@@ -146,7 +189,7 @@ impl Files {
         // That dialog has asked about replacing the file itself.
         if let (FileCommand::Choose(path), Some(Dialog::Path { purpose, .. })) =
             (&command, &self.dialog)
-            && *purpose != Purpose::Open
+            && !purpose.reads()
             && path.extension().is_some()
         {
             let (purpose, path) = (purpose.clone(), path.clone());
@@ -182,7 +225,7 @@ impl Files {
             .and_then(Path::parent)
             .unwrap_or(Path::new(""));
         let name = match &purpose {
-            Purpose::Open => String::new(),
+            Purpose::Open | Purpose::Import | Purpose::Locate(_) => String::new(),
             Purpose::SaveAs => file_name(document),
             Purpose::Component(_) => "assembly.ron".to_owned(),
             Purpose::Export { name, .. } => name.clone(),
@@ -209,10 +252,7 @@ impl Files {
         path: PathBuf,
         document: &mut Document,
     ) -> Option<Document> {
-        let mut path = match (path.strip_prefix("~"), std::env::home_dir()) {
-            (Ok(rest), Some(home)) => home.join(rest),
-            _ => path,
-        };
+        let mut path = at_home(&path);
         let is_scene = matches!(purpose, Purpose::SaveAs | Purpose::Component(_));
         if is_scene && path.extension().is_none() && !path.is_dir() {
             path.set_extension("ron");
@@ -260,6 +300,14 @@ impl Files {
             suggested,
             error: Some(problem),
         });
+    }
+}
+
+/// The path with a leading `~` spelled out.
+fn at_home(path: &Path) -> PathBuf {
+    match (path.strip_prefix("~"), std::env::home_dir()) {
+        (Ok(rest), Some(home)) => home.join(rest),
+        _ => path.to_owned(),
     }
 }
 

@@ -10,7 +10,8 @@ mod springs;
 
 use crate::editor::Overlay;
 use crate::viewport::canvas::Canvas;
-pub use legend::Legend;
+use crate::import::overlay::PieceOutlines;
+pub use legend::{Legend, Row};
 use scale::Scale;
 
 /// Each overlay draws at most this many marks, the largest. More would be a smear, and slow.
@@ -22,6 +23,7 @@ pub struct Overlays {
     contact_force: Scale,
     joint_force: Scale,
     joint_torque: Scale,
+    pieces: PieceOutlines,
 }
 
 impl Overlays {
@@ -39,6 +41,7 @@ impl Overlays {
                 }
                 Overlay::CentersOfMass => masses::draw(canvas),
                 Overlay::CollisionShapes => outlines::draw(canvas),
+                Overlay::Pieces => self.pieces.draw(canvas),
             },
         };
         overlays.map(legend).collect()

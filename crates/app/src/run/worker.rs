@@ -9,6 +9,7 @@ use trunnion_scene::{Model, Problem};
 use trunnion_sim::{Command, Monitor, Simulation, Snapshot, Workers};
 
 use crate::editor::contain_panic;
+use crate::import::with_stand_ins;
 
 /// Stepping pauses this often to publish a snapshot and read requests: once a frame at 60 Hz.
 const SLICE: Duration = Duration::from_millis(16);
@@ -128,7 +129,7 @@ impl Worker {
                 (self.report, self.monitor) = Default::default();
                 self.monitor.watch(&self.watched);
                 self.monitor.trace(self.tracing);
-                self.simulation = Some(Simulation::new(model).map_err(describe)?);
+                self.simulation = Some(Simulation::new(with_stand_ins(model)).map_err(describe)?);
             }
             (Request::Apply(command), Some(sim)) => sim.apply(command).map_err(describe)?,
             (Request::Advance(steps), _) => {

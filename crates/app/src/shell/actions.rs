@@ -63,6 +63,19 @@ pub const SAVE_AS: Action = action(
     &[ctrl_shift(Key::S)],
     |_, _, desk| file(desk, FileCommand::Ask(Purpose::SaveAs)),
 );
+pub const IMPORT: Action = action(
+    icons::DOWNLOAD_SIMPLE,
+    "Import…",
+    &[ctrl(Key::I)],
+    |_, _, desk| file(desk, FileCommand::Ask(Purpose::Import)),
+);
+pub const PACK: Action = action(
+    icons::PACKAGE,
+    "Pack meshes beside the scene",
+    &[],
+    |_, _, desk| desk.send(Command::Import(crate::import::ImportCommand::Pack)),
+)
+.only_if(|_, desk| !desk.document().mesh_files().is_empty());
 pub const QUIT: Action = action(icons::SIGN_OUT, "Quit", &[ctrl(Key::Q)], |_, _, desk| {
     file(desk, FileCommand::Quit)
 });
@@ -215,7 +228,7 @@ pub const SHORTCUTS: Action = action(
 
 /// Every action, under the headings of the page that lists them.
 pub const ALL: [(&str, &[Action]); 4] = [
-    ("File", &[NEW, OPEN, SAVE, SAVE_AS, QUIT]),
+    ("File", &[NEW, OPEN, SAVE, SAVE_AS, IMPORT, QUIT]),
     (
         "Edit",
         &[

@@ -41,7 +41,7 @@ pub(super) fn show(ui: &mut Ui, chrome: &mut Chrome, desk: &mut Desk) {
 }
 
 /// Also returns whether the user has pressed Escape or clicked beside it.
-fn modal<R>(ui: &Ui, name: &str, contents: impl FnOnce(&mut Ui) -> R) -> (R, bool) {
+pub fn modal<R>(ui: &Ui, name: &str, contents: impl FnOnce(&mut Ui) -> R) -> (R, bool) {
     let shown = Modal::new(Id::new(name))
         .frame(Frame::window(ui.style()))
         .show(ui.ctx(), |ui| {
@@ -107,15 +107,11 @@ fn file_dialog(ui: &mut Ui, desk: &Desk, dialog: &Dialog) -> Option<FileCommand>
             error,
         } => {
             title(ui, purpose.title());
-            let path = path_box(ui, suggested);
+            let path = path_box(ui, suggested, purpose);
             if let Some(error) = error {
                 widgets::note(ui, icons::WARNING_CIRCLE, &explain(error), theme::DANGER);
             }
-            let verb = if *purpose == Purpose::Open {
-                "Open"
-            } else {
-                "Save"
-            };
+            let verb = if purpose.reads() { "Open" } else { "Save" };
             answer(ui, &[(verb, FileCommand::Choose(path)), ("Cancel", Cancel)])
         }
     }
@@ -131,7 +127,7 @@ struct Browser {
     shown: u64,
 }
 
-fn path_box(ui: &mut Ui, suggested: &Path) -> PathBuf {
+fn path_box(ui: &mut Ui, suggested: &Path, purpose: &Purpose) -> PathBuf {
     remembered(ui, "browser", |ui, browser: &mut Browser| {
         let pass = ui.ctx().cumulative_pass_nr();
         if browser.suggested != suggested || browser.shown + 1 < pass {
@@ -154,7 +150,7 @@ fn path_box(ui: &mut Ui, suggested: &Path) -> PathBuf {
         {
             response.request_focus();
         }
-        if browser.show_folder(ui) {
+        if browser.show_folder(ui, purpose) {
             let end = browser.text.chars().count();
             widgets::select_text(ui, id, end, end);
         }
@@ -163,8 +159,8 @@ fn path_box(ui: &mut Ui, suggested: &Path) -> PathBuf {
 }
 
 impl Browser {
-    /// Lists the folders and scenes beside the typed path. Returns whether one was clicked.
-    fn show_folder(&mut self, ui: &mut Ui) -> bool {
+    /// Lists the folders and suitable files beside the typed path. Returns whether one was clicked.
+    fn show_folder(&mut self, ui: &mut Ui, purpose: &Purpose) -> bool {
         let split = self
             .text
             .rfind(std::path::is_separator)
@@ -173,7 +169,7 @@ impl Browser {
         self.listed.take_if(|(listed, _)| *listed != folder);
         let (_, names) = self
             .listed
-            .get_or_insert_with(|| (folder.clone(), entries(&folder)));
+            .get_or_insert_with(|| (folder.clone(), entries(&folder, &purpose.endings())));
         let mut clicked = None;
         let area = egui::ScrollArea::vertical()
             .auto_shrink(false)
@@ -208,8 +204,8 @@ impl Browser {
     }
 }
 
-/// The folders, each with a slash, and then the scenes.
-fn entries(folder: &Path) -> Vec<String> {
+/// The folders, each with a slash, and then the files with these endings.
+fn entries(folder: &Path, endings: &[&str]) -> Vec<String> {
     let entries = std::fs::read_dir(folder.join("."))
         .into_iter()
         .flatten()
@@ -222,7 +218,9 @@ fn entries(folder: &Path) -> Vec<String> {
             .filter(|name| !name.starts_with('.'))?;
         match entry.path().is_dir() {
             true => Some(name + "/"),
-            false => name.to_lowercase().ends_with(".ron").then_some(name),
+            false => endings
+                .contains(&name.to_lowercase().rsplit('.').next()?)
+                .then_some(name),
         }
     });
     let mut names: Vec<_> = names

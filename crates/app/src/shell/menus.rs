@@ -71,6 +71,8 @@ fn file(ui: &mut Ui, chrome: &mut Chrome, desk: &mut Desk) {
         &[actions::SAVE, actions::SAVE_AS, actions::SAVE_COMPONENT],
     );
     ui.separator();
+    items(ui, chrome, desk, &[actions::IMPORT, actions::PACK]);
+    ui.separator();
     items(ui, chrome, desk, &[actions::QUIT]);
 }
 

@@ -2,7 +2,7 @@
 
 mod actions;
 mod deletion;
-mod dialogs;
+pub mod dialogs;
 mod dock;
 mod help;
 mod menus;
@@ -76,7 +76,10 @@ impl Shell {
         let opened = self.follow_document(editor);
         let chrome = &mut self.chrome;
         let mut desk = Desk::new(editor, chrome.settings.units, &self.plotted);
-        if chrome.sheet.is_none() && editor.files.dialog.is_none() {
+        if chrome.sheet.is_none()
+            && editor.files.dialog.is_none()
+            && editor.imports.pending.is_none()
+        {
             actions::take_shortcuts(ui, chrome, &mut desk);
         }
         // A component's file may have been changed in another program.
@@ -97,6 +100,7 @@ impl Shell {
         });
         CentralPanel::no_frame().show(ui, |ui| chrome.settings.dock.show(ui, &mut desk, viewport));
         dialogs::show(ui, chrome, &mut desk);
+        crate::import::show(ui, &mut desk);
         chrome.had_keyboard = ui.ctx().egui_wants_keyboard_input();
         for request in std::mem::take(&mut desk.requests) {
             chrome.serve(request, &mut desk);

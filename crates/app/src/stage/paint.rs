@@ -119,7 +119,7 @@ fn highlight(
 /// The solid or the clear pieces of a figure, as `paint.wgsl` reads them.
 fn mesh(figure: &Figure, clear: bool) -> Option<Mesh> {
     let mut builder = Builder::default();
-    let chosen = |piece: &&Piece| (piece.color[3] < u8::MAX) == clear;
+    let chosen = |piece: &&Piece| piece.color[3] > 0 && (piece.color[3] < u8::MAX) == clear;
     figure
         .pieces
         .iter()

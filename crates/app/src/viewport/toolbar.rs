@@ -118,6 +118,7 @@ fn overlays(ui: &mut Ui, desk: &mut Desk) {
             Overlay::JointForces => icon::LINK,
             Overlay::CentersOfMass => icon::CROSSHAIR,
             Overlay::CollisionShapes => icon::CUBE_TRANSPARENT,
+            Overlay::Pieces => icon::PUZZLE_PIECE,
         };
         let on = desk.editor.view.overlays.contains(&overlay);
         if button(ui, icon, overlay.label(), on).clicked() {

@@ -6,12 +6,14 @@
 mod hull;
 mod lump;
 mod material;
+mod store;
 
 use trunnion_dynamics::shape::{Geometry, GeometryError};
 
 pub(crate) use hull::thinned;
 use lump::{Facet, Lump};
 use material::Material;
+use store::Cut;
 
 use crate::mesh::{Solid, Surface, bounds};
 use crate::progress::Progress;
@@ -48,37 +50,9 @@ impl Pieces {
         let [low, high] = bounds(solids.iter().flat_map(|solid| solid.surface.bounds()));
         let fuzz = FUZZ * (high - low).norm().max(low.amax().max(high.amax()) / 4.0);
         let tolerance = tolerance.unwrap_or(TOLERANCE * (high - low).norm());
-        let mut cutters: Vec<_> = solids
-            .into_iter()
-            .filter_map(|solid| Cutter::new(solid, fuzz, tolerance))
-            .collect();
-
-        let mut first = None;
-        while cutters
-            .iter()
-            .map(|cutter| cutter.lumps.len())
-            .sum::<usize>()
-            < limits::PIECES
-        {
-            let open = cutters.iter_mut().map(|cutter| (cutter.excess(), cutter));
-            let Some((excess @ 1.0.., cutter)) = open.max_by(|a, b| a.0.total_cmp(&b.0)) else {
-                break;
-            };
-            // The count of pieces grows about as the deviation shrinks.
-            progress.reach((1.0 / excess - 1.0 / *first.get_or_insert(excess)).max(0.0));
-            cutter.cut();
-        }
-
-        let (mut corners, mut deviation) = (Vec::new(), 0.0_f64);
-        for cutter in cutters {
-            let (pieces, worst) = cutter.finish();
-            corners.extend(
-                pieces
-                    .into_iter()
-                    .filter(|piece| Geometry::hull(piece).is_ok()),
-            );
-            deviation = deviation.max(worst);
-        }
+        let (corners, deviation) = store::remembered(solids, tolerance, |solids| {
+            cut_up(solids, fuzz, tolerance, progress)
+        });
         Ok(Self {
             geometry: Geometry::pieces(&corners)?,
             corners,
@@ -86,6 +60,42 @@ impl Pieces {
             tolerance,
         })
     }
+}
+
+/// Always cuts the worst lump of all the solids, so that the limit of pieces is spent well.
+fn cut_up(solids: Vec<Solid>, fuzz: f64, tolerance: f64, progress: &Progress) -> Cut {
+    let mut cutters: Vec<_> = solids
+        .into_iter()
+        .filter_map(|solid| Cutter::new(solid, fuzz, tolerance))
+        .collect();
+
+    let mut first = None;
+    while cutters
+        .iter()
+        .map(|cutter| cutter.lumps.len())
+        .sum::<usize>()
+        < limits::PIECES
+    {
+        let open = cutters.iter_mut().map(|cutter| (cutter.excess(), cutter));
+        let Some((excess @ 1.0.., cutter)) = open.max_by(|a, b| a.0.total_cmp(&b.0)) else {
+            break;
+        };
+        // The count of pieces grows about as the deviation shrinks.
+        progress.reach((1.0 / excess - 1.0 / *first.get_or_insert(excess)).max(0.0));
+        cutter.cut();
+    }
+
+    let (mut corners, mut deviation) = (Vec::new(), 0.0_f64);
+    for cutter in cutters {
+        let (pieces, worst) = cutter.finish();
+        corners.extend(
+            pieces
+                .into_iter()
+                .filter(|piece| Geometry::hull(piece).is_ok()),
+        );
+        deviation = deviation.max(worst);
+    }
+    (corners, deviation)
 }
 
 /// One solid on its way to pieces.
@@ -148,7 +158,7 @@ impl Cutter {
         Some(())
     }
 
-    fn pieces(&self) -> (Vec<Vec<Vector>>, f64) {
+    fn pieces(&self) -> Cut {
         let lumps = || self.lumps.iter().chain(&self.whole);
         let deviation = lumps().map(|lump| lump.deviation).fold(0.0, f64::max);
         (
@@ -157,8 +167,7 @@ impl Cutter {
         )
     }
 
-    /// The corners of each piece, and the largest deviation.
-    fn finish(mut self) -> (Vec<Vec<Vector>>, f64) {
+    fn finish(mut self) -> Cut {
         let close_enough = self.pieces();
         while self.prismatic && self.lumps.len() <= EXACT_PIECES {
             if self.cut().is_none() {

@@ -114,7 +114,7 @@ impl MeshFile {
 }
 
 /// The last part of a file's path.
-pub(crate) fn file_name(file: &Source) -> String {
+pub fn file_name(file: &Source) -> String {
     file.to_string()
         .rsplit(['/', '\\', ':'])
         .next()

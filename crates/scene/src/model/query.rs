@@ -19,6 +19,11 @@ pub struct Completion {
 }
 
 impl Model {
+    /// A body's shape, to put a stand-in there. Copies of the model are not affected.
+    pub fn shape_mut(&mut self, body: super::BodyId, index: usize) -> &mut super::Shape {
+        &mut self.bodies.get_mut(body).shapes[index]
+    }
+
     /// Compiles an expression that may use everything that a probe can.
     pub fn compile(&self, text: &str) -> Result<Expr, Problem> {
         let term = self.with_lookup(|lookup| compile(text, &lookup));

@@ -271,10 +271,11 @@ fn changed_solids(
             let mut meshes = body.shapes.iter().filter_map(|shape| shape.geometry.mesh());
             meshes.all(|mesh| collision(earlier, old, mesh) == collision(model, id, mesh))
         };
-        if !pairing
-            .earlier(id)
-            .is_some_and(|old| is_same(&earlier.bodies[old], body) && earlier.is_sample(old) == model.is_sample(id) && collides_alike(old))
-        {
+        if !pairing.earlier(id).is_some_and(|old| {
+            is_same(&earlier.bodies[old], body)
+                && earlier.is_sample(old) == model.is_sample(id)
+                && collides_alike(old)
+        }) {
             match Solid::new(model, id) {
                 Ok(solid) => solids.push((id, solid)),
                 Err(problem) => problems.push(problem),

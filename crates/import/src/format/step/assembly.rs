@@ -11,6 +11,7 @@ use crate::format::Walk;
 type Pose = Isometry3<f64>;
 
 /// What a representation's numbers stand for.
+#[derive(Clone, Copy)]
 pub struct Units {
     pub metre: f64,
     pub radian: f64,

@@ -8,7 +8,7 @@ use super::entity::Entity;
 use super::spline;
 use crate::{Result, Vector};
 
-/// In a whole turn. The area of a circle is then 0.13 % short.
+/// In a whole turn of a curve or a surface.
 pub const STEPS: usize = 72;
 /// Curves that only stand for another, and what is within them, at most.
 const WRAPPINGS: usize = 8;
@@ -32,6 +32,13 @@ pub fn turn() -> Vec<f64> {
     (0..=STEPS)
         .map(|step| TAU * step as f64 / STEPS as f64)
         .collect()
+}
+
+/// In a whole circle of this diameter in metres, whose area is then at most 0.3 % short. A larger
+/// one has more, so that its chords clear those of a hole that touches it from within.
+fn steps(diameter: f64) -> f64 {
+    let steps = STEPS as f64 * (diameter / 0.03).powf(0.2);
+    4.0 * (steps.clamp(48.0, 144.0) / 4.0).round()
 }
 
 impl Curve {
@@ -115,7 +122,7 @@ impl Curve {
     }
 
     /// The points from `start` to `end` the way the curve runs, with both.
-    pub fn between(&self, start: Vector, end: Vector) -> Vec<Vector> {
+    pub fn between(&self, start: Vector, end: Vector, metre: f64) -> Vec<Vector> {
         if self.form == Form::Line {
             return vec![start, end];
         }
@@ -135,7 +142,7 @@ impl Curve {
         let mut stops: Vec<_> = laps.filter(|t| (low..high).contains(t)).collect();
         if self.form == Form::Conic {
             // Even steps, so that the two rims of a hole have their corners in line.
-            let count = ((high - low) / period * STEPS as f64 - 1e-3)
+            let count = ((high - low) / period * steps(size * metre) - 1e-3)
                 .ceil()
                 .max(2.0);
             stops = (1..count as usize)

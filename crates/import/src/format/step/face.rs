@@ -5,6 +5,7 @@ use std::f64::consts::TAU;
 
 use nalgebra::Vector2;
 
+use super::assembly::Units;
 use super::chart::{Chart, pole_at};
 use super::curve::{Curve, STEPS};
 use super::entity::{Entity, Field};
@@ -19,11 +20,11 @@ const REFINEMENTS: usize = 10;
 /// Refining stops at this many corners.
 const CORNERS: usize = 20_000;
 
-pub fn triangulate(face: Entity, radian: f64) -> Result<Surface> {
+pub fn triangulate(face: Entity, units: Units) -> Result<Surface> {
     let agrees = face.at(3)?.is_true();
     let mut loops = face
         .at(1)?
-        .each(|bound| boundary(bound.entity()?, agrees))?;
+        .each(|bound| boundary(bound.entity()?, agrees, units))?;
     loops.retain(|ring| ring.len() > 2);
     let areas = loops.iter().map(|ring| {
         sides(ring)
@@ -33,7 +34,7 @@ pub fn triangulate(face: Entity, radian: f64) -> Result<Surface> {
     let largest = areas.max_by(|a: &Vector, b| a.norm().total_cmp(&b.norm()));
     let patch = Patch::new(
         face.follow(2)?,
-        radian,
+        units.radian,
         largest.and_then(|area| area.try_normalize(0.0)),
     )?;
     let filled = if loops.is_empty() {
@@ -50,7 +51,7 @@ pub fn triangulate(face: Entity, radian: f64) -> Result<Surface> {
 
 /// The points of a loop, with the face on their left as seen from the surface's normal.
 /// A loop of nothing but seams bounds nothing, and has none.
-fn boundary(bound: Entity, agrees: bool) -> Result<Vec<Vector>> {
+fn boundary(bound: Entity, agrees: bool, units: Units) -> Result<Vec<Vector>> {
     let ring = bound.follow(1)?;
     let mut points = match ring.name() {
         "VERTEX_LOOP" => Vec::new(),
@@ -63,7 +64,10 @@ fn boundary(bound: Entity, agrees: bool) -> Result<Vec<Vector>> {
                 .collect::<Result<Vec<_>>>()?;
             edges.sort_unstable();
             let all_seams = edges.chunk_by(|a, b| a == b).all(|same| same.len() == 2);
-            let runs = uses.into_iter().filter(|_| !all_seams).map(run);
+            let runs = uses
+                .into_iter()
+                .filter(|_| !all_seams)
+                .map(|used| run(used, units));
             runs.collect::<Result<Vec<_>>>()?.concat()
         }
         _ => return Err(ring.unreadable()),
@@ -75,7 +79,7 @@ fn boundary(bound: Entity, agrees: bool) -> Result<Vec<Vector>> {
 }
 
 /// The points of an oriented edge but its last. Both of its faces get the very same ones.
-fn run(used: Entity) -> Result<Vec<Vector>> {
+fn run(used: Entity, units: Units) -> Result<Vec<Vector>> {
     let edge = used.follow(3)?;
     let (mut ends, along) = (
         [edge.follow(1)?.vector()?, edge.follow(2)?.vector()?],
@@ -84,7 +88,7 @@ fn run(used: Entity) -> Result<Vec<Vector>> {
     if !along {
         ends.reverse();
     }
-    let mut points = Curve::new(edge.follow(3)?)?.between(ends[0], ends[1]);
+    let mut points = Curve::new(edge.follow(3)?)?.between(ends[0], ends[1], units.metre);
     if along != used.at(4)?.is_true() {
         points.reverse();
     }

@@ -31,7 +31,7 @@ pub fn read(text: &str) -> Result<Contents> {
                 continue;
             };
             let units = Units::of(representation)?;
-            let solid = solid(item, &shells, units.radian)?;
+            let solid = solid(item, &shells, units)?;
             let to_file = Matrix4::new_scaling(1.0 / *unit.get_or_insert(units.metre));
             for pose in assembly.poses(representation)? {
                 surface.extend(
@@ -68,14 +68,14 @@ fn shells(item: Entity<'_>) -> Result<Option<Vec<Entity<'_>>>> {
     }))
 }
 
-fn solid(item: Entity, shells: &[Entity], radian: f64) -> Result<Surface> {
+fn solid(item: Entity, shells: &[Entity], units: Units) -> Result<Surface> {
     let mut solid = Surface::default();
     for &shell in shells {
         let is_oriented = shell.name().starts_with("ORIENTED");
         let is_void = is_oriented && !shell.at(3)?.is_true();
         let shell = if is_oriented { shell.follow(2)? } else { shell };
         for face in shell.at(1)?.each(Field::entity)? {
-            let mut triangles = face::triangulate(face, radian)?;
+            let mut triangles = face::triangulate(face, units)?;
             triangles.check().map_err(|_| face.unreadable())?;
             if is_void {
                 triangles.turn_inside_out();

@@ -1,0 +1,135 @@
+//! The convex pieces that loose meshes collide as, and how far they stand out.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use egui::{Color32, Stroke, ecolor::Hsva};
+use nalgebra::{Isometry3, Point3};
+use trunnion_scene::{Collision, Dimension, Model};
+use trunnion_sim::import::{Part, Pieces, file_name};
+use trunnion_sim::shape::Geometry;
+
+use crate::overlays::Row;
+use crate::viewport::canvas::Canvas;
+use crate::widgets::units::counted;
+
+/// More edges would be a smear, and slow.
+const MOST_EDGES: usize = 30_000;
+const MOST_ROWS: usize = 6;
+
+/// The pieces of one model, kept from frame to frame.
+#[derive(Default)]
+pub struct PieceOutlines {
+    model: Arc<Model>,
+    /// Each decomposed shape: its body, its pose there, and its outline's key.
+    shapes: Vec<(usize, Isometry3<f64>, usize)>,
+    /// By the address of the pieces.
+    outlines: BTreeMap<usize, Outline>,
+}
+
+struct Outline {
+    name: String,
+    pieces: Arc<Pieces>,
+    edges: Vec<([Point3<f64>; 2], Color32)>,
+}
+
+impl PieceOutlines {
+    pub fn draw(&mut self, canvas: &Canvas) -> Vec<Row> {
+        if !Arc::ptr_eq(&self.model, &canvas.snapshot.model) {
+            self.follow(canvas.snapshot.model.clone());
+        }
+        let edges = self.shapes.iter().flat_map(|(body, pose, key)| {
+            let pose = canvas.snapshot.bodies[*body].world_from_body * pose;
+            self.outlines[key]
+                .edges
+                .iter()
+                .map(move |(ends, color)| (ends.map(|end| pose * end), *color))
+        });
+        edges
+            .take(MOST_EDGES)
+            .for_each(|(ends, color)| canvas.line(ends, Stroke::new(1.0, color)));
+
+        let mut outlines: Vec<_> = self.outlines.values().collect();
+        outlines.sort_by(|a, b| {
+            b.pieces
+                .deviation
+                .total_cmp(&a.pieces.deviation)
+                .then(a.name.cmp(&b.name))
+        });
+        let rows = outlines
+            .iter()
+            .take(MOST_ROWS)
+            .map(|Outline { name, pieces, .. }| {
+                let fit = match pieces.deviation {
+                    0.0 => "exact".to_owned(),
+                    most => format!("up to {} proud", canvas.quantity(most, Dimension::LENGTH)),
+                };
+                format!(
+                    "{name}: {}, {fit}",
+                    counted(pieces.corners.len(), "piece", "pieces")
+                )
+            });
+        let none = outlines
+            .is_empty()
+            .then(|| "No mesh collides as pieces".to_owned());
+        rows.chain(none).map(Row::Note).collect()
+    }
+
+    /// The run has made this model's pieces, so they come from the cache.
+    fn follow(&mut self, model: Arc<Model>) {
+        let mut before = std::mem::take(&mut self.outlines);
+        self.shapes.clear();
+        for (id, body) in model.bodies.entries() {
+            for shape in body.shapes.iter().filter(|shape| shape.collide) {
+                let mesh = shape
+                    .geometry
+                    .mesh()
+                    .filter(|mesh| trunnion_sim::collision(&model, id, mesh) == Collision::Pieces);
+                let Some((mesh, Ok(pieces))) = mesh.map(|mesh| {
+                    (
+                        mesh,
+                        Part::of(mesh).and_then(|part| part.pieces(mesh.tolerance)),
+                    )
+                }) else {
+                    continue;
+                };
+                let key = Arc::as_ptr(&pieces).addr();
+                let make = || {
+                    before
+                        .remove(&key)
+                        .unwrap_or_else(|| Outline::new(file_name(&mesh.file), pieces))
+                };
+                self.outlines.entry(key).or_insert_with(make);
+                self.shapes.push((id.index(), shape.pose, key));
+            }
+        }
+        self.model = model;
+    }
+}
+
+impl Outline {
+    fn new(name: String, pieces: Arc<Pieces>) -> Self {
+        let mut edges = Vec::new();
+        for (hull, index) in pieces
+            .corners
+            .iter()
+            .flat_map(|corners| Geometry::hull(corners))
+            .zip(0_u16..)
+        {
+            // Steps of the golden ratio keep the hues of neighbours apart.
+            let color = Hsva::new((f32::from(index) * 0.618).fract(), 0.8, 1.0, 1.0).into();
+            let surface = hull.tessellate();
+            edges.extend(
+                surface
+                    .edges
+                    .iter()
+                    .map(|edge| (edge.map(|at| surface.positions[at as usize].into()), color)),
+            );
+        }
+        Self {
+            name,
+            pieces,
+            edges,
+        }
+    }
+}

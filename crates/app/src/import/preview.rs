@@ -1,0 +1,75 @@
+//! What a file would become.
+
+use std::sync::Arc;
+
+use egui::ColorImage;
+use nalgebra::Vector3;
+use trunnion_scene::{Document, Problem, Source};
+use trunnion_sim::import::{Format, Import, MeshFile, MeshOptions};
+
+use super::picture;
+
+/// What the user can decide about an import.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Choices {
+    Mesh(MeshOptions),
+    Robot { fixed: bool },
+}
+
+impl Choices {
+    pub fn records(&self, file: &Source, scene: &Document) -> Result<Import, Problem> {
+        match self {
+            Self::Mesh(options) => Import::mesh(file, options, &scene.location()),
+            Self::Robot { fixed } => Import::robot(file, *fixed, &scene.location()),
+        }
+    }
+}
+
+pub struct Preview {
+    pub choices: Choices,
+    /// Unless it is a robot.
+    pub mesh: Option<Arc<MeshFile>>,
+    pub picture: Arc<ColorImage>,
+    pub size: Vector3<f64>,
+    pub mass: f64,
+    pub bodies: usize,
+    pub joints: usize,
+    pub remarks: Vec<Problem>,
+}
+
+impl Preview {
+    /// Imports the file into a scene of its own, with these choices or else the proposed ones.
+    pub fn new(file: &Source, choices: Option<Choices>) -> Result<Self, Problem> {
+        let mesh = (Format::of(file)? != Format::Urdf)
+            .then(|| MeshFile::read(file))
+            .transpose()?;
+        let proposed = mesh.as_deref().map(MeshOptions::proposed);
+        let choices =
+            choices.unwrap_or(proposed.map_or(Choices::Robot { fixed: false }, Choices::Mesh));
+        let mut scene = Document::default();
+        let records = choices.records(file, &scene)?;
+        scene.apply(records.edit(&scene)?)?;
+        let (model, mut remarks) = (scene.model(), records.remarks);
+        let mut masses = Vec::new();
+        for (id, body) in model.bodies.entries() {
+            match trunnion_sim::mass_properties(model, id) {
+                Ok(properties) if properties.mass > 0.0 || !body.fixed => {
+                    masses.push(properties.mass)
+                }
+                Ok(_) => {}
+                Err(problem) => remarks.push(problem),
+            }
+        }
+        let (picture, size) = picture::draw(model);
+        Ok(Self {
+            choices,
+            mesh,
+            picture: Arc::new(picture),
+            size,
+            mass: masses.iter().sum(),
+            bodies: masses.len().max(1),
+            joints: model.joints.len(),
+            remarks,
+        })
+    }
+}

@@ -1,0 +1,71 @@
+//! Keeps slow decompositions in the user's cache folder. If that fails, they are only made again.
+
+use std::fs;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use crate::Vector;
+use crate::mesh::Solid;
+
+/// What is quicker than this is not worth a file.
+const SLOW: Duration = Duration::from_secs(1);
+/// Raise it when the same input gives other pieces.
+const METHOD: u32 = 1;
+
+/// The corners of each piece, and the largest deviation.
+pub type Cut = (Vec<Vec<Vector>>, f64);
+/// The same as bits, which text keeps exactly, and a hash of them.
+type Stored = ((Vec<Vec<[u64; 3]>>, u64), u64);
+
+pub fn remembered(solids: Vec<Solid>, tolerance: f64, cut: impl FnOnce(Vec<Solid>) -> Cut) -> Cut {
+    let path = path(&solids, tolerance);
+    let stored = path
+        .as_ref()
+        .and_then(|path| serde_json::from_slice::<Stored>(&fs::read(path).ok()?).ok());
+    if let Some(((pieces, deviation), _)) = stored.filter(|(bits, sum)| hash(bits) == *sum) {
+        let piece = |corners: Vec<[u64; 3]>| {
+            corners
+                .into_iter()
+                .map(|bits| bits.map(f64::from_bits).into())
+                .collect()
+        };
+        return (
+            pieces.into_iter().map(piece).collect(),
+            f64::from_bits(deviation),
+        );
+    }
+    let start = Instant::now();
+    let (pieces, deviation) = cut(solids);
+    if let Some(path) = path.filter(|_| start.elapsed() > SLOW) {
+        let bits: (Vec<_>, _) = (
+            pieces.iter().map(|corners| bits(corners)).collect(),
+            deviation.to_bits(),
+        );
+        let text = serde_json::to_vec(&(&bits, hash(&bits))).unwrap_or_default();
+        _ = fs::create_dir_all(path.with_file_name("")).and_then(|()| fs::write(path, text));
+    }
+    (pieces, deviation)
+}
+
+fn path(solids: &[Solid], tolerance: f64) -> Option<PathBuf> {
+    let solids = solids
+        .iter()
+        .map(|Solid { surface, .. }| hash(&(bits(&surface.vertices), &surface.triangles)));
+    let key = hash(&(METHOD, tolerance.to_bits(), solids.collect::<Vec<_>>()));
+    let folders = directories::ProjectDirs::from("", "", "trunnion")?;
+    Some(folders.cache_dir().join(format!("pieces/{key:016x}.json")))
+}
+
+fn bits(points: &[Vector]) -> Vec<[u64; 3]> {
+    points
+        .iter()
+        .map(|point| point.map(f64::to_bits).into())
+        .collect()
+}
+
+fn hash(value: &impl Hash) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    value.hash(&mut hasher);
+    hasher.finish()
+}
