@@ -15,6 +15,7 @@ mod joint_kinds;
 mod joints;
 mod lab;
 mod materials;
+mod meshes;
 mod shapes;
 mod signals;
 mod solvers;

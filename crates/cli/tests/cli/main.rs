@@ -1,5 +1,6 @@
 //! The command line, as a script sees it.
 
+mod import;
 mod inspect;
 mod run;
 mod window;

@@ -207,3 +207,21 @@ fn a_problem_found_later_is_given_its_line() {
         "untitled.ron:14: warning: arm: it overlaps"
     );
 }
+
+#[test]
+fn a_bare_factor_takes_the_missing_unit_with_a_warning() {
+    let pull = |force: &str| {
+        Document::from_text(&scene(&format!(
+            r#"parameters: [(name: "load", value: "5 kg")],
+            bodies: [(name: "b", shapes: [(geometry: Sphere(radius: 1))])],
+            forces: [(name: "f", body: "b", force: (0, 0, "{force}"))]"#
+        )))
+    };
+    for force in ["load * 9.81", "10 N + 9.81 * load"] {
+        let document = pull(force);
+        assert!(document.checked_model().is_ok());
+        assert!(messages(&document)[0].contains("warning: f: force[2]: a bare number in it is taken to be in m/s"));
+    }
+    assert!(pull("load").checked_model().is_err());
+    assert_eq!(pull("2 * load * 9.81 m/s^2").problems(), []);
+}
