@@ -6,7 +6,7 @@ use trunnion_tests::*;
 
 const HERTZ: f64 = 60.0;
 const THROW: f64 = 0.4;
-const FRICTION: f64 = 0.3;
+pub const FRICTION: f64 = 0.3;
 
 /// The mean speed over the last of `cycles` of a point that sticks and slips on a level track,
 /// which shakes at the angle `throw`.

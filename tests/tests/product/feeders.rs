@@ -1,0 +1,219 @@
+//! The vibration drive, curved belts, and the examples of feeders and bulk material.
+
+use std::f64::consts::TAU;
+
+use trunnion_scene::{Document, EmitterId, Override};
+use trunnion_sim::bulk::{Grip, Interest, PartId, Thresholds};
+use trunnion_sim::{Command, Monitor, Simulation};
+use trunnion_tests::*;
+
+use crate::conveying::{FRICTION, stick_slip_speed};
+
+/// A built-in example, with values as for `--set`.
+fn example(name: &str, settings: &[&str]) -> Simulation {
+    let overrides: Vec<Override> = settings.iter().map(|text| text.parse().unwrap()).collect();
+    let document = Document::open_with(format!("builtin:{name}.ron").as_str(), &overrides);
+    Simulation::of(&document.unwrap()).unwrap()
+}
+
+/// The linear feeder with one block, at `times` the amplitude at which that begins to slide.
+fn linear_feeder(times: f64, degrees: f64, steps: u32) -> (Simulation, f64) {
+    let throw = degrees.to_radians();
+    let threshold = FRICTION * G / (throw.cos() + FRICTION * throw.sin()) / (TAU * 50.0).powi(2);
+    let settings = [
+        "count=1".to_owned(),
+        format!("friction={FRICTION}"),
+        format!("throw={throw}"),
+        format!("amplitude={}", times * threshold),
+        format!("solver.step={}", 0.02 / f64::from(steps)),
+    ];
+    let simulation = example("linear_feeder", &settings.each_ref().map(String::as_str));
+    (simulation, times * threshold)
+}
+
+fn block_x(simulation: &Simulation) -> f64 {
+    let parts = Monitor::default().snapshot(simulation).bulk.parts;
+    parts[0].world_from_body.translation.x
+}
+
+#[test]
+fn linear_feeder_matches_the_stick_slip_reference_over_amplitudes_and_angles() {
+    for degrees in [15.0, 25.0, 35.0] {
+        for times in [0.95, 1.2, 1.6, 2.2, 3.0, 4.0, 5.5] {
+            let (mut simulation, amplitude) = linear_feeder(times, degrees, 500);
+            record(&mut simulation, 0.3, []);
+            let before = block_x(&simulation);
+            record(&mut simulation, 0.04, []);
+            let speed = (block_x(&simulation) - before) / 0.04;
+            let right = stick_slip_speed(amplitude, 50.0, degrees.to_radians(), 17);
+            println!("{degrees} deg, {times} times the threshold: {speed:.4e} for {right:.4e} m/s");
+            assert_near(speed, right, 0.03 * right + 1e-7);
+        }
+    }
+}
+
+#[test]
+fn followed_part_sticks_slips_and_hops_past_the_thresholds() {
+    let throw = 20_f64.to_radians();
+    let limits = Thresholds::new(FRICTION, 0.0, throw);
+    let (back, hop) = (
+        limits.backward.unwrap() / limits.forward,
+        1.0 / limits.forward,
+    );
+    for (times, expected) in [
+        (0.9, [false, false, false]),
+        (0.97 * back, [true, false, false]),
+        (0.9 * hop, [true, true, false]),
+        (1.2 * hop, [true, true, true]),
+    ] {
+        let (mut simulation, _) = linear_feeder(times, 20.0, 200);
+        let mut monitor = Monitor::default();
+        let (emitter, number) = (EmitterId::new(0), 0);
+        monitor.watch_bulk(Interest {
+            followed: Some(PartId { emitter, number }),
+            strobe: Some(0.25),
+            ..Interest::default()
+        });
+        (0..3070).for_each(|_| monitor.step(&mut simulation).unwrap());
+        let bulk = monitor.snapshot(&simulation).bulk;
+        let moments = bulk.cycle.unwrap().moments;
+        let slips = |way: f64| {
+            moments
+                .iter()
+                .any(|at| at.grip == Grip::Slip && at.slip * way > 1e-6)
+        };
+        let hops = moments.iter().any(|at| at.grip == Grip::Hop);
+        assert_eq!([slips(1.0), slips(-1.0), hops], expected, "{times}");
+
+        let track = simulation.model().find_body("feeder.track").unwrap();
+        let top = bulk.vibrations[0].amplitude * throw.sin();
+        assert_close(
+            bulk.strobed.unwrap()[track.index()].translation.z,
+            top,
+            1e-3,
+        );
+    }
+}
+
+#[test]
+fn vibration_makes_no_jump_when_its_knobs_are_turned() {
+    let mut simulation = example("parts/linear_track", &[]);
+    record(&mut simulation, 1.013, []);
+    for (input, value) in [("frequency", 71.0), ("amplitude", 0.4e-3)] {
+        let input = input.to_owned();
+        simulation
+            .apply(Command::SetInput { input, value })
+            .unwrap();
+    }
+    let [speed, stroke] = record(&mut simulation, 0.3, ["abs(drive.speed)", "drive.position"]);
+    assert_close(speed.max(), 0.4e-3 * TAU * 71.0, 5e-3);
+    assert_close(stroke.since(0.0).period(0.0), 1.0 / 71.0, 1e-2);
+}
+
+#[test]
+fn bowl_has_its_amplitude_and_throw_at_the_start_of_its_track() {
+    let mut simulation = example("parts/bowl", &[]);
+    let [rise, way] = record(&mut simulation, 0.2, ["bowl.z", "bowl.yaw * base"]);
+    let (sin, cos) = 20_f64.to_radians().sin_cos();
+    assert_close(rise.max(), 0.25e-3 * sin, 1e-3);
+    assert_close(way.max(), 0.25e-3 * cos, 1e-3);
+}
+
+#[test]
+fn carton_goes_round_a_curved_belt_and_rests_on_a_stopped_one() {
+    let scene = format!(
+        r#"{}, bodies: [{}], components: [(name: "bend", file: "builtin:parts/curved_belt.ron",
+        parameters: [(name: "angle", value: "180 deg"), (name: "speed", value: "if(t < 3 s, 0.5, 0)")])]"#,
+        stuff(0.7),
+        block("carton", [0.2, 0.025, 0.05], 1.0, [0.2, 0.2, 0.1], ""),
+    );
+    let radius = "hypot(carton.x, carton.y - 0.8)";
+    let [radius, spin, z] = run(&scene, 3.5, [radius, "carton.wz", "carton.z"]);
+    radius.stays_at(0.8, 3e-3);
+    spin.between(0.5, 2.9).stays_at(0.5 / 0.8, 1e-3);
+    z.stays_at(0.05, 1e-6);
+    assert_near(spin.last(), 0.0, 1e-6);
+}
+
+#[test]
+fn track_on_leaf_springs_follows_the_resonance_curve() {
+    for hertz in [35.0, 50.0, 65.0] {
+        let frequency = format!("frequency={hertz}");
+        let mut simulation = example(
+            "resonant_feeder",
+            &["count=0", "solver.step=2e-5", &frequency],
+        );
+        let [stroke] = record(&mut simulation, 0.5, ["stroke"]);
+        let stroke = stroke.since(0.42);
+        let (ratio, at_rest) = (hertz / 50.0_f64, 5.0 / (2.0 * (TAU * 50.0).powi(2)));
+        let right = at_rest / (1.0 - ratio * ratio).hypot(2.0 * 0.05 * ratio);
+        assert_close((stroke.max() - stroke.min()) / 2.0, right, 0.08);
+    }
+}
+
+#[test]
+fn palletiser_stacks_its_cartons_in_layers() {
+    let mut simulation = example("palletiser", &["count=6"]);
+    let [count, height] = record(&mut simulation, 25.0, ["stack.count", "stack.z - pallet.z"]);
+    assert_eq!(count.last(), 6.0);
+    assert_near(height.last(), 0.05 + (4.0 * 0.1 + 2.0 * 0.3) / 6.0, 1e-3);
+}
+
+#[test]
+fn bowl_delivers_only_blocks_that_lie_the_right_way() {
+    let mut simulation = example("bowl_feeder", &["count=6", "solver.step=0.4ms"]);
+    let [delivered, share] = record(&mut simulation, 25.0, ["delivered", "right_share"]);
+    assert!(delivered.last() >= 3.0, "{}", delivered.last());
+    assert_eq!(share.last(), 1.0);
+}
+
+#[test]
+fn intruders_rise_in_the_shaker() {
+    let mut simulation = example("shaker", &["count=250"]);
+    let [height, bed] = record(&mut simulation, 8.0, ["intruder_height", "bed_height"]);
+    assert!(
+        height.last() > 0.7 * bed.last(),
+        "{} of {}",
+        height.last(),
+        bed.last()
+    );
+}
+
+#[test]
+fn silo_empties_at_beverloos_rate() {
+    let mut simulation = example("silo", &["count=700", "diameter=0.6", "opens=1.2"]);
+    let [flow, law] = record(&mut simulation, 2.8, ["flow", "beverloo"]);
+    assert_close(flow.last(), law.last(), 0.15);
+}
+
+#[test]
+fn reactor_keeps_its_pebbles_and_its_graphite_column() {
+    let mut simulation = example("pebble_bed", &["count=600"]);
+    let all = "ring.count + middle.count + fuel_feed.waiting + graphite_feed.waiting";
+    let [all, purity, round] = record(&mut simulation, 3.0, [all, "purity", "recirculated"]);
+    assert_eq!(all.last(), 600.0);
+    assert!(
+        round.last() > 200.0 && purity.last() > 0.8,
+        "{} {}",
+        round.last(),
+        purity.last()
+    );
+}
+
+#[test]
+fn load_on_the_box_is_the_weight_of_the_fill_and_then_of_the_slab_too() {
+    let mut simulation = example("compaction", &["count=40"]);
+    let [load] = record(&mut simulation, 12.0, ["load"]);
+    assert_close(load.at(3.9), 40.0 * G, 0.02);
+    assert_close(load.last(), 4040.0 * G, 0.02);
+}
+
+#[test]
+fn bulldozer_pushes_gravel_on_to_the_patch() {
+    let mut simulation = example(
+        "bulldozer",
+        &["count=20", "drive=if(t > 1 s and t < 6 s, 1, 0)"],
+    );
+    let [moved] = record(&mut simulation, 6.5, ["patch.count"]);
+    assert!(moved.last() >= 15.0, "{}", moved.last());
+}
