@@ -9,6 +9,9 @@ const SELECTED = 2u;
 
 const ACCENT = vec3(0.12, 0.38, 0.96);
 
+// What lies on the positive side of this plane is cut away.
+@group(#{MATERIAL_BIND_GROUP}) @binding(0) var<uniform> section: vec4<f32>;
+
 @fragment
 fn fragment(in: VertexOutput) -> @location(0) vec4<f32> {
     // Each of the three falls to zero along one side of the triangle, if that side is sharp.
@@ -26,6 +29,9 @@ fn fragment(in: VertexOutput) -> @location(0) vec4<f32> {
     } else if highlight == HOVERED {
         color = 1.18 * color + 0.02;
         line = mix(color, vec3(1.0), 0.45);
+    }
+    if dot(section, vec4(in.world_position.xyz, 1.0)) > 0.0 {
+        discard;
     }
     return vec4(mix(color, line, edge), mix(in.color.a, 1.0, 0.6 * edge));
 }

@@ -9,6 +9,7 @@
 //! Only `window`, `mirror` and `stage` are Bevy plugins. The rest is plain Rust and egui, and is
 //! tested without a window.
 
+mod bulk;
 mod devices;
 mod editor;
 mod features;

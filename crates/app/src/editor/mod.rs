@@ -15,6 +15,7 @@ use bevy::prelude::Resource;
 use trunnion_scene::{Document, Edit, Model, Problem};
 use trunnion_sim::{self as sim, Check};
 
+use crate::bulk::{Bulk, BulkCommand};
 use crate::devices::{Binding, Devices};
 use crate::figures::{Figures, Look};
 use crate::files::{FileCommand, Files};
@@ -51,6 +52,7 @@ pub enum Command {
     Reload,
     Run(RunCommand),
     Lab(LabCommand),
+    Bulk(BulkCommand),
     View(ViewCommand),
     /// Waits for a key or a joystick to bind, or stops waiting.
     Bind(Option<Binding>),
@@ -65,6 +67,7 @@ pub struct Editor {
     pub check: Option<Check>,
     pub run: Run,
     pub lab: Lab,
+    pub bulk: Bulk,
     /// The bodies of the run's snapshot, as they are drawn.
     pub figures: Figures,
     pub selection: Selection,
@@ -85,6 +88,7 @@ impl Editor {
             check: None,
             run: Run::new(waker),
             lab: Lab::new(waker),
+            bulk: Bulk::new(waker),
             figures: Figures::default(),
             selection: Selection::default(),
             view: View::default(),
@@ -147,6 +151,10 @@ impl Editor {
             Command::Run(RunCommand::Reset) => self.run.load(self.model().clone()),
             Command::Run(command) => self.run.apply(command),
             Command::Lab(command) => self.lab.apply(command, &mut self.run),
+            Command::Bulk(command) => {
+                self.bulk
+                    .apply(command, self.document.model(), &mut self.run)
+            }
             Command::View(command) => self.view.apply(command),
             Command::Bind(binding) => self.devices.listen(binding),
             Command::Dismiss => self.notice = None,
@@ -162,6 +170,7 @@ impl Editor {
         self.figures.update(self.run.snapshot.as_ref());
         self.lab.receive();
         self.receive_imports();
+        self.bulk.receive(&mut self.run);
         if let Some(command) = self.files.receive() {
             self.apply(Command::File(command));
         }
@@ -207,6 +216,7 @@ impl Editor {
         self.figures.show_all();
         self.devices.listen(None);
         self.view.open(&model);
+        self.bulk.open();
         self.lab.apply(LabCommand::Clear, &mut self.run);
         self.run.load(model);
         self.checking.cancel();

@@ -22,6 +22,8 @@ pub enum Row {
     Ramp([Color32; 3], &'static str),
     /// A mark that paints itself into a rectangle.
     Mark(fn(&Painter, Rect), String),
+    /// A colour, and what has it.
+    Swatch(Color32, String),
     Note(String),
 }
 
@@ -68,6 +70,10 @@ impl Row {
             Self::Mark(paint, text) => {
                 let (painter, rect) = sample();
                 paint(&painter, rect);
+                text
+            }
+            Self::Swatch(colour, text) => {
+                ui.label(RichText::new("●").color(*colour));
                 text
             }
             Self::Note(text) => text,

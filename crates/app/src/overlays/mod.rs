@@ -1,5 +1,6 @@
 //! What is drawn over the scene: forces, centres of mass, outlines, springs and ropes.
 
+mod bulk;
 mod contacts;
 mod joints;
 mod legend;
@@ -44,7 +45,7 @@ impl Overlays {
                 Overlay::Pieces => self.pieces.draw(canvas),
             },
         };
-        overlays.map(legend).collect()
+        overlays.map(legend).chain(bulk::draw(canvas)).collect()
     }
 }
 

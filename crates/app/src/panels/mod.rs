@@ -6,6 +6,7 @@ pub mod add;
 pub mod bodies;
 mod controls;
 mod desk;
+mod feeder;
 mod forces;
 pub mod form;
 mod inspector;
@@ -56,6 +57,7 @@ pub const PANELS: &[Panel] = &[
     solver::convergence::PANEL,
     solver::lab::PANEL,
     forces::PANEL,
+    feeder::PANEL,
     problems::PANEL,
 ];
 

@@ -32,6 +32,8 @@ pub enum RunCommand {
     Speed(f64),
     /// Sets the whole list of expressions that [`History`] samples.
     Watch(Vec<String>),
+    /// Sets what snapshots tell of emitted parts.
+    WatchBulk(sim::bulk::Interest),
     /// Reaches the simulation before its next step: an input, a program, a pull.
     Send(sim::Command),
 }
@@ -119,6 +121,7 @@ impl Run {
             RunCommand::Speed(speed) if speed > 0.0 => self.speed = speed.min(1e6),
             RunCommand::Speed(_) => {}
             RunCommand::Watch(expressions) => self.ask(Request::Watch(expressions)),
+            RunCommand::WatchBulk(interest) => self.ask(Request::WatchBulk(interest)),
             RunCommand::Send(command) => {
                 self.started |= matches!(command, sim::Command::Drag { .. });
                 self.ask(Request::Apply(command));
@@ -182,6 +185,10 @@ impl Run {
         }
         if let Some(mut snapshot) = report.snapshot {
             self.history.record(std::mem::take(&mut snapshot.history));
+            let strobed = snapshot.bulk.strobed.iter().flatten();
+            for (body, pose) in snapshot.bodies.iter_mut().zip(strobed) {
+                body.world_from_body = *pose;
+            }
             self.snapshot = Some(snapshot);
             self.serial += 1;
         }

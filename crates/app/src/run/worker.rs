@@ -6,6 +6,7 @@ use std::task::Waker;
 use std::time::{Duration, Instant};
 
 use trunnion_scene::{Model, Problem};
+use trunnion_sim::bulk::Interest;
 use trunnion_sim::{Command, Monitor, Simulation, Snapshot, Workers};
 
 use crate::editor::contain_panic;
@@ -25,6 +26,7 @@ pub enum Request {
     /// Takes back the steps that are still due.
     Halt,
     Watch(Vec<String>),
+    WatchBulk(Interest),
     Trace(bool),
     /// Asks for a copy of the simulation.
     Lend(Sender<Simulation>),
@@ -50,6 +52,7 @@ pub struct Worker {
     /// What the monitor of each new run is told.
     watched: Vec<String>,
     tracing: bool,
+    interest: Interest,
     due: u64,
     served: u64,
     report: Report,
@@ -129,6 +132,7 @@ impl Worker {
                 (self.report, self.monitor) = Default::default();
                 self.monitor.watch(&self.watched);
                 self.monitor.trace(self.tracing);
+                self.monitor.watch_bulk(self.interest);
                 self.simulation = Some(Simulation::new(with_stand_ins(model)).map_err(describe)?);
             }
             (Request::Apply(command), Some(sim)) => sim.apply(command).map_err(describe)?,
@@ -141,6 +145,10 @@ impl Worker {
             (Request::Watch(expressions), _) => {
                 self.monitor.watch(&expressions);
                 self.watched = expressions;
+            }
+            (Request::WatchBulk(interest), _) => {
+                self.monitor.watch_bulk(interest);
+                self.interest = interest;
             }
             (Request::Trace(on), _) => {
                 self.monitor.trace(on);

@@ -68,20 +68,29 @@ impl Builder {
     }
 
     pub fn finish(self) -> Mesh {
-        let (two_sides, third): (Vec<_>, Vec<_>) = self
-            .sides
-            .iter()
-            .map(|&[a, b, c]| ([a, b], [c, 0.0]))
-            .unzip();
+        self.repeated(1)
+    }
+
+    /// So many copies on one spot. The last of each vertex's UVs is the number of its copy.
+    pub fn repeated(self, copies: usize) -> Mesh {
+        let count = self.positions.len() as u32;
+        let shifted = |copy| self.indices.iter().map(move |index| index + copy * count);
+        let indices = (0..copies as u32).flat_map(shifted).collect();
+        let sides = |copy| {
+            self.sides
+                .iter()
+                .map(move |&[a, b, c]| ([a, b], [c, copy as f32]))
+        };
+        let (two_sides, third): (Vec<_>, Vec<_>) = (0..copies).flat_map(sides).unzip();
         Mesh::new(
             PrimitiveTopology::TriangleList,
             RenderAssetUsages::default(),
         )
-        .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, self.positions)
-        .with_inserted_attribute(Mesh::ATTRIBUTE_NORMAL, self.normals)
-        .with_inserted_attribute(Mesh::ATTRIBUTE_COLOR, self.colors)
+        .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, self.positions.repeat(copies))
+        .with_inserted_attribute(Mesh::ATTRIBUTE_NORMAL, self.normals.repeat(copies))
+        .with_inserted_attribute(Mesh::ATTRIBUTE_COLOR, self.colors.repeat(copies))
         .with_inserted_attribute(Mesh::ATTRIBUTE_UV_0, two_sides)
         .with_inserted_attribute(Mesh::ATTRIBUTE_UV_1, third)
-        .with_inserted_indices(Indices::U32(self.indices))
+        .with_inserted_indices(Indices::U32(indices))
     }
 }

@@ -1,5 +1,6 @@
 //! Renders the scene into the viewport's picture: camera, sun, and how much care to take.
 
+mod crowd;
 mod floor;
 mod mesh;
 mod paint;
@@ -38,7 +39,7 @@ pub fn plugin(app: &mut App) {
         "light.wgsl",
         include_str!("../../../../assets/shaders/light.wgsl"),
     );
-    app.add_plugins((paint::plugin, floor::plugin))
+    app.add_plugins((paint::plugin, crowd::plugin, floor::plugin))
         .add_systems(Startup, set_up)
         .add_systems(Update, (aim, render_on_change).chain().in_set(Phase::Stage));
 }

@@ -10,12 +10,13 @@ use bevy::prelude::*;
 use bevy::render::render_resource::AsBindGroup;
 use bevy::shader::ShaderRef;
 
-use super::{add_shader, mesh::Builder};
+use super::{Eye, add_shader, mesh::Builder};
+use crate::Editor;
 use crate::figures::{Figure, Piece};
 use crate::mirror::{Body, Highlight};
 use crate::window::Phase;
 
-const SHADER: Handle<Shader> = uuid_handle!("3f0c7a52-6a43-4c0e-9d57-1b1d3c0f7e02");
+pub const SHADER: Handle<Shader> = uuid_handle!("3f0c7a52-6a43-4c0e-9d57-1b1d3c0f7e02");
 
 pub fn plugin(app: &mut App) {
     add_shader(
@@ -24,7 +25,7 @@ pub fn plugin(app: &mut App) {
         "paint.wgsl",
         include_str!("../../../../assets/shaders/paint.wgsl"),
     );
-    let systems = (dress, highlight).chain().in_set(Phase::Dress);
+    let systems = (dress, highlight, cut).chain().in_set(Phase::Dress);
     app.add_plugins(MaterialPlugin::<Paint>::default())
         .init_resource::<Wardrobe>()
         .add_systems(Update, systems);
@@ -33,6 +34,9 @@ pub fn plugin(app: &mut App) {
 /// The colours are in the meshes, so the whole scene needs two materials: solid and clear.
 #[derive(Asset, AsBindGroup, TypePath, Clone)]
 struct Paint {
+    /// What lies on the positive side of this plane is not drawn.
+    #[uniform(0)]
+    section: Vec4,
     clear: bool,
 }
 
@@ -62,7 +66,12 @@ struct Wardrobe {
 impl FromWorld for Wardrobe {
     fn from_world(world: &mut World) -> Self {
         Self {
-            materials: [false, true].map(|clear| world.add_asset(Paint { clear })),
+            materials: [false, true].map(|clear| {
+                world.add_asset(Paint {
+                    section: Vec4::ZERO,
+                    clear,
+                })
+            }),
             meshes: HashMap::new(),
         }
     }
@@ -97,6 +106,27 @@ fn dress(
         };
         if let Some(clear) = clear {
             entity.with_child((clear, NotShadowCaster));
+        }
+    }
+}
+
+/// Gives both materials the section plane.
+fn cut(
+    (editor, wardrobe): (Res<Editor>, Res<Wardrobe>),
+    mut paints: ResMut<Assets<Paint>>,
+    mut eye: Single<&mut Eye>,
+) {
+    let plane = editor.bulk.display.section.map_or(Vec4::ZERO, |cut| {
+        Vec3::AXES[cut.axis].extend(-cut.at as f32) * cut.side as f32
+    });
+    for handle in &wardrobe.materials {
+        if paints
+            .get(handle)
+            .is_some_and(|paint| paint.section != plane)
+            && let Some(mut paint) = paints.get_mut(handle)
+        {
+            paint.section = plane;
+            eye.set_changed();
         }
     }
 }

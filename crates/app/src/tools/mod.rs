@@ -23,6 +23,7 @@ use nalgebra::Isometry3;
 use trunnion_scene::BodyId;
 
 use crate::Command;
+use crate::bulk::BulkCommand;
 use crate::editor::{SelectCommand, ViewCommand};
 use crate::joints::{Limit, Posing, marks};
 use crate::panels::Desk;
@@ -162,6 +163,17 @@ impl Tools {
         }
         let hit =
             pointer.and_then(|pointer| editor.figures.pick(snapshot, canvas.lens.ray(pointer)));
+        if let Some(pointer) = pointer.filter(|_| response.clicked()) {
+            let part = editor
+                .bulk
+                .pick(&editor.figures, snapshot, canvas.lens.ray(pointer));
+            // Parts lie in bins and behind glass, so one wins over any body that is hit with it.
+            if let Some((part, _)) = part {
+                let mut display = editor.bulk.display;
+                display.chosen = Some(part);
+                return out.push(Command::Bulk(BulkCommand::Show(display)));
+            }
+        }
         // The floor is everywhere: a click on it means "nothing". The tree selects it.
         let body = hit
             .filter(|hit| hit.piece.is_some())

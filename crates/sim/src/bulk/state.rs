@@ -115,6 +115,8 @@ pub struct Cycle {
     pub speed: f64,
     /// The rise of the surface under the part, along its way.
     pub slope: f64,
+    /// In a bowl, the part's distance from the axis.
+    pub radius: Option<f64>,
     /// The coefficient at rest between the part and that surface.
     pub friction: Option<f64>,
 }

@@ -105,7 +105,10 @@ impl BulkWatch {
             state.center_of_mass - frame.translation.vector,
         );
         let way = match model.joints[joint].kind {
-            JointKind::Revolute | JointKind::Screw { .. } => axis.cross(&arm),
+            JointKind::Revolute | JointKind::Screw { .. } => {
+                self.running.radius = Some(axis.cross(&arm).norm());
+                axis.cross(&arm)
+            }
             _ => axis,
         };
         let way = way.xy().push(0.0).try_normalize(0.0).unwrap_or_default();

@@ -1,0 +1,125 @@
+//! The colours of emitted parts.
+
+use egui::{Color32, Rgba};
+use trunnion_sim::Snapshot;
+use trunnion_sim::bulk::{Grip, PartId, PartState};
+
+use super::Colouring;
+use crate::{Editor, theme};
+
+/// From rest to the top speed.
+pub const SPEEDS: [Color32; 3] = [
+    Color32::from_rgb(60, 120, 220),
+    Color32::from_rgb(250, 225, 100),
+    Color32::from_rgb(235, 70, 55),
+];
+const SHADES: usize = 64;
+/// The top of the scale is judged from about this many parts.
+const SAMPLED: usize = 1000;
+
+pub fn grip_colour(grip: Grip) -> Color32 {
+    SPEEDS[grip as usize]
+}
+
+/// Of a zone's pose, or of the parts that are in none.
+pub fn pose_colour(pose: Option<usize>) -> Color32 {
+    pose.map_or(theme::FAINT, theme::curve)
+}
+
+/// The colours for one frame, as linear light with a strength of 1, or of 0 for the part's own.
+pub struct Palette {
+    colouring: Colouring,
+    shades: Vec<[f32; 4]>,
+    top_speed: f64,
+    chosen: Option<PartId>,
+}
+
+impl Palette {
+    pub fn new(editor: &Editor, snapshot: &Snapshot) -> Self {
+        let (bulk, model) = (&editor.bulk, &snapshot.model);
+        let colours: Vec<_> = match bulk.display.colouring {
+            Colouring::Material => Vec::new(),
+            Colouring::Speed => {
+                let shade = |at: usize| match 2.0 * at as f32 / (SHADES - 1) as f32 {
+                    share @ ..1.0 => SPEEDS[0].lerp_to_gamma(SPEEDS[1], share),
+                    share => SPEEDS[1].lerp_to_gamma(SPEEDS[2], share - 1.0),
+                };
+                (0..SHADES).map(shade).collect()
+            }
+            Colouring::Kind => {
+                let mut colours = vec![Color32::TRANSPARENT; model.bodies.len()];
+                for (at, kind) in Self::kinds(snapshot).into_iter().enumerate() {
+                    kind.bodies
+                        .iter()
+                        .for_each(|body| colours[body.index()] = theme::curve(at));
+                }
+                colours
+            }
+            Colouring::Orientation => {
+                let most = model.zones.iter().map(|zone| zone.poses.len()).max();
+                let poses = (0..most.unwrap_or(0)).map(Some);
+                [None].into_iter().chain(poses).map(pose_colour).collect()
+            }
+            Colouring::Grip => [Grip::Stick, Grip::Slip, Grip::Hop].map(grip_colour).into(),
+        };
+        Self {
+            colouring: bulk.display.colouring,
+            shades: colours
+                .into_iter()
+                .map(|colour| Rgba::from(colour).to_array())
+                .collect(),
+            top_speed: bulk.top_speed,
+            chosen: bulk.display.chosen,
+        }
+    }
+
+    /// Each kind of part once, in the order of their colours.
+    pub fn kinds(snapshot: &Snapshot) -> Vec<&trunnion_scene::PartKind> {
+        let mut kinds: Vec<_> = snapshot
+            .model
+            .emitters
+            .iter()
+            .flat_map(|it| &it.kinds)
+            .collect();
+        kinds.sort_by_key(|kind| kind.bodies[0]);
+        kinds.dedup_by_key(|kind| kind.bodies[0]);
+        kinds
+    }
+
+    pub fn tint(&self, part: &PartState) -> [f32; 4] {
+        let shade = match self.colouring {
+            _ if self.chosen == Some(part.id) => return [1.0, 1.0, 1.0, 0.85],
+            Colouring::Material => None,
+            Colouring::Speed => {
+                Some(((speed(part) / self.top_speed * SHADES as f64) as usize).min(SHADES - 1))
+            }
+            Colouring::Kind => Some(part.sample.index()),
+            Colouring::Orientation => Some(part.pose.map_or(0, |pose| pose + 1)),
+            Colouring::Grip => part.grip.map(|grip| grip as usize),
+        };
+        match shade {
+            Some(shade) if shade < self.shades.len() => self.shades[shade],
+            _ => [0.0; 4],
+        }
+    }
+}
+
+fn speed(part: &PartState) -> f64 {
+    let [[x, y, z]] = part.velocity.data.0;
+    (x * x + y * y + z * z).sqrt()
+}
+
+/// A round speed that nine parts in ten stay under. It keeps the present one while that serves.
+pub fn fitted(present: f64, parts: &[PartState]) -> f64 {
+    let sampled = parts.iter().step_by(parts.len() / SAMPLED + 1);
+    let mut speeds: Vec<_> = sampled.map(speed).collect();
+    speeds.sort_by(f64::total_cmp);
+    match speeds.get(speeds.len() * 9 / 10) {
+        Some(&fast) if fast > 1e-6 && !(0.2..1.5).contains(&(fast / present)) => {
+            let decade = 10_f64.powf(fast.log10().floor());
+            let mut round = [2.0, 5.0].into_iter().map(|digit| digit * decade);
+            round.find(|&top| top >= fast).unwrap_or(10.0 * decade)
+        }
+        _ => present,
+    }
+}

@@ -1,0 +1,53 @@
+//! Where some of the emitted parts have been.
+
+use std::collections::{HashMap, VecDeque};
+
+use nalgebra::Point3;
+use trunnion_sim::{Snapshot, bulk::PartId};
+
+/// More trails than this hide the parts.
+const MOST: usize = 120;
+const POINTS: usize = 150;
+
+#[derive(Default)]
+pub struct Trails {
+    paths: HashMap<PartId, VecDeque<Point3<f64>>>,
+    time: f64,
+}
+
+impl Trails {
+    /// Adds a point to each trail, or without a snapshot forgets them all.
+    pub fn follow(&mut self, snapshot: Option<&Snapshot>) {
+        let Some(snapshot) = snapshot.filter(|snapshot| snapshot.time >= self.time) else {
+            return *self = Self::default();
+        };
+        let elapsed = snapshot.time - std::mem::replace(&mut self.time, snapshot.time);
+        if elapsed == 0.0 {
+            return;
+        }
+        let parts = &snapshot.bulk.parts;
+        let stride = parts.len().div_ceil(MOST).next_power_of_two() as u64;
+        let mut earlier = std::mem::take(&mut self.paths);
+        for part in parts.iter().filter(|part| part.id.number % stride == 0) {
+            let point = Point3::from(part.world_from_body.translation.vector);
+            self.paths.entry(part.id).or_insert_with(|| {
+                let mut path = earlier.remove(&part.id).unwrap_or_default();
+                // A part that was sent back to its emitter has come further than it could have.
+                let reach = (2.0 * part.velocity.norm() + 1.0) * elapsed;
+                if path
+                    .back()
+                    .is_some_and(|last| (point - last).norm() > reach)
+                {
+                    path.clear();
+                }
+                path.drain(..path.len().saturating_sub(POINTS - 1));
+                path.push_back(point);
+                path
+            });
+        }
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &VecDeque<Point3<f64>>> {
+        self.paths.values()
+    }
+}
