@@ -129,7 +129,8 @@ fn carton_goes_round_a_curved_belt_and_rests_on_a_stopped_one() {
     );
     let radius = "hypot(carton.x, carton.y - 0.8)";
     let [radius, spin, z] = run(&scene, 3.5, [radius, "carton.wz", "carton.z"]);
-    radius.stays_at(0.8, 3e-3);
+    // Each step goes along the tangent, and so r (ω h)² / 2 outward: 2.3 mm in all.
+    radius.since(0.5).follows(|t| radius.at(0.5) + 0.8 * 0.625_f64.powi(2) * 0.0025 * (t.min(3.0) - 0.5), 5e-4);
     spin.between(0.5, 2.9).stays_at(0.5 / 0.8, 1e-3);
     z.stays_at(0.05, 1e-6);
     assert_near(spin.last(), 0.0, 1e-6);

@@ -40,10 +40,18 @@ impl Geometry {
         first
     }
 
-    /// Whether a point lies within a closed mesh or a solid of revolution.
+    /// Whether a point lies within a solid that is not convex.
     pub(crate) fn encloses(&self, point: &Vector3<f64>) -> bool {
         match &self.kind {
             Kind::Revolution(solid) => solid.contains([point.xy().norm(), point.z].into()),
+            Kind::Compound(pieces, _) => {
+                let (spot, mut inside) = (Bounds::of([*point]), false);
+                pieces.visit(
+                    |bounds| bounds.meets(&spot),
+                    |part| inside |= part.convex.nearest(point).distance <= 0.0,
+                );
+                inside
+            }
             Kind::Mesh(mesh) if mesh.closed => {
                 // From within, a ray crosses the skin an odd number of times. This one is skew to
                 // the edges that parts usually have.

@@ -102,8 +102,10 @@ impl World {
                 asleep,
             }
         });
-        self.collisions
-            .update(&scratch.motions, self.settings.step, self.gravity.norm());
+        // The envelope allows 2 a h² for an unforeseen acceleration a, which the margin adds to.
+        let Settings { step, margin, .. } = self.settings;
+        let acceleration = self.gravity.norm() + margin / (2.0 * step * step);
+        self.collisions.update(&scratch.motions, step, acceleration);
     }
 
     pub(super) fn build_contact_rows(&mut self) {

@@ -31,6 +31,8 @@ pub struct Settings {
     pub stabilization: Stabilization,
     /// Whether bodies at rest are left out of the solve.
     pub sleep: bool,
+    /// Widens the gap within which shapes get a contact, for piles that a blow runs through.
+    pub margin: f64,
 }
 
 impl Default for Settings {
@@ -40,6 +42,7 @@ impl Default for Settings {
             solver: SolverSettings::default(),
             stabilization: Stabilization::default(),
             sleep: true,
+            margin: 0.0,
         }
     }
 }

@@ -14,6 +14,8 @@ pub struct Solver {
     pub lambda: f64,
     pub warm_start: Option<f64>,
     pub sleep: bool,
+    /// Shapes get a contact from this much further apart than their speeds ask.
+    pub margin: f64,
     pub symmetric: bool,
     pub safeguard: bool,
     pub momentum: Option<bool>,

@@ -60,6 +60,7 @@ fn solver(fields: &Fields) -> Solver {
         lambda: fields.number("lambda"),
         warm_start: fields.maybe_number("warm_start"),
         sleep: fields.flag("sleep"),
+        margin: fields.number("margin"),
         symmetric: fields.flag("symmetric"),
         safeguard: fields.flag("safeguard"),
         momentum: fields.maybe_flag("momentum"),

@@ -174,6 +174,13 @@ pub const SOLVER: Record = record(
             true,
             "Whether bodies at rest are skipped until something moves them.",
         ),
+        LENGTH
+            .not_negative()
+            .field(
+                "margin",
+                "Shapes get a contact from this much further apart. For piles that are struck hard.",
+            )
+            .or(0.0),
         flag(
             "symmetric",
             false,

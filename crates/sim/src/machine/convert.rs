@@ -55,6 +55,7 @@ pub(super) fn settings(solver: &Solver) -> dynamics::Settings {
         solver: solver_settings(solver),
         stabilization,
         sleep: solver.sleep,
+        margin: solver.margin,
     }
 }
 
