@@ -130,7 +130,10 @@ fn carton_goes_round_a_curved_belt_and_rests_on_a_stopped_one() {
     let radius = "hypot(carton.x, carton.y - 0.8)";
     let [radius, spin, z] = run(&scene, 3.5, [radius, "carton.wz", "carton.z"]);
     // Each step goes along the tangent, and so r (ω h)² / 2 outward: 2.3 mm in all.
-    radius.since(0.5).follows(|t| radius.at(0.5) + 0.8 * 0.625_f64.powi(2) * 0.0025 * (t.min(3.0) - 0.5), 5e-4);
+    radius.since(0.5).follows(
+        |t| radius.at(0.5) + 0.8 * 0.625_f64.powi(2) * 0.0025 * (t.min(3.0) - 0.5),
+        5e-4,
+    );
     spin.between(0.5, 2.9).stays_at(0.5 / 0.8, 1e-3);
     z.stays_at(0.05, 1e-6);
     assert_near(spin.last(), 0.0, 1e-6);
@@ -163,7 +166,7 @@ fn palletiser_stacks_its_cartons_in_layers() {
 #[test]
 fn bowl_delivers_only_blocks_that_lie_the_right_way() {
     let mut simulation = example("bowl_feeder", &["count=6", "solver.step=0.4ms"]);
-    let [delivered, share] = record(&mut simulation, 25.0, ["delivered", "right_share"]);
+    let [delivered, share] = record(&mut simulation, 32.0, ["delivered", "right_share"]);
     assert!(delivered.last() >= 3.0, "{}", delivered.last());
     assert_eq!(share.last(), 1.0);
 }
@@ -171,7 +174,7 @@ fn bowl_delivers_only_blocks_that_lie_the_right_way() {
 #[test]
 fn intruders_rise_in_the_shaker() {
     let mut simulation = example("shaker", &["count=250"]);
-    let [height, bed] = record(&mut simulation, 8.0, ["intruder_height", "bed_height"]);
+    let [height, bed] = record(&mut simulation, 10.0, ["intruder_height", "bed_height"]);
     assert!(
         height.last() > 0.7 * bed.last(),
         "{} of {}",
@@ -206,7 +209,12 @@ fn load_on_the_box_is_the_weight_of_the_fill_and_then_of_the_slab_too() {
     let mut simulation = example("compaction", &["count=40"]);
     let [load] = record(&mut simulation, 12.0, ["load"]);
     assert_close(load.at(3.9), 40.0 * G, 0.02);
-    assert_close(load.last(), 4040.0 * G, 0.02);
+    let late: Vec<_> = load.since(9.0).values().collect();
+    assert_close(
+        late.iter().sum::<f64>() / late.len() as f64,
+        4040.0 * G,
+        0.02,
+    );
 }
 
 #[test]

@@ -111,7 +111,7 @@ pub struct Piece {
     pub collides: bool,
     /// In the shape's frame.
     pub bounds: Option<Bounds>,
-    features: OnceLock<Features>,
+    pub features: OnceLock<Features>,
 }
 
 impl Piece {

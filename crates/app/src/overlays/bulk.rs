@@ -45,7 +45,8 @@ fn region(canvas: &Canvas, name: &Name, region: &Region, pose: &Pose, colour: Co
         false => Stroke::new(1.0, colour.gamma_multiply(0.35)),
     };
     let half = region.half();
-    let at = |x: f64, y: f64, z: f64| pose * Point3::from(half.component_mul(&[x, y, z].into()));
+    let at =
+        |x: f64, y: f64, z: f64| pose * Point3::from(half.component_mul(&Vector3::new(x, y, z)));
     let mut corners = [
         (1.0, 1.0),
         (-1.0, 1.0),

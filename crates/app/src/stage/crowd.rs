@@ -218,6 +218,7 @@ fn batch(figure: &Figure, body: &Body, coarseness: usize) -> (Mesh, usize) {
             builder.add(&Piece {
                 surface: ball(radius, 3 - coarseness as u32),
                 geometry: piece.geometry.clone(),
+                features: default(),
                 ..*piece
             });
         }

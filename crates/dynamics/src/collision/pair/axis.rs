@@ -175,13 +175,30 @@ impl<'a> Search<'a> {
             .max(frustum.radii[1])
             .hypot((high - low) / 2.0)
             + self.scale.envelope;
+        // On a large frustum this is nearly the true direction, and rules out most edges.
+        let facing = own.nearest(&other.center()).normal;
+        self.offer(side, facing);
+        let near = self.scale.envelope - self.best.gap.min(0.0);
+        let ceiling = own.reach(&facing) + near;
         for edge in other.edges() {
-            if self.apart() || (nearest_on_segment(&middle, edge) - middle).norm() > range {
+            if self.apart()
+                || edge.iter().all(|end| facing.dot(end) > ceiling)
+                || (nearest_on_segment(&middle, edge) - middle).norm() > range
+            {
                 continue;
             }
             let ends = edge.map(|end| own.at.local_point(&end));
             let along = (ends[1] - ends[0]).normalize();
-            let rims = [0, 1].map(|rim| rim_to_line(frustum, rim, &ends[0], &along));
+            let (center, half) = (
+                ends[0].lerp(&ends[1], 0.5),
+                (ends[1] - ends[0]).norm() / 2.0,
+            );
+            let is_near = |&rim: &usize| {
+                let out = center.xy().norm() - frustum.radii[rim];
+                out.hypot(center.z - frustum.heights[rim]) <= half + near
+            };
+            let rims = (0..2).filter(is_near);
+            let rims = rims.map(|rim| rim_to_line(frustum, rim, &ends[0], &along));
             let corners = ends.map(|end| frustum.nearest(&end).normal);
             for normal in side_normals_across(frustum, &along)
                 .into_iter()
