@@ -1,6 +1,7 @@
 //! The `trunnion` command. With no subcommand it opens the window.
 
 mod check;
+mod completions;
 mod drop;
 mod failure;
 mod import;
@@ -46,6 +47,7 @@ struct Arguments {
 enum Task {
     Run(run::Run),
     Check(check::Check),
+    Completions(completions::Completions),
     Lab(lab::Lab),
     Drop(drop::Drop),
     Import(import::Import),
@@ -57,6 +59,7 @@ fn main() -> ExitCode {
         Some(Task::Run(run)) => run.execute(),
         Some(Task::Check(check)) => check.execute(),
         Some(Task::Import(import)) => import.execute(),
+        Some(Task::Completions(script)) => script.execute(Arguments::command()),
         Some(Task::Lab(lab)) => lab.execute(),
         Some(Task::Drop(drop)) => drop.execute(),
         None if !arguments.rest.is_empty() => Err(unknown_task(&arguments)),

@@ -1,5 +1,7 @@
 //! The command line, as a script sees it.
 
+#[cfg(unix)]
+mod completions;
 mod import;
 mod inspect;
 mod run;
