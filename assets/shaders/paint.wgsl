@@ -24,7 +24,7 @@ fn fragment(in: VertexOutput) -> @location(0) vec4<f32> {
     var line = 0.45 * color + 0.012;
     let highlight = get_tag(in.instance_index);
     if highlight == SELECTED {
-        color = mix(color, ACCENT, 0.22);
+        color = mix(color, ACCENT, 0.08);
         line = 1.4 * ACCENT + 0.1;
     } else if highlight == HOVERED {
         color = 1.18 * color + 0.02;

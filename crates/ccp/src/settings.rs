@@ -47,9 +47,10 @@ pub struct Settings {
     pub method: Method,
     /// The law of friction. Lemke's is always exact.
     pub friction: Friction,
-    /// The most sweeps, steps or pivots of the method. Under `Auto` it counts the sweeps,
-    /// of which a small island gets at most twenty before its finish.
+    /// The most sweeps, steps or pivots of the method. Under `Auto`, the most sweeps of a small island.
     pub iterations: u32,
+    /// Under `Auto`, the most sweeps of a large island. It mostly calms within a few.
+    pub calming_iterations: u32,
     /// The residual at which an island stops. Zero runs every iteration.
     pub tolerance: f64,
     /// The sweeps' step length.
@@ -80,10 +81,12 @@ impl Settings {
             method,
             friction: Friction::Exact,
             iterations: match method {
+                Method::Auto => 20,
                 Method::GaussSeidel => 40,
-                Method::Auto | Method::Jacobi | Method::Apgd | Method::Newton => 200,
+                Method::Jacobi | Method::Apgd | Method::Newton => 200,
                 Method::Lemke => 10_000,
             },
+            calming_iterations: 200,
             tolerance: Self::TOLERANCE,
             omega: if method == Method::Jacobi { 0.2 } else { 1.0 },
             lambda: 1.0,
@@ -93,6 +96,15 @@ impl Settings {
             momentum: method == Method::Auto,
             pyramid_edges: 8,
             lanes: Lanes::Best,
+        }
+    }
+
+    /// The same settings with this many iterations at most, for an island of any size.
+    pub fn with_iterations(self, iterations: u32) -> Self {
+        Self {
+            iterations,
+            calming_iterations: iterations,
+            ..self
         }
     }
 

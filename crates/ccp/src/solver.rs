@@ -123,7 +123,7 @@ impl Solver {
         let occasion = Occasion {
             settings,
             tracing,
-            is_crowded: partition.len() >= CROWD,
+            is_crowded: partition.len() >= CROWD && settings.tolerance > 0.0,
             may_finish_walls: self.patience.waiting == 0,
         };
         let work = |share: &mut Share| {

@@ -16,10 +16,14 @@ use crate::{Friction, Method, Outcome, SolveError, Spatial, cone};
 /// The first pull is the residual, within these bounds. With a slacker one, redundant contacts
 /// whose states are still in doubt fight each other with huge impulses.
 const FIRST_SIGMA: [f64; 2] = [1e-4, 1e-3];
+/// From a residual below this the states mostly hold, so one step is first ventured with next to no pull.
+pub const NEAR: f64 = 0.05;
+const BOLD_SIGMA: f64 = 1e-8;
 /// With less, the matrix is too stiff for sixteen digits.
 const LEAST_SIGMA: f64 = 1e-10;
 /// After this many steps without progress, the iterate goes back to the centre with a firmer pull.
 const PATIENCE: u32 = 12;
+/// A round of no more steps than this lets the pull slacken tenfold.
 const EASY_ROUND: u32 = 3;
 /// The most factorisations of a finish. One or two are the rule, and an impact may take a hundred.
 const MOST_STEPS: usize = 200;
@@ -110,7 +114,9 @@ impl Newton {
 
     fn iterate(&mut self, run: &mut Run, most_steps: u32) -> Option<Outcome> {
         let (friction, is_finish) = (run.settings.friction, run.settings.method == Method::Auto);
-        self.sigma = run.solved.residual.max(FIRST_SIGMA[0]).min(FIRST_SIGMA[1]);
+        let firm = run.solved.residual.max(FIRST_SIGMA[0]).min(FIRST_SIGMA[1]);
+        let mut is_bold = run.solved.residual < NEAR;
+        self.sigma = if is_bold { BOLD_SIGMA } else { firm };
         self.masses.clear();
         self.masses
             .extend((1..run.system.bodies.len()).map(|body| run.system.mass(body)));
@@ -143,6 +149,7 @@ impl Newton {
                 self.best.clone_from(&run.system.impulses);
             }
             let merit = self.linearise(run.system, friction);
+            let was_bold = std::mem::take(&mut is_bold);
             tries += 1;
             if merit <= goal {
                 if run.system.is_jammed(run.scale) {
@@ -152,8 +159,12 @@ impl Newton {
                 let slackening = if tries <= EASY_ROUND { 10.0 } else { 2.0 };
                 self.sigma = (self.sigma / slackening).max(LEAST_SIGMA);
                 self.refuge.clone_from(&run.system.impulses);
-            } else if tries >= PATIENCE || !merit.is_finite() {
-                self.sigma = (10.0 * self.sigma).min(1.0);
+            } else if was_bold || tries >= PATIENCE || !merit.is_finite() {
+                self.sigma = if was_bold {
+                    firm
+                } else {
+                    (10.0 * self.sigma).min(1.0)
+                };
                 run.system.set_impulses(&self.refuge);
                 self.update_rates(run.system);
             } else {

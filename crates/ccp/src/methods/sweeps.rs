@@ -1,5 +1,6 @@
 //! Projected sweeps: `γ ← λ Π(γ − ω η u) + (1 − λ) γ` for each constraint in turn.
 
+use super::newton::NEAR;
 use super::wide::Wide;
 use super::{Run, plain};
 use crate::island::{Measure, Slot, System};
@@ -8,10 +9,6 @@ use crate::{Friction, Method};
 /// The safeguard gives up on a sweep after this many halvings; only round-off is left by then.
 const MOST_HALVINGS: u32 = 30;
 
-/// What a small island has not reached in this many sweeps, Newton's method reaches sooner.
-const SWEEPS_BEFORE_FINISH: u32 = 20;
-/// From a warm start whose residual is below this, Newton's method needs no sweeps to show it the contacts' states.
-const NEAR: f64 = 0.05;
 /// A large island is calm when its mean update is below this times the root of the tolerance, as a residual.
 const CALM: f64 = 3.0;
 /// Momentum needs a few sweeps to gather.
@@ -22,7 +19,7 @@ const LEAST_CALMING_SWEEPS: u32 = 4;
 pub enum Goal {
     /// Never.
     Tolerance,
-    /// When Newton's finish would do better.
+    /// In a crowd of islands, at once if the start is near enough for Newton's finish.
     Handover { in_crowd: bool },
     /// When the island's rows hardly change any more; the next steps carry on from there.
     Calm { rows: usize },
@@ -76,8 +73,8 @@ pub struct Sweeps {
 impl Sweeps {
     pub(super) fn run(&mut self, run: &mut Run, wide: &mut Wide, goal: Goal) {
         let settings = run.settings;
-        let most = if matches!(goal, Goal::Handover { .. }) {
-            settings.iterations.min(SWEEPS_BEFORE_FINISH)
+        let most = if matches!(goal, Goal::Calm { .. }) {
+            settings.calming_iterations
         } else {
             settings.iterations
         };

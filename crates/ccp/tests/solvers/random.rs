@@ -54,9 +54,8 @@ fn impulses_lie_in_their_cones_however_early_a_method_stops() {
             };
             let settings = Settings {
                 friction,
-                iterations: 3,
                 lambda: 0.9,
-                ..Settings::of(method)
+                ..Settings::of(method).with_iterations(3)
             };
             for contact in solve(&problem, &settings).0.contacts {
                 let pressing = contact.impulse.dot(&contact.normal);

@@ -42,11 +42,10 @@ fn the_wide_sweep_gives_what_the_plain_one_does() {
                 let omega = if method == Method::Jacobi { 0.02 } else { 0.9 };
                 let wide = Settings {
                     friction,
-                    iterations: 12,
                     omega,
                     lambda: 0.9,
                     symmetric: round,
-                    ..Settings::of(method)
+                    ..Settings::of(method).with_iterations(12)
                 };
                 let [(wide, wide_solver), (plain, plain_solver)] = [
                     wide,

@@ -35,10 +35,9 @@ impl World {
         self.build_correction();
         let Corrector { problem, solver } = &mut self.scratch.correction;
         let settings = SolverSettings {
-            iterations,
             tolerance: TOLERANCE,
             warm_start: 0.0,
-            ..SolverSettings::default()
+            ..SolverSettings::default().with_iterations(iterations)
         };
         solver.solve(problem, &settings, false)?;
         for island in solver

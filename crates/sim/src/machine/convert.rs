@@ -20,12 +20,14 @@ pub fn solver_settings(solver: &Solver) -> SolverSettings {
         Method::Newton => dynamics::Method::Newton,
         Method::Lemke => dynamics::Method::Lemke,
     });
+    let defaults = solver
+        .iterations
+        .map_or(defaults, |most| defaults.with_iterations(count(most)));
     SolverSettings {
         friction: match solver.friction {
             Friction::Exact => dynamics::Friction::Exact,
             Friction::Relaxed => dynamics::Friction::Relaxed,
         },
-        iterations: solver.iterations.map_or(defaults.iterations, count),
         tolerance: solver.tolerance,
         omega: solver.omega.unwrap_or(defaults.omega),
         lambda: solver.lambda,

@@ -51,7 +51,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, part: Part) {
         desk,
         &place.path,
         &format!("Parameters of {owner}"),
-        false,
+        true,
     );
     signals::of_part(ui, desk, part);
 }
