@@ -11,6 +11,8 @@ pub enum Failure {
     /// The simulation could not go on, or its results could not be written.
     Halted(String),
     BadInput(String),
+    /// A requirement of the scene has failed.
+    Unmet(String),
     Interrupted(String),
     /// The reader of standard output has seen enough, as `head` does.
     PipeClosed,
@@ -30,6 +32,7 @@ impl Failure {
             Self::PipeClosed => return ExitCode::SUCCESS,
             Self::Halted(message) => (message, 1),
             Self::BadInput(message) => (message, 2),
+            Self::Unmet(message) => (message, 3),
             Self::Interrupted(message) => (message, 130),
         };
         tell(message);

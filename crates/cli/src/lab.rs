@@ -102,7 +102,11 @@ impl Lab {
         let steps = simulation.steps_in(seconds(&simulation, "--at", &self.at)?);
         output::keep_apart(&self.scene.file, &[&self.csv])?;
         let csv = self.csv.as_deref().map(Output::create).transpose()?;
-        advance(&mut simulation, steps, true, |_| Ok(()))?;
+        advance(steps, true, || {
+            let stepped = (simulation.steps() < steps).then(|| simulation.step());
+            let stepped = stepped.transpose().map_err(Failure::halted)?;
+            Ok(stepped.map(|()| simulation.time()))
+        })?;
 
         let lab = lab::Lab::freeze(&simulation);
         let variants = self.variants(simulation.model().solver);

@@ -1,5 +1,6 @@
 //! The `trunnion` command. With no subcommand it opens the window.
 
+mod answers;
 mod check;
 mod completions;
 mod drop;
@@ -10,6 +11,7 @@ mod output;
 mod progress;
 mod run;
 mod scene;
+mod study;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -24,11 +26,13 @@ Examples:
   trunnion                            open the modeler
   trunnion gate.ron                   open a scene in it
   trunnion run gate.ron --duration 3 --probe pivot.effort --csv torque.csv
+  trunnion study gate.ron --duration 3 --vary reach=1m:2m:5 --probe 'max(pivot.effort)' --csv -
   trunnion check gate.ron
   trunnion import robot.urdf --out robot.ron
   trunnion lab pile.ron --at 2 --omega 0.5,1,1.5 --csv curves.csv
 
-Exit status: 0 done, 1 the simulation could not go on, 2 bad input, 130 interrupted.";
+Exit status: 0 done, 1 the simulation could not go on, 2 bad input, 3 a requirement failed,
+130 interrupted.";
 
 /// A multibody modeler with live simulation.
 #[derive(Parser)]
@@ -46,6 +50,7 @@ struct Arguments {
 #[derive(Subcommand)]
 enum Task {
     Run(run::Run),
+    Study(study::Study),
     Check(check::Check),
     Completions(completions::Completions),
     Lab(lab::Lab),
@@ -57,6 +62,7 @@ fn main() -> ExitCode {
     let arguments = Arguments::parse();
     let outcome = match arguments.task {
         Some(Task::Run(run)) => run.execute(),
+        Some(Task::Study(study)) => study.execute(),
         Some(Task::Check(check)) => check.execute(),
         Some(Task::Import(import)) => import.execute(),
         Some(Task::Completions(script)) => script.execute(Arguments::command()),

@@ -53,7 +53,7 @@ impl Output {
     }
 }
 
-fn cannot_write(path: &Path, cause: &io::Error) -> String {
+pub fn cannot_write(path: &Path, cause: &io::Error) -> String {
     format!("cannot write {}: {cause}", path.display())
 }
 

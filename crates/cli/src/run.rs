@@ -3,8 +3,10 @@
 use std::path::PathBuf;
 
 use clap::Args;
+use trunnion_sim::record::{Log, Report};
 use trunnion_sim::{AlertKind, Gauge, Monitor, Simulation, Tally, write_row};
 
+use crate::answers::{self, Player};
 use crate::failure::{Failure, tell};
 use crate::output::{self, Output};
 use crate::progress::advance;
@@ -25,8 +27,13 @@ pub struct Run {
     #[command(flatten)]
     scene: Scene,
     /// The simulated time to run for: 2, or 500ms
-    #[arg(long, value_name = "TIME", allow_hyphen_values = true)]
-    duration: String,
+    #[arg(
+        long,
+        value_name = "TIME",
+        allow_hyphen_values = true,
+        required_unless_present = "replay"
+    )]
+    duration: Option<String>,
     /// The time between rows [default: one step]
     #[arg(long, value_name = "TIME", allow_hyphen_values = true)]
     every: Option<String>,
@@ -42,6 +49,8 @@ pub struct Run {
     /// Fail if any step was jammed or did not converge
     #[arg(long)]
     strict: bool,
+    #[command(flatten)]
+    answers: answers::Options,
 }
 
 impl Run {
@@ -50,11 +59,31 @@ impl Run {
     }
 
     fn run(&self) -> Result<(), Failure> {
-        let mut simulation = self.scene.start()?;
-        let steps = simulation.steps_in(seconds(&simulation, "--duration", &self.duration)?);
+        let (scene, options) = (self.scene.open()?, &self.answers);
+        let drive = options.drive(&scene)?;
+        let log = drive
+            .as_ref()
+            .map_or_else(|| Log::new(scene), |drive| drive.log.clone());
+        let simulation = Simulation::of(log.scene())?;
+        log.scene().problems().iter().for_each(tell);
+        let end = match &self.duration {
+            Some(text) => seconds(&simulation, "--duration", text)?,
+            None => drive.as_ref().map_or(0.0, |drive| drive.duration),
+        };
+        let steps = simulation.steps_in(end);
         let mut probes = Probes::new(&simulation, &self.probes)?;
         let mut schedule = Schedule::new(&simulation, self.every.as_deref())?;
-        output::keep_apart(&self.scene.file, &[&self.csv, &self.last])?;
+        let files = [
+            &options.replay,
+            &self.csv,
+            &self.last,
+            &options.record,
+            &options.report,
+        ];
+        output::keep_apart(&self.scene.file, &files)?;
+        let page = options.report.as_deref().map(Output::create).transpose()?;
+        let mut page = page.map(|page| (Report::new(&simulation, &probes.names), page));
+        let saved = options.record.as_deref().map(Output::create).transpose()?;
         let mut csv = self.csv.as_deref().map(Output::create).transpose()?;
         let last = self.last.as_deref().map(Output::create).transpose()?;
 
@@ -69,6 +98,7 @@ impl Run {
         let mut record = |simulation: &Simulation| {
             tally.note(simulation);
             probes.sample(simulation);
+            page.iter_mut().for_each(|(page, _)| page.note(simulation));
             match &mut csv {
                 Some(csv) if schedule.is_due(simulation) => {
                     csv.write(|sink| write_row::<&str>(sink, [], probes.row.iter().copied()))
@@ -76,8 +106,28 @@ impl Run {
                 _ => Ok(()),
             }
         };
-        let outcome = record(&simulation)
-            .and_then(|()| advance(&mut simulation, steps, shows_progress, record));
+        let mut player = Player::new(log.clone(), simulation, saved)?;
+        if player.simulation().came_to_rest() == Some(false) {
+            tell(
+                "warning: the model had not come to rest by time zero. Give `solver.settle` more time.",
+            );
+        }
+        // A drive may change the step on its way, and so ends by the clock.
+        let is_over = |now: &Simulation| match drive {
+            Some(_) => now.steps_in((end - now.time()).max(0.0)) == 0,
+            None => now.steps() == steps,
+        };
+        let outcome = record(player.simulation()).and_then(|()| {
+            advance(steps, shows_progress, || {
+                if is_over(player.simulation()) {
+                    return Ok(None);
+                }
+                player.step()?;
+                record(player.simulation())?;
+                Ok(Some(player.simulation().time()))
+            })
+        });
+        let (simulation, saved) = player.finish();
 
         let outcome = match outcome {
             Err(Failure::PipeClosed) if last.is_some() => Err(Failure::halted(format!(
@@ -88,13 +138,22 @@ impl Run {
         };
 
         // A run that ends early still leaves whole files, up to its last good state.
-        let is_quiet = csv.is_none() && last.is_none();
+        let is_quiet = files[1..].iter().all(|file| file.is_none());
         let written = csv.map_or(Ok(()), Output::finish);
         let written = last
             .map_or(Ok(()), |last| write_final(&simulation, last))
             .and(written);
         let is_sound = report(&tally, simulation.steps());
-        outcome.and(written)?;
+        let concluded = match outcome {
+            Ok(()) | Err(Failure::Halted(_)) => {
+                options.conclude(&log, &simulation, &probes.names, page)
+            }
+            _ => Ok(()),
+        };
+        outcome.and(written).and(saved).and(concluded)?;
+        drive
+            .iter()
+            .for_each(|drive| answers::compare(drive, &simulation));
         if is_quiet {
             probes.print()?;
         }
@@ -103,7 +162,7 @@ impl Run {
                 "not every step converged, and --strict makes that a failure",
             ));
         }
-        Ok(())
+        answers::judge(&simulation)
     }
 }
 

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use trunnion_scene::{Dimension, Document, Override, Problem};
+use trunnion_scene::{Document, Override, Problem};
 use trunnion_sim::{Simulation, Workers};
 
 use crate::failure::{Failure, tell};
@@ -18,7 +18,7 @@ pub struct Scene {
     overrides: Vec<Override>,
     /// The number of threads, which never changes a result [default: one for each core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
-    threads: Option<u16>,
+    pub threads: Option<u16>,
 }
 
 impl Scene {
@@ -49,23 +49,7 @@ impl Scene {
 /// The seconds that an option's text stands for. It may have a unit, and use the scene's
 /// parameters.
 pub fn seconds(simulation: &Simulation, option: &str, text: &str) -> Result<f64, Failure> {
-    let seconds = simulation.model().compile(text).and_then(|expr| {
-        let is_time = expr.dimension() == Dimension::NONE || expr.dimension() == Dimension::TIME;
-        let cause: String = match expr.constant() {
-            None => "it must be constant, so it can use parameters only".into(),
-            Some(_) if !is_time => format!(
-                "it must be a time in s, but it is in {}",
-                expr.dimension().unit()
-            ),
-            Some(seconds) if seconds.is_nan() => "it is not a number".into(),
-            Some(seconds) if seconds < 0.0 => "a time cannot be negative".into(),
-            Some(seconds) if simulation.steps_in(seconds) == u64::MAX => {
-                "that is more steps than can be counted".into()
-            }
-            Some(seconds) => return Ok(seconds),
-        };
-        Err(Problem::error(cause))
-    });
+    let seconds = simulation.seconds(text);
     Ok(seconds.map_err(|problem| vec![in_option(option, text, problem)])?)
 }
 

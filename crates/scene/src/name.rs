@@ -9,7 +9,7 @@ const RESERVED: [&str; 9] = [
 ];
 
 /// The lists whose names are apart from all others. No expression uses them, so they may be any text.
-pub(crate) const OWN_NAMES: [&str; 2] = ["materials", "programs"];
+pub(crate) const OWN_NAMES: [&str; 3] = ["materials", "programs", "requirements"];
 
 /// The bytes of the name that `text` starts with, or 0.
 pub(crate) fn name_length(text: &str) -> usize {

@@ -17,12 +17,6 @@ pub struct Override {
     pub(crate) value: Value,
 }
 
-impl Override {
-    pub(crate) fn solver_field(&self) -> Option<&str> {
-        self.name.strip_prefix("solver.")
-    }
-}
-
 impl FromStr for Override {
     type Err = Problem;
 
@@ -34,6 +28,13 @@ impl FromStr for Override {
                 Problem::error(format!("`{setting}` has no `=`"))
                     .advise("Write NAME=EXPR, as in reach=2m.")
             })?;
+        Ok(Self::new(name, text))
+    }
+}
+
+impl Override {
+    /// Gives `name` the value that `text` spells.
+    pub fn new(name: &str, text: &str) -> Self {
         let field = name
             .strip_prefix("solver.")
             .and_then(|field| SOLVER.field(field));
@@ -47,11 +48,15 @@ impl FromStr for Override {
             }
             _ => Value::quantity(text),
         };
-        Ok(Self {
+        Self {
             name: name.to_owned(),
             text: text.to_owned(),
             value,
-        })
+        }
+    }
+
+    pub(crate) fn solver_field(&self) -> Option<&str> {
+        self.name.strip_prefix("solver.")
     }
 }
 

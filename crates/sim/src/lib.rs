@@ -17,15 +17,20 @@
 //!
 //! A [`Command`] changes a run between two steps. A [`Monitor`] gathers what a window shows,
 //! [`check`] finds the faults of a design, and the [`lab`] compares solvers on one frozen step.
+//! [`record`] rewinds, replays, verifies and reports a run, and a [`study`] makes many.
 
 pub mod bulk;
 mod check;
 mod control;
+mod judge;
 pub mod lab;
 mod machine;
 mod observe;
+pub mod record;
 mod simulation;
+pub mod study;
 mod table;
+mod vehicle;
 mod workers;
 
 pub use trunnion_dynamics::{SolverSettings, shape};
@@ -34,8 +39,10 @@ pub use trunnion_scene as scene;
 
 pub use check::{Check, check};
 pub use control::Command;
+pub use judge::Verdict;
 pub use machine::{collision, geometry, mass_properties, solver_settings};
 pub use observe::*;
 pub use simulation::Simulation;
 pub use table::write_row;
+pub use vehicle::{Stability, WheelLoad};
 pub use workers::Workers;

@@ -3,9 +3,10 @@
 use std::sync::Arc;
 
 use trunnion_dynamics::StepError;
-use trunnion_scene::{Document, Model, Problem, Source};
+use trunnion_scene::{Dimension, Document, Model, Problem, Source};
 
 use crate::control::{Actuators, Clock, Inputs, Script};
+use crate::judge::Judge;
 use crate::machine::Machine;
 use crate::observe::Readings;
 use crate::{Gauge, Stopped};
@@ -25,6 +26,9 @@ pub struct Simulation {
     pub(crate) interventions: u64,
     /// Whether a drag has taken the mechanism from the pose in which it is drawn.
     pub(crate) posed: bool,
+    pub(crate) judges: Vec<Judge>,
+    /// Whether it came to rest, once it has been left to settle.
+    pub(crate) settled: Option<bool>,
 }
 
 impl Simulation {
@@ -57,6 +61,8 @@ impl Simulation {
             actuators: Actuators::default(),
             interventions: 0,
             posed: false,
+            judges: Vec::new(),
+            settled: None,
         };
         simulation.replace(model)?;
         Ok(simulation)
@@ -82,6 +88,26 @@ impl Simulation {
         (seconds / self.clock.step).round() as u64
     }
 
+    /// The seconds that a text stands for. It may have a unit, and use the scene's parameters.
+    pub fn seconds(&self, text: &str) -> Result<f64, Problem> {
+        let expr = self.model.compile(text)?;
+        let is_time = expr.dimension() == Dimension::NONE || expr.dimension() == Dimension::TIME;
+        let cause: String = match expr.constant() {
+            None => "it must be constant, so it can use parameters only".into(),
+            Some(_) if !is_time => format!(
+                "it must be a time in s, but it is in {}",
+                expr.dimension().unit()
+            ),
+            Some(seconds) if seconds.is_nan() => "it is not a number".into(),
+            Some(seconds) if seconds < 0.0 => "a time cannot be negative".into(),
+            Some(seconds) if self.steps_in(seconds) == u64::MAX => {
+                "that is more steps than can be counted".into()
+            }
+            Some(seconds) => return Ok(seconds),
+        };
+        Err(Problem::error(cause))
+    }
+
     /// The present value of an expression, such as `"arm.vx"`. To read one often, keep a [`Gauge`].
     pub fn read(&self, expression: &str) -> Result<f64, Problem> {
         Ok(self.gauge(expression)?.sample(self))
@@ -95,12 +121,14 @@ impl Simulation {
 
     /// Takes one step. If that fails, the bodies and the time are as they were.
     pub fn step(&mut self) -> Result<(), Stopped> {
+        self.settle()?;
         self.prepare_step()?;
         if let Err(error) = self.machine.world.step() {
             return Err(self.explain(&error));
         }
         self.clock = self.clock.next();
         self.flow(self.clock.step);
+        self.judge_step();
         if let Some(script) = self.script.take() {
             let signals = Readings {
                 stage_began: Some(script.state.since),
@@ -161,13 +189,14 @@ impl Simulation {
             // Nothing has moved yet, so every part belongs where it is now drawn.
             let mut machine = Machine::default();
             machine.rebuild(&Model::default(), &model)?;
-            self.machine = machine;
+            (self.machine, self.settled) = (machine, None);
         } else {
             self.machine.rebuild(&self.model, &model)?;
         }
         let earlier = std::mem::replace(&mut self.model, model);
         let model = &*self.model;
         self.clock.set_step(model.solver.step);
+        self.judges = Judge::carried_over(&self.judges, &earlier, model);
         self.inputs = self.inputs.carried_over(&earlier, model);
         self.script = self
             .script

@@ -33,7 +33,9 @@ pub fn draw(canvas: &Canvas) {
     }
     for joint in model.joints.iter() {
         let (base_anchor, length, color) = match joint.kind {
-            JointKind::Distance { base_anchor, .. } => (base_anchor, Some(0.0), STEEL),
+            JointKind::Distance { base_anchor, .. } | JointKind::Strut { base_anchor } => {
+                (base_anchor, Some(0.0), STEEL)
+            }
             JointKind::Rope {
                 base_anchor,
                 length,

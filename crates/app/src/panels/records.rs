@@ -14,6 +14,9 @@ use super::{Desk, Request, form};
 use crate::modelling::with_connections;
 use crate::widgets::{Entry, explain, label_of, no_names};
 
+/// The lists whose records have names of their own.
+const OWN_NAMES: [&str; 3] = ["materials", "programs", "requirements"];
+
 /// The list that holds the record at `path`, the record's place in it, and its schema.
 pub fn locate(path: &Path) -> Option<(&'static str, usize, &'static Record)> {
     let [Step::Field(name), Step::Index(index), ..] = path.steps() else {
@@ -50,7 +53,7 @@ pub fn names(document: &Document, list: &'static str) -> Vec<String> {
 
 pub fn key(list: &str, index: usize, record: &Value) -> String {
     match text_field(record, "name") {
-        Some(name) if !["materials", "programs"].contains(&list) => name.into_owned(),
+        Some(name) if !OWN_NAMES.contains(&list) => name.into_owned(),
         _ => format!("{list}:{index}"),
     }
 }
@@ -111,7 +114,7 @@ pub fn selected(desk: &Desk) -> Vec<Path> {
 /// A name like `wish` that no part, material or program has.
 pub fn free_name(desk: &Desk, wish: &str) -> String {
     let document = desk.document();
-    let taken = [names(document, "materials"), names(document, "programs")].concat();
+    let taken = OWN_NAMES.map(|list| names(document, list)).concat();
     let wishes = (2..).map(|number| format!("{wish}_{number}"));
     let mut names = std::iter::once(wish.to_owned())
         .chain(wishes)
@@ -262,6 +265,7 @@ pub fn icon(list: &str) -> &'static str {
         "points" => icons::MAP_PIN,
         "probes" => icons::PULSE,
         "programs" => icons::LIST_NUMBERS,
+        "requirements" => icons::SEAL_CHECK,
         "springs" => icons::WAVE_TRIANGLE,
         "emitters" => icons::FUNNEL,
         "zones" => icons::SELECTION,

@@ -1,10 +1,12 @@
 //! The command line, as a script sees it.
 
+mod answers;
 #[cfg(unix)]
 mod completions;
 mod import;
 mod inspect;
 mod run;
+mod study;
 mod window;
 
 use std::process::Command;

@@ -21,6 +21,13 @@ pub enum Drive {
     },
     /// Exerts a force or a torque.
     Effort(f64),
+    /// Runs at a speed with a rating that differs each way, as a hydraulic cylinder does.
+    Flow {
+        /// In m/s or rad/s.
+        target: f64,
+        /// The least effort, which is negative, and the greatest.
+        efforts: [f64; 2],
+    },
 }
 
 impl Drive {
@@ -29,7 +36,7 @@ impl Drive {
             Self::Position { max_effort, .. } | Self::Speed { max_effort, .. } => {
                 max_effort.map(|rating| rating.max(0.0))
             }
-            Self::Effort(_) => None,
+            Self::Effort(_) | Self::Flow { .. } => None,
         }
     }
 

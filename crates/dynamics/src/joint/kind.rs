@@ -37,6 +37,8 @@ pub enum JointKind {
         /// The greatest distance.
         length: f64,
     },
+    /// Everything. Its position is the distance between the anchors, as for a hydraulic cylinder.
+    Strut,
     /// The slide along the axis, which is its position, and every rotation.
     PointOnLine,
 }
@@ -60,7 +62,7 @@ impl JointKind {
                 all(&[&link.on_axis(), &link.parallel(), &[thread]]);
             }
             Self::Distance { length } => all(&[&[link.distance().affine(1.0, -length)]]),
-            Self::Rope { .. } => {}
+            Self::Rope { .. } | Self::Strut => {}
             Self::PointOnLine => all(&[&link.on_axis()]),
         }
     }
@@ -70,7 +72,7 @@ impl JointKind {
         match self {
             Self::Revolute | Self::Screw { .. } => Some(link.turn(turn)),
             Self::Prismatic | Self::Cylindrical | Self::PointOnLine => Some(link.slide()),
-            Self::Distance { .. } | Self::Rope { .. } => Some(link.distance()),
+            Self::Distance { .. } | Self::Rope { .. } | Self::Strut => Some(link.distance()),
             Self::Fixed | Self::Spherical | Self::Universal | Self::Planar => None,
         }
     }
@@ -95,6 +97,7 @@ impl JointKind {
                 .hypot(frames.slide() - pitch * turn / TAU),
             Self::Distance { length } => (frames.offset.norm() - length).abs(),
             Self::Rope { length } => (frames.offset.norm() - length).max(0.0),
+            Self::Strut => 0.0,
         }
     }
 }

@@ -104,7 +104,10 @@ impl LiveJoint {
     }
 
     fn rating(&self) -> Option<f64> {
-        self.drive?.rating().or(self.stalled)
+        match self.drive? {
+            Drive::Flow { efforts, .. } => Some(efforts[usize::from(self.effort > 0.0)].abs()),
+            drive => drive.rating().or(self.stalled),
+        }
     }
 
     pub fn is_at_rating(&self) -> bool {
@@ -174,6 +177,13 @@ impl LiveJoint {
         let bias = match drive {
             Drive::Effort(effort) => {
                 return rows.force(Row::bounded(0.0, [effort * step; 2]), position.terms);
+            }
+            Drive::Flow { target, efforts } => {
+                let bounds = efforts.map(|effort| effort * step);
+                return rows.force(
+                    Row::bounded(position.drift - target, bounds),
+                    position.terms,
+                );
             }
             Drive::Speed { target, .. } => -target,
             Drive::Position {

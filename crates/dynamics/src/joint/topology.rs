@@ -28,7 +28,7 @@ impl Topology {
         };
         let mut edges = vec![Vec::new(); bodies.len()];
         for (index, joint) in joints.iter_mut() {
-            joint.in_loop = !matches!(joint.design.kind, JointKind::Rope { .. });
+            joint.in_loop = !matches!(joint.design.kind, JointKind::Rope { .. } | JointKind::Strut);
             if joint.in_loop {
                 let [base, body] = joint.design.bodies().map(node);
                 edges[base].push((index, body));

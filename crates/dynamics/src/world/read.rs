@@ -51,6 +51,11 @@ impl World {
         self.bodies[id.index()].state()
     }
 
+    /// The number of places for bodies, those of removed ones included.
+    pub fn body_count(&self) -> usize {
+        self.bodies.len()
+    }
+
     /// A joint now.
     pub fn joint(&self, id: JointId) -> JointState {
         self.joints[id.0].state(&self.bodies)

@@ -164,6 +164,23 @@ impl Document {
         self.resolve();
     }
 
+    /// The values that stand in for the file's.
+    pub fn overrides(&self) -> &[Override] {
+        &self.overrides
+    }
+
+    /// Another text in this one's place, with the same overrides and relative paths.
+    pub fn with_text(&self, text: &str) -> Self {
+        let mut document = self.clone();
+        document.history = History::default();
+        document.file = Arc::new(File {
+            source: self.file.source.clone(),
+            ..File::from_text(text)
+        });
+        document.resolve();
+        document
+    }
+
     /// Reads the components' files again, after one of them has changed.
     pub fn reload_components(&mut self) {
         self.components = Files::default();

@@ -86,6 +86,8 @@ signals! {
         --
         Speed "speed" Fixed(D::SPEED), "The speed of its centre of mass.";
         Mass "mass" Fixed(D::MASS), "Its mass.";
+        WheelLoad "wheel_load" Fixed(D::FORCE), "The force with which it presses on the ground, if it is a vehicle's wheel.";
+        TippingMargin "tipping_margin" Fixed(D::LENGTH), "From its vehicle's centre of pressure to the nearest edge of the support polygon.";
     }
 }
 
@@ -115,6 +117,7 @@ signals! {
         Effort "effort" Effort, "The force or torque of its drive on its body.";
         Power "power" Fixed(D::POWER), "The power that its drive puts in.";
         Work "work" Fixed(D::ENERGY), "The work that its drive has done.";
+        Pressure "pressure" Fixed(D::PRESSURE), "The pressure on the loaded side of its piston, for a hydraulic drive.";
         Gap "gap" Fixed(D::LENGTH), "How far it has come apart.";
     }
 }

@@ -62,6 +62,10 @@ pub enum JointKind {
         base_anchor: Vector,
         length: Option<f64>,
     },
+    /// Leaves all free. Its position grows with the distance of the anchor from `base_anchor`.
+    Strut {
+        base_anchor: Vector,
+    },
     /// The anchor slides along the axis, which stays with the base. The body turns freely.
     PointOnLine,
 }
@@ -81,6 +85,11 @@ pub enum Drive {
     Effort {
         value: Expr,
     },
+    Hydraulic {
+        /// From −1, retract with the whole flow, to 1, extend.
+        valve: Expr,
+        cylinder: Cylinder,
+    },
     Vibration(Vibration),
 }
 
@@ -97,6 +106,17 @@ pub struct Vibration {
     pub radius: Option<f64>,
     /// The joint's position for each metre of stroke.
     pub gain: f64,
+}
+
+/// A double-acting hydraulic cylinder with its pump and valves.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Cylinder {
+    /// Of the piston: on the rod's side, which pulls, then on the side that pushes.
+    pub areas: [f64; 2],
+    pub flow: f64,
+    pub relief_pressure: f64,
+    /// At least the relief pressure.
+    pub holding_pressure: f64,
 }
 
 /// A spring and damper along or about a joint's axis.

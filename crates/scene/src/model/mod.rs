@@ -10,6 +10,7 @@ mod force;
 mod joint;
 mod names;
 mod query;
+mod requirement;
 mod settings;
 mod table;
 
@@ -18,7 +19,8 @@ use std::sync::Arc;
 use nalgebra::{Isometry3, Vector3};
 
 pub use self::{
-    body::*, bulk::*, control::*, force::*, joint::*, names::*, query::*, settings::*, table::*,
+    body::*, bulk::*, control::*, force::*, joint::*, names::*, query::*, requirement::*,
+    settings::*, table::*,
 };
 use crate::{Expr, Path};
 
@@ -57,6 +59,8 @@ pub struct Model {
     pub start_program: Option<ProgramId>,
     /// The scene's own probes. Those of its components can be named in expressions.
     pub probes: Table<Probe>,
+    /// The scene's own. Those of its components apply only when they are opened alone.
+    pub requirements: Table<Requirement>,
     pub(crate) names: Arc<Names>,
 }
 

@@ -16,6 +16,8 @@ pub struct Solver {
     pub sleep: bool,
     /// Shapes get a contact from this much further apart than their speeds ask.
     pub margin: f64,
+    /// The longest that the model may take to come to rest before time zero.
+    pub settle: f64,
     pub symmetric: bool,
     pub safeguard: bool,
     pub momentum: Option<bool>,
@@ -24,6 +26,28 @@ pub struct Solver {
     pub stabilization_factor: f64,
     pub recovery_speed: f64,
     pub stabilization_iterations: usize,
+}
+
+impl Solver {
+    /// Each field that has a value, with the text that reads back as exactly that value.
+    pub fn fields(&self) -> Vec<(&'static str, String)> {
+        macro_rules! written {
+            ($($always:ident)*; $($optional:ident)*) => {
+                [
+                    $((stringify!($always), Some(format!("{:?}", self.$always))),)*
+                    $((stringify!($optional), self.$optional.map(|value| format!("{value:?}"))),)*
+                ]
+            };
+        }
+        let all = written!(
+            step method friction tolerance lambda sleep settle symmetric safeguard pyramid_edges
+            stabilization stabilization_factor recovery_speed stabilization_iterations;
+            iterations omega warm_start momentum
+        );
+        all.into_iter()
+            .filter_map(|(name, text)| Some((name, text?)))
+            .collect()
+    }
 }
 
 /// The algorithm that finds each step's impulses.

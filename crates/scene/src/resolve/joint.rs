@@ -151,6 +151,9 @@ fn joint_kind(kind: &Fields, base: Option<BodyId>, axis: UnitVector3<f64>) -> Op
             base_anchor: base_anchor(kind, base),
             length: kind.maybe_number("length"),
         },
+        "Strut" => JointKind::Strut {
+            base_anchor: base_anchor(kind, base),
+        },
         "Rope" => JointKind::Rope {
             base_anchor: base_anchor(kind, base),
             length: kind.maybe_number("length"),
@@ -183,9 +186,40 @@ fn drive(fields: &Fields) -> Option<Drive> {
             target: expr("target")?,
         },
         "Vibration" => Drive::Vibration(vibration::read(fields)?),
+        "Hydraulic" => Drive::Hydraulic {
+            cylinder: cylinder(fields)?,
+            valve: expr("valve")?,
+        },
         _ => Drive::Effort {
             value: expr("value")?,
         },
+    })
+}
+
+fn cylinder(fields: &Fields) -> Option<Cylinder> {
+    /// The usual setting of a load-holding valve, over the pressure that lifts the load.
+    const HOLDING: f64 = 1.3;
+    let (bore, rod) = (fields.maybe_number("bore")?, fields.number("rod"));
+    let relief_pressure = fields.maybe_number("relief_pressure")?;
+    let holding_pressure = fields
+        .maybe_number("holding_pressure")
+        .unwrap_or(HOLDING * relief_pressure);
+    let refuse = |field, cause| fields.reject(field, Problem::error(cause));
+    if fields.position != Some(Dimension::LENGTH) {
+        return refuse(
+            "bore",
+            "a hydraulic cylinder needs a joint that slides, such as a Strut",
+        );
+    } else if rod >= bore {
+        return refuse("rod", "the rod must be thinner than the bore");
+    } else if holding_pressure < relief_pressure {
+        return refuse("holding_pressure", "it cannot be below the relief pressure");
+    }
+    Some(Cylinder {
+        areas: [rod, 0.0].map(|rod| std::f64::consts::FRAC_PI_4 * (bore * bore - rod * rod)),
+        flow: fields.maybe_number("flow")?,
+        relief_pressure,
+        holding_pressure,
     })
 }
 

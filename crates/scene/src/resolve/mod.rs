@@ -18,6 +18,7 @@ mod parameter;
 mod probe;
 mod quantity;
 mod refresh;
+mod requirement;
 mod scope;
 mod settings;
 mod vibration;
@@ -158,6 +159,7 @@ impl Resolver<'_> {
             &mut self.model,
         );
         self.programs(root);
+        self.requirements(root);
         self.check_overrides(root);
         Model {
             names: Arc::new(self.names),

@@ -61,6 +61,7 @@ fn solver(fields: &Fields) -> Solver {
         warm_start: fields.maybe_number("warm_start"),
         sleep: fields.flag("sleep"),
         margin: fields.number("margin"),
+        settle: fields.number("settle"),
         symmetric: fields.flag("symmetric"),
         safeguard: fields.flag("safeguard"),
         momentum: fields.maybe_flag("momentum"),

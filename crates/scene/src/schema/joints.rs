@@ -66,7 +66,7 @@ pub const POSITION_FIELDS: [&str; 5] = ["start_position", "limits", "drive", "br
 pub fn joint_position(kind: &str) -> Option<D> {
     match kind {
         "Revolute" | "Screw" => Some(D::ANGLE),
-        "Prismatic" | "Cylindrical" | "PointOnLine" => Some(D::LENGTH),
+        "Prismatic" | "Cylindrical" | "PointOnLine" | "Strut" => Some(D::LENGTH),
         _ => None,
     }
 }
@@ -106,6 +106,11 @@ pub const JOINT_KINDS: &[Record] = &[
     ),
     record("Distance", "Keeps two points at one distance.", TETHER),
     record("Rope", "Keeps two points within a distance.", TETHER),
+    record(
+        "Strut",
+        "Lengthens between two pins, as a hydraulic cylinder does.",
+        &[BASE_ANCHOR],
+    ),
     record(
         "PointOnLine",
         "Keeps the anchor on the axis, and turns freely.",
@@ -177,7 +182,39 @@ const DRIVES: &[Record] = &[
             ),
         ],
     ),
+    record(
+        "Hydraulic",
+        "A cylinder with a pump, a relief valve and a load-holding valve.",
+        &[
+            NUMBER
+                .live()
+                .field(
+                    "valve",
+                    "From -1, retract with the whole flow, to 1, extend.",
+                )
+                .required("0"),
+            SIZE.field("bore", "The piston's diameter.")
+                .required("\"63 mm\""),
+            LENGTH
+                .not_negative()
+                .field("rod", "The rod's diameter.")
+                .or(0.0),
+            of(D::VOLUME.per(D::TIME))
+                .within(Bounds::Positive)
+                .field("flow", "What the pump delivers.")
+                .required("\"24 L/min\""),
+            PRESSURE
+                .field("relief_pressure", "The most that the pump builds up.")
+                .required("\"180 bar\""),
+            PRESSURE.field(
+                "holding_pressure",
+                "Where a held load gives way: 1.3 times the relief pressure, unless given.",
+            ),
+        ],
+    ),
 ];
+
+const PRESSURE: Quantity = of(D::PRESSURE).within(Bounds::Positive);
 
 const JOINT_SPRING: Record = record(
     "joint spring",

@@ -8,9 +8,10 @@ mod bulk;
 mod controls;
 mod joints;
 mod keys;
+mod requirements;
 mod scene;
 
-pub use self::{bodies::*, bulk::*, controls::*, joints::*, keys::*, scene::*};
+pub use self::{bodies::*, bulk::*, controls::*, joints::*, keys::*, requirements::*, scene::*};
 use crate::{Dimension, Value};
 
 /// The newest version of the format that this program reads, and the one that it writes.

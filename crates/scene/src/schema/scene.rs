@@ -100,6 +100,11 @@ pub const SCENE: Record = record(
             Kind::List(&Kind::Record(&PROBE)),
             "Expressions to record.",
         ),
+        field(
+            "requirements",
+            Kind::List(&Kind::Record(&REQUIREMENT)),
+            "Conditions that a run must meet.",
+        ),
     ],
 );
 
@@ -179,6 +184,13 @@ pub const SOLVER: Record = record(
             .field(
                 "margin",
                 "Shapes get a contact from this much further apart. For piles that are struck hard.",
+            )
+            .or(0.0),
+        of(D::TIME)
+            .within(Bounds::Within(0.0, 60.0))
+            .field(
+                "settle",
+                "The longest that the model may take to come to rest before time zero.",
             )
             .or(0.0),
         flag(

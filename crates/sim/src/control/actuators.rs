@@ -8,7 +8,7 @@ use trunnion_scene::{
     Axes, BodyId, Drive, EmitterId, Expr, ForceId, JointId, Model, Name, Part, Signals, ZoneId,
 };
 
-use super::{Formula, Swing};
+use super::{Formula, Swing, hydraulics};
 use crate::machine::Machine;
 
 /// Those that need attention on every step. Constant ones are set once, when the list is made.
@@ -52,6 +52,18 @@ impl Target {
         }
     }
 
+    /// The world forgets a load after each step, a cylinder answers to its load, and a shaker swings.
+    fn lasts(self, model: &Model) -> bool {
+        match self {
+            Self::Load(_) | Self::Jet(_) => false,
+            Self::Drive(id) => !matches!(
+                model.joints[id].drive,
+                Some(Drive::Hydraulic { .. } | Drive::Vibration(_))
+            ),
+            _ => true,
+        }
+    }
+
     fn part(self) -> Option<Part> {
         match self {
             Self::Gravity => None,
@@ -80,11 +92,7 @@ impl Actuators {
                 formulas: exprs.into_iter().map(Formula::new).collect(),
                 swing: vibrates(model, target).then(Swing::default),
             };
-            // The world forgets a load after each step.
-            if actuator.formulas.iter().all(Formula::is_constant)
-                && !matches!(target, Target::Load(_) | Target::Jet(_))
-                && actuator.swing.is_none()
-            {
+            if actuator.formulas.iter().all(Formula::is_constant) && target.lasts(model) {
                 actuator.act(model, machine);
                 continue;
             }
@@ -99,6 +107,34 @@ impl Actuators {
             live.push(actuator);
         }
         Self(live)
+    }
+
+    /// All actuators of `model` as they are at this instant, with motors, valves and belts stopped.
+    pub fn at_rest(model: &Model, signals: &impl Signals) -> Self {
+        let stopped = |(target, exprs): (Target, Vec<&Expr>)| {
+            let speeds = match target {
+                Target::Belt(..) | Target::Jet(_) => exprs.len(),
+                Target::Drive(id) => usize::from(matches!(
+                    model.joints[id].drive,
+                    Some(Drive::Speed { .. } | Drive::Hydraulic { .. })
+                )),
+                _ => 0,
+            };
+            let values = exprs
+                .iter()
+                .enumerate()
+                .map(|(at, expr)| match at < speeds {
+                    true => 0.0,
+                    false => expr.eval(signals, &[]),
+                });
+            Actuator {
+                name: Name::default(),
+                swing: None,
+                target,
+                formulas: values.map(|value| Formula::new(&value.into())).collect(),
+            }
+        };
+        Self(expressions(model).into_iter().map(stopped).collect())
     }
 
     /// Evaluates all. An error holds the part, the field, and the value that is not finite.
@@ -187,6 +223,7 @@ fn expressions(model: &Model) -> Vec<(Target, Vec<&Expr>)> {
             }
             Some(Drive::Effort { value }) => vec![value],
             Some(Drive::Vibration(shake)) => vec![&shake.frequency, &shake.amplitude],
+            Some(Drive::Hydraulic { valve, .. }) => vec![valve],
             None => Vec::new(),
         };
         all.push((Target::Drive(id), drive));
@@ -262,6 +299,9 @@ impl Actuator {
                         max_effort: None,
                         max_speed: None,
                     },
+                    Drive::Hydraulic { cylinder, .. } => {
+                        hydraulics::drive(cylinder, next(), &machine.joint(id))
+                    }
                 });
                 machine.world.set_drive(machine.joint_id(id), drive);
             }

@@ -4,8 +4,10 @@ mod actuators;
 mod clock;
 mod command;
 mod formula;
+pub(crate) mod hydraulics;
 mod inputs;
 mod program;
+mod settle;
 mod swing;
 
 pub(crate) use actuators::Actuators;

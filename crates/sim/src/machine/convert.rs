@@ -120,6 +120,7 @@ pub(super) fn joint(joint: &Joint, base: Drawn, body: Drawn) -> dynamics::Joint 
         } => Kind::Rope {
             length: length_from(base_anchor, length),
         },
+        JointKind::Strut { .. } => Kind::Strut,
         JointKind::PointOnLine => Kind::PointOnLine,
     };
     let across = match joint.kind {
@@ -142,6 +143,10 @@ pub(super) fn joint(joint: &Joint, base: Drawn, body: Drawn) -> dynamics::Joint 
         joint.kind
     {
         design.frames[0].translation.vector = base_anchor;
+    }
+    if let JointKind::Strut { base_anchor } = joint.kind {
+        design.frames[0].translation.vector = base_anchor;
+        design.start_position -= length_from(base_anchor, None);
     }
     design
 }

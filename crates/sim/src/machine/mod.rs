@@ -18,6 +18,7 @@ use crate::bulk::Bulk;
 pub(crate) struct Machine {
     pub world: World,
     pub bulk: Bulk,
+    pub vehicles: Vec<crate::vehicle::Vehicle>,
     materials: Vec<dynamics::MaterialId>,
     /// With the mass, which the world does not keep for a fixed body.
     bodies: Vec<(dynamics::BodyId, f64)>,

@@ -82,6 +82,7 @@ impl Machine {
         self.world.set_apart(apart);
         self.world.close_joints();
         self.rebuild_couplings(model, &couplings);
+        self.vehicles = crate::vehicle::Vehicle::all_of(model);
         self.body_of = inverse(self.bodies.iter().map(|(id, _)| id.index()));
         self.joint_of = inverse(self.joints.iter().map(|(id, _)| id.index()));
         self.rebuild_bulk(earlier, model);

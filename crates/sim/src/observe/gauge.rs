@@ -12,7 +12,7 @@ use crate::control::Formula;
 /// Its `integral`s count from when it was made, and need a sample after every step.
 #[derive(Clone, Debug)]
 pub struct Gauge {
-    text: String,
+    pub(super) text: String,
     /// The scene that `formula` was compiled for.
     model: Arc<Model>,
     formula: Result<Formula, Problem>,

@@ -68,6 +68,24 @@ impl Monitor {
         }
     }
 
+    /// The state of what is watched, with its integrals.
+    pub(crate) fn gauges(&self) -> Vec<Gauge> {
+        self.watches
+            .iter()
+            .filter_map(|watch| watch.gauge.clone())
+            .collect()
+    }
+
+    /// Goes back to an earlier state of what is watched.
+    pub(crate) fn restore(&mut self, gauges: &[Gauge]) {
+        for watch in &mut self.watches {
+            watch.gauge = gauges
+                .iter()
+                .find(|gauge| gauge.text == watch.expression)
+                .cloned();
+        }
+    }
+
     /// Whether snapshots hold the last step's convergence curve, which slows each step.
     pub fn trace(&mut self, tracing: bool) {
         self.tracing = tracing;
@@ -128,6 +146,8 @@ impl Monitor {
                 .map(|(id, _)| simulation.inputs.value(id))
                 .collect(),
             program: simulation.script.as_ref().map(|script| script.state),
+            verdicts: simulation.verdicts().map(|(_, verdict)| verdict).collect(),
+            stability: crate::vehicle::stabilities(&simulation.machine),
             history: History {
                 time: take(&mut self.times),
                 residual: take(&mut self.residuals),

@@ -6,8 +6,9 @@ use trunnion_scene::{
     PointSignal, Signal, Signals, SolverSignal, SpringId, SpringSignal,
 };
 
-use crate::control::Inputs;
+use crate::control::{Inputs, hydraulics};
 use crate::machine::Machine;
+use crate::vehicle;
 
 /// What expressions see.
 #[derive(Clone, Copy)]
@@ -78,6 +79,8 @@ impl Readings<'_> {
             BodySignal::LocalContactForce(axis) => local(&body.contact_force)[axis],
             BodySignal::Speed => body.velocity.norm(),
             BodySignal::Mass => self.machine.mass(id),
+            BodySignal::WheelLoad => vehicle::wheel_load(self.machine, id),
+            BodySignal::TippingMargin => vehicle::tipping_margin(self.machine, id),
         }
     }
 
@@ -119,6 +122,7 @@ impl Readings<'_> {
             JointSignal::Effort => joint.effort,
             JointSignal::Power => joint.power,
             JointSignal::Work => joint.work,
+            JointSignal::Pressure => hydraulics::pressure(&self.model.joints[id], joint.effort),
             JointSignal::Gap => joint.gap,
         }
     }

@@ -26,6 +26,10 @@ pub struct Snapshot {
     /// The value of each input.
     pub inputs: Vec<f64>,
     pub program: Option<ProgramState>,
+    /// How each requirement stands.
+    pub verdicts: Vec<crate::Verdict>,
+    /// Of each wheeled vehicle that stands on something.
+    pub stability: Vec<crate::Stability>,
     /// One entry for each step since the previous snapshot.
     pub history: History,
     pub solver: SolverState,

@@ -30,6 +30,7 @@ pub fn binding(ui: &mut Ui, desk: &mut Desk, path: &Path, joint: JointId) {
         Some(Drive::Position { target, .. } | Drive::Speed { target, .. }) => ("target", target),
         Some(Drive::Effort { value }) => ("value", value),
         Some(Drive::Vibration(shake)) => ("amplitude", &shake.amplitude),
+        Some(Drive::Hydraulic { valve, .. }) => ("valve", valve),
         None => return,
     };
     let mut signals = target.signals();

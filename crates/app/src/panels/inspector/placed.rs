@@ -68,6 +68,7 @@ fn describe_joint(ui: &mut Ui, desk: &mut Desk, joint: &Joint) {
         Some(Drive::Speed { max_effort, .. }) => ("Speed", max_effort.as_ref()),
         Some(Drive::Effort { .. }) => ("Effort", None),
         Some(Drive::Vibration(_)) => ("Vibration", None),
+        Some(Drive::Hydraulic { .. }) => ("Hydraulic", None),
         None => ("None", None),
     };
     fact(ui, "Drive", drive);

@@ -1,0 +1,163 @@
+//! A scene and the commands that reached it, each stamped with its simulated time.
+
+use std::sync::Arc;
+
+use trunnion_scene::{Document, Model, Problem, Solver};
+
+use super::in_words;
+use crate::{Command, Simulation};
+
+/// The tolerance of a refined run, as a share of the scene's.
+const TIGHTER: f64 = 0.1;
+
+/// All that it takes to make a run again, and how far it has been played.
+///
+/// The stamps are times and not counts of steps, so a drive also fits a scene with another step.
+#[derive(Clone, Debug)]
+pub struct Log {
+    pub(super) scene: Document,
+    pub(super) entries: Vec<Entry>,
+    /// The first entry that has not been played.
+    pub(super) next: usize,
+    /// Whether it is played at half the step and a tighter tolerance.
+    pub(super) refined: bool,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Entry {
+    pub time: f64,
+    pub action: Action,
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Action {
+    Command(Command),
+    /// Other solver settings, which leave the rest of the scene as it is.
+    Solver(Box<Solver>),
+    /// The scene's whole text after any other edit.
+    Edit(Arc<str>),
+}
+
+impl Entry {
+    /// The memory that it takes, with room for its list to have doubled.
+    pub fn bytes(&self) -> usize {
+        /// Two short names, each in a block of its own.
+        const NAMES: usize = 128;
+        let text = if let Action::Edit(text) = &self.action {
+            text.len()
+        } else {
+            0
+        };
+        2 * size_of::<Self>() + NAMES + text
+    }
+}
+
+impl Log {
+    /// A scene that is left to itself.
+    pub fn new(scene: Document) -> Self {
+        Self {
+            scene,
+            entries: Vec::new(),
+            next: 0,
+            refined: false,
+        }
+    }
+
+    /// The scene at time zero.
+    pub fn scene(&self) -> &Document {
+        &self.scene
+    }
+
+    /// Goes back to the first command, and gives the simulation that it is for.
+    pub fn start(&mut self) -> Result<Simulation, Vec<Problem>> {
+        self.next = 0;
+        Simulation::new(self.adjusted(self.scene.model().clone()))
+            .map_err(|problems| self.scene.locate_all(problems))
+    }
+
+    /// Carries out the commands that are due before the coming step.
+    pub fn feed(&mut self, simulation: &mut Simulation) -> Result<(), String> {
+        while let Some(Entry { time, action }) = self.entries.get(self.next)
+            && *time < simulation.time() + simulation.clock.step / 2.0
+        {
+            self.next += 1;
+            self.carry_out(action, simulation).map_err(|problems| {
+                format!(
+                    "the drive does not fit the scene at t = {time} s: {}",
+                    in_words(problems)
+                )
+            })?;
+        }
+        Ok(())
+    }
+
+    /// Feeds the simulation and takes one step.
+    pub fn step(&mut self, simulation: &mut Simulation) -> Result<(), String> {
+        self.feed(simulation)?;
+        simulation.step().map_err(|stopped| stopped.to_string())
+    }
+
+    fn carry_out(&self, action: &Action, simulation: &mut Simulation) -> Result<(), Vec<Problem>> {
+        let model = match action {
+            Action::Command(command) => return simulation.apply(command.clone()),
+            Action::Solver(solver) => with_solver(simulation.model(), **solver),
+            Action::Edit(text) => self.scene.with_text(text).checked_model()?,
+        };
+        simulation.apply(Command::Replace(self.adjusted(model)))
+    }
+
+    fn adjusted(&self, model: Arc<Model>) -> Arc<Model> {
+        let (step, tolerance) = (model.solver.step / 2.0, model.solver.tolerance * TIGHTER);
+        match self.refined {
+            true => with_solver(
+                &model,
+                Solver {
+                    step,
+                    tolerance,
+                    ..model.solver
+                },
+            ),
+            false => model,
+        }
+    }
+
+    /// The commands that let go of each key, button, stick and pull that is held at this point.
+    pub(super) fn releases(&self) -> Vec<Command> {
+        let mut held = std::collections::BTreeMap::new();
+        for entry in &self.entries[..self.next] {
+            let Action::Command(command) = &entry.action else {
+                continue;
+            };
+            let mut release = command.clone();
+            let (control, is_held) = match &mut release {
+                Command::Key { key, pressed } => (format!("key {key}"), std::mem::take(pressed)),
+                Command::Button {
+                    device,
+                    button,
+                    pressed,
+                } => (format!("button {device} {button}"), std::mem::take(pressed)),
+                Command::Stick {
+                    device,
+                    axis,
+                    value,
+                } => (
+                    format!("axis {device} {axis}"),
+                    std::mem::take(value) != 0.0,
+                ),
+                Command::Pull { .. } | Command::Release => {
+                    let last = std::mem::replace(&mut release, Command::Release);
+                    ("pull".to_owned(), !matches!(last, Command::Release))
+                }
+                _ => continue,
+            };
+            held.insert(control, is_held.then_some(release));
+        }
+        held.into_values().flatten().collect()
+    }
+}
+
+pub(super) fn with_solver(model: &Model, solver: Solver) -> Arc<Model> {
+    let mut model = model.clone();
+    model.solver = solver;
+    Arc::new(model)
+}

@@ -1,0 +1,260 @@
+//! A run as one HTML page that needs no other file.
+
+use std::io::{self, Write};
+
+use trunnion_scene::{DisplayUnits, Document, format_number};
+
+use super::{Envelope, Statistics, Verified, needs_a_step, picture, plot};
+use crate::{Gauge, Simulation, Tally};
+
+/// Gathers a run's curves step by step, in bounded memory, and then writes its page.
+#[derive(Debug)]
+pub struct Report {
+    charts: Vec<Chart>,
+    tally: Tally,
+}
+
+#[derive(Debug)]
+struct Chart {
+    expression: String,
+    unit: String,
+    gauge: Gauge,
+    needs_a_step: bool,
+    curve: Envelope,
+    statistics: Statistics,
+}
+
+impl Report {
+    /// A report with a plot of each expression.
+    pub fn new(simulation: &Simulation, expressions: &[String]) -> Self {
+        let chart = |expression: &String| {
+            let expr = simulation.model.compile(expression).unwrap_or_default();
+            Chart {
+                expression: expression.clone(),
+                unit: expr.dimension().unit(),
+                gauge: Gauge::new(simulation, expression),
+                needs_a_step: needs_a_step(&expr),
+                curve: Envelope::default(),
+                statistics: Statistics::default(),
+            }
+        };
+        Self {
+            charts: expressions.iter().map(chart).collect(),
+            tally: Tally::default(),
+        }
+    }
+
+    /// Looks at the start, or at the step that was just taken.
+    pub fn note(&mut self, simulation: &Simulation) {
+        self.tally.note(simulation);
+        for chart in &mut self.charts {
+            let value = chart.gauge.sample(simulation);
+            match simulation.steps() {
+                0 if chart.needs_a_step => continue,
+                0 => chart.statistics.reach(value),
+                _ => chart.statistics.add(value),
+            }
+            chart.curve.push(simulation.time(), value, value);
+        }
+    }
+
+    /// Writes the page for a run of `scene` that has ended in `simulation`.
+    pub fn write(
+        &self,
+        page: &mut dyn Write,
+        scene: &Document,
+        simulation: &Simulation,
+        verified: &[Verified],
+    ) -> io::Result<()> {
+        let model = simulation.model();
+        let title = escaped(if model.title.is_empty() {
+            "Untitled scene"
+        } else {
+            &model.title
+        });
+        writeln!(
+            page,
+            "<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">"
+        )?;
+        writeln!(
+            page,
+            "<title>{title}</title>\n<style>\n{}</style>",
+            include_str!("report.css")
+        )?;
+        writeln!(
+            page,
+            "<h1>{title}</h1>\n<p>{}</p>",
+            escaped(&model.description)
+        )?;
+        let (picture, time) = (
+            base64(&picture::draw(simulation)?),
+            format_number(simulation.time(), 6),
+        );
+        writeln!(
+            page,
+            r#"<img alt="The scene at t = {time} s" src="data:image/png;base64,{picture}">"#
+        )?;
+
+        let requirements = simulation.verdicts().map(|(requirement, verdict)| {
+            (
+                verdict.label(),
+                [
+                    verdict.to_string(),
+                    requirement.name.to_string(),
+                    requirement.description.clone(),
+                ],
+            )
+        });
+        table(
+            page,
+            "Requirements",
+            ["Verdict", "Name", "Requirement"],
+            requirements,
+        )?;
+        let alerts = self
+            .tally
+            .alerts()
+            .map(|(steps, alert)| ("", [steps.to_string(), alert.to_string()]));
+        table(page, "Warnings", ["Steps", "The worst"], alerts)?;
+        for (index, chart) in self.charts.iter().enumerate() {
+            writeln!(
+                page,
+                "{}<section>",
+                if index == 0 { "<h2>Plots</h2>" } else { "" }
+            )?;
+            chart.write(
+                page,
+                verified
+                    .iter()
+                    .find(|found| found.expression == chart.expression),
+            )?;
+            writeln!(page, "</section>")?;
+        }
+        let own = model
+            .parameters
+            .iter()
+            .filter(|parameter| parameter.place.component.is_none());
+        let parameters = own.map(|parameter| {
+            let value = DisplayUnits::default()
+                .unit(parameter.dimension)
+                .format(parameter.value, 6);
+            (
+                "",
+                [
+                    parameter.name.to_string(),
+                    value,
+                    parameter.description.clone(),
+                ],
+            )
+        });
+        table(
+            page,
+            "Parameters",
+            ["Name", "Value", "Description"],
+            parameters,
+        )?;
+        let overrides = scene
+            .overrides()
+            .iter()
+            .map(|given| ("", [given.to_string()]));
+        table(page, "Set for this run", ["Value"], overrides)?;
+        let settings = model
+            .solver
+            .fields()
+            .into_iter()
+            .map(|(name, value)| ("", [name.to_owned(), value]));
+        table(page, "Solver", ["Setting", "Value"], settings)?;
+
+        let source = scene
+            .source()
+            .map_or("an unsaved scene".to_owned(), |source| {
+                escaped(&source.to_string())
+            });
+        let (steps, version) = (simulation.steps(), env!("CARGO_PKG_VERSION"));
+        writeln!(
+            page,
+            "<footer>{time} s of {source}, in {steps} steps, by Trunnion {version}.</footer>\n</html>"
+        )
+    }
+}
+
+impl Chart {
+    fn write(&self, page: &mut dyn Write, verified: Option<&Verified>) -> io::Result<()> {
+        let (unit, all) = (escaped(&self.unit), &self.statistics);
+        writeln!(page, "<h3>{}</h3>", escaped(&self.expression))?;
+        plot::write(
+            page,
+            &self.curve,
+            verified.map(|verified| &verified.band),
+            &unit,
+        )?;
+        let [min, max, mean, rms] = [all.min(), all.max(), all.mean(), all.rms()]
+            .map(|value| format!("{} {unit}", format_number(value, 5)));
+        writeln!(
+            page,
+            "<p>Minimum {min} · maximum {max} · mean {mean} · RMS {rms}</p>"
+        )?;
+        verified.into_iter().try_for_each(|verified| {
+            let class = if verified.doubts.is_empty() {
+                ""
+            } else {
+                "doubt"
+            };
+            writeln!(
+                page,
+                r#"<p class="{class}">{}</p>"#,
+                escaped(&verified.to_string())
+            )
+        })
+    }
+}
+
+/// A heading and a table, if there is any row. Each comes with its class in the style sheet.
+fn table<const N: usize>(
+    page: &mut dyn Write,
+    title: &str,
+    headings: [&str; N],
+    rows: impl Iterator<Item = (&'static str, [String; N])>,
+) -> io::Result<()> {
+    let mut rows = rows.peekable();
+    if rows.peek().is_none() {
+        return Ok(());
+    }
+    writeln!(
+        page,
+        "<h2>{title}</h2>\n<table>\n<tr><th>{}",
+        headings.join("<th>")
+    )?;
+    for (class, cells) in rows {
+        writeln!(
+            page,
+            r#"<tr class="{class}"><td>{}"#,
+            cells.map(|cell| escaped(&cell)).join("<td>")
+        )?;
+    }
+    writeln!(page, "</table>")
+}
+
+fn escaped(text: &str) -> String {
+    text.replace('&', "&amp;")
+        .replace('<', "&lt;")
+        .replace('>', "&gt;")
+        .replace('"', "&quot;")
+}
+
+fn base64(bytes: &[u8]) -> String {
+    const DIGITS: &[u8] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    let digits = bytes.chunks(3).flat_map(|group| {
+        let bits = (0..3).fold(0, |bits, at| {
+            bits << 8 | group.get(at).map_or(0, |&byte| usize::from(byte))
+        });
+        (0..4).map(move |at| {
+            if at <= group.len() {
+                DIGITS[bits >> (18 - 6 * at) & 63]
+            } else {
+                b'='
+            }
+        })
+    });
+    digits.map(char::from).collect()
+}

@@ -1,0 +1,242 @@
+//! A run that can be taken back to any moment, within a budget of memory.
+
+use std::sync::Arc;
+
+use trunnion_scene::{Document, Problem};
+
+use super::log::{Action, Entry, with_solver};
+use super::{Log, Recording, Track};
+use crate::{Command, Gauge, Monitor, Simulation};
+
+/// The steps between checkpoints, until memory runs short.
+const SPACING: u64 = 100;
+/// A stick within this deflection is at rest, and does not end a replay.
+const STICK_AT_REST: f64 = 0.25;
+
+/// Keeps every command, and a copy of the whole state now and then. Any moment is reached by
+/// stepping from the copy before it, so it is exact. When the budget is full, every other copy goes.
+///
+/// From a moment in the past, steps repeat what happened, until a new command takes over.
+#[derive(Debug)]
+pub struct Timeline {
+    simulation: Simulation,
+    /// Samples each step.
+    pub monitor: Monitor,
+    log: Log,
+    /// In order of time. The first is the start.
+    checkpoints: Vec<Checkpoint>,
+    spacing: u64,
+    track: Track,
+    end: f64,
+    budget: usize,
+    logged_bytes: usize,
+    /// The scene's text after the last edit, and as of the last step.
+    edited: [Option<Arc<str>>; 2],
+}
+
+#[derive(Debug)]
+struct Checkpoint {
+    simulation: Box<Simulation>,
+    gauges: Vec<Gauge>,
+    next: usize,
+    bytes: usize,
+}
+
+impl Timeline {
+    /// The memory that a timeline takes unless it is given another budget, in bytes.
+    pub const BUDGET: usize = 256 << 20;
+
+    /// A log at time zero.
+    pub fn new(mut log: Log, budget: usize) -> Result<Self, Vec<Problem>> {
+        let simulation = log.start()?;
+        let mut timeline = Self {
+            track: Track::of(&simulation),
+            logged_bytes: log.entries.iter().map(Entry::bytes).sum(),
+            monitor: Monitor::default(),
+            checkpoints: Vec::new(),
+            spacing: SPACING,
+            edited: Default::default(),
+            simulation,
+            log,
+            end: 0.0,
+            budget,
+        };
+        timeline.keep_checkpoint();
+        Ok(timeline)
+    }
+
+    /// A recording at time zero, ready to be played again.
+    pub fn replaying(drive: Recording, budget: usize) -> Result<Self, Vec<Problem>> {
+        let edited = [drive.edited.clone(), drive.edited];
+        Ok(Self {
+            edited,
+            end: drive.duration,
+            ..Self::new(drive.log, budget)?
+        })
+    }
+
+    pub fn simulation(&self) -> &Simulation {
+        &self.simulation
+    }
+
+    /// The latest time that the run has reached.
+    pub fn end(&self) -> f64 {
+        self.end
+    }
+
+    /// Whether the coming step repeats one that was recorded.
+    pub fn is_replaying(&self) -> bool {
+        self.is_before(self.end)
+    }
+
+    /// Whether another step would come nearer to a time.
+    pub fn is_before(&self, time: f64) -> bool {
+        self.simulation.time() + self.simulation.clock.step / 2.0 < time
+    }
+
+    /// The present state, with all that the monitor has gathered since the last call.
+    pub fn snapshot(&mut self) -> crate::Snapshot {
+        self.monitor.snapshot(&self.simulation)
+    }
+
+    /// Carries out what is due before the first step, and lets the model settle.
+    pub fn settle(&mut self) -> Result<(), String> {
+        self.log.feed(&mut self.simulation)?;
+        self.simulation
+            .settle()
+            .map_err(|stopped| stopped.to_string())
+    }
+
+    /// Takes one step, after the recorded commands that are due.
+    pub fn step(&mut self) -> Result<(), String> {
+        self.log.feed(&mut self.simulation)?;
+        let stepped = self.monitor.step(&mut self.simulation);
+        stepped.map_err(|stopped| stopped.to_string())?;
+        self.end = self.end.max(self.simulation.time());
+        self.edited[1] = self.edited[0].clone();
+        self.track.note(&self.simulation);
+        // Commands cannot be thinned out, so poses and states share what they leave.
+        let spare = self.budget.saturating_sub(self.logged_bytes);
+        self.track.fit(spare / 4);
+        let latest = self
+            .checkpoints
+            .last()
+            .map_or(0, |last| last.simulation.steps());
+        if self.simulation.steps() >= latest + self.spacing {
+            self.keep_checkpoint();
+            while self.checkpoints.len() > 1 && self.checkpoint_bytes() > spare - spare / 4 {
+                self.checkpoints = self.checkpoints.drain(..).step_by(2).collect();
+                self.spacing = self.spacing.saturating_mul(2);
+            }
+        }
+        Ok(())
+    }
+
+    /// Jumps to the nearest known state before a time. Step on while it [`is_before`](Self::is_before).
+    pub fn rewind(&mut self, time: f64) {
+        let is_early = |state: &Simulation| state.time() + state.clock.step / 2.0 < time;
+        let later = self
+            .checkpoints
+            .partition_point(|kept| is_early(&kept.simulation));
+        let kept = &self.checkpoints[later.saturating_sub(1)];
+        if !is_early(&self.simulation) || kept.simulation.steps() > self.simulation.steps() {
+            (self.simulation, self.log.next) = ((*kept.simulation).clone(), kept.next);
+            self.monitor.restore(&kept.gauges);
+        }
+    }
+
+    /// Carries out a command and records it. During a replay it takes over, unless it only lets go.
+    pub fn apply(&mut self, command: Command) -> Result<(), Vec<Problem>> {
+        let lets_go = match command {
+            Command::Key { pressed, .. } | Command::Button { pressed, .. } => !pressed,
+            Command::Stick { value, .. } => value.abs() < STICK_AT_REST,
+            Command::Release => true,
+            _ => false,
+        };
+        match lets_go && self.is_replaying() {
+            true => Ok(()),
+            false => self.enter(command.clone(), Action::Command(command)),
+        }
+    }
+
+    /// Goes on with an edited scene, and records that.
+    pub fn edit(&mut self, scene: &Document) -> Result<(), Vec<Problem>> {
+        let (model, running) = (scene.model(), self.simulation.model());
+        let text: Arc<str> = scene.text().into();
+        let action = match with_solver(running, model.solver) == *model {
+            true => Action::Solver(Box::new(model.solver)),
+            false => Action::Edit(text.clone()),
+        };
+        self.enter(Command::Replace(model.clone()), action)?;
+        self.edited[0] = Some(text);
+        Ok(())
+    }
+
+    /// Forgets all that lies ahead, and lets go of what the recorded driver held.
+    pub fn take_over(&mut self) {
+        let (time, steps) = (self.simulation.time(), self.simulation.steps());
+        self.log.entries.truncate(self.log.next);
+        self.logged_bytes = self.log.entries.iter().map(Entry::bytes).sum();
+        self.checkpoints
+            .retain(|kept| kept.simulation.steps() <= steps);
+        self.track.frames.retain(|(at, _)| *at <= time);
+        self.end = time;
+        for release in self.log.releases() {
+            // Letting go names no part, and so is never refused.
+            _ = self.apply(release);
+        }
+    }
+
+    fn enter(&mut self, command: Command, action: Action) -> Result<(), Vec<Problem>> {
+        if self.is_replaying() || self.log.next < self.log.entries.len() {
+            self.take_over();
+        }
+        self.simulation.apply(command)?;
+        let entry = Entry {
+            time: self.simulation.time(),
+            action,
+        };
+        self.logged_bytes += entry.bytes();
+        self.log.entries.push(entry);
+        self.log.next += 1;
+        Ok(())
+    }
+
+    /// The whole run so far, also what lies ahead.
+    pub fn recording(&self) -> Recording {
+        let is_untouched = self
+            .log
+            .entries
+            .last()
+            .is_none_or(|last| last.time < self.end);
+        let is_at_end = !self.is_replaying() && is_untouched;
+        Recording {
+            log: self.log.clone(),
+            track: self.track.clone(),
+            duration: self.end,
+            edited: self.edited[1].clone(),
+            digest: is_at_end.then(|| self.simulation.digest()),
+        }
+    }
+
+    fn keep_checkpoint(&mut self) {
+        self.checkpoints.push(Checkpoint {
+            simulation: Box::new(self.simulation.clone()),
+            gauges: self.monitor.gauges(),
+            next: self.log.next,
+            bytes: footprint(&self.simulation),
+        });
+    }
+
+    fn checkpoint_bytes(&self) -> usize {
+        self.checkpoints.iter().map(|kept| kept.bytes).sum()
+    }
+}
+
+/// An upper estimate of the memory that a clone takes. Shapes and the model are shared.
+fn footprint(Simulation { model, machine, .. }: &Simulation) -> usize {
+    let links = model.joints.len() + model.springs.len() + model.couplings.len();
+    let contacts = machine.world.report().contacts;
+    let bodies = machine.world.body_count();
+    (32 + 4 * bodies + 16 * links + 4 * contacts) << 10
+}

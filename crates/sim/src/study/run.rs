@@ -1,0 +1,182 @@
+//! Making the runs of a study, each on one thread.
+
+use std::io;
+use std::num::NonZero;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc;
+
+use trunnion_scene::Override;
+
+use super::{Axis, Row, Study};
+use crate::record::in_words;
+use crate::table::Shortest;
+use crate::{AlertKind, Simulation, Tally, Workers};
+
+/// A search halves its span this often, and so ends within 1/4096 of it.
+const HALVINGS: usize = 12;
+
+/// What came of one run.
+struct Outcome {
+    /// The probes, then the requirements.
+    cells: Vec<String>,
+    /// Whether a requirement that the search looks at has failed.
+    fails: bool,
+    /// Why its numbers cannot be trusted.
+    doubt: Option<String>,
+}
+
+impl Study {
+    /// Makes the runs with these indices, on that many threads or on all cores, and hands each row
+    /// to `done` as it ends. Once `stop` is set, the runs under way are dropped.
+    pub fn run(
+        &self,
+        indices: &[usize],
+        threads: Option<usize>,
+        stop: &AtomicBool,
+        mut done: impl FnMut(Row),
+    ) -> io::Result<()> {
+        let cores = || std::thread::available_parallelism().map_or(1, NonZero::get);
+        let threads = threads.unwrap_or_else(cores);
+        // Whole runs share out better than the parts of a step. Spare threads go to the steps.
+        let lanes = threads.min(indices.len());
+        let pools = (0..lanes).map(|_| Workers::new(Some(threads / lanes)));
+        let pools = pools.collect::<io::Result<Vec<_>>>()?;
+        let queue = Mutex::new(indices.iter());
+        let next = &|| queue.lock().ok()?.next().copied();
+        std::thread::scope(|scope| {
+            let (sender, rows) = mpsc::channel();
+            for (pool, sender) in pools.iter().zip(std::iter::repeat_n(sender, lanes)) {
+                scope.spawn(move || {
+                    while let Some(index) = next() {
+                        let row = pool.run(|| self.row(index, stop));
+                        if stop.load(Ordering::Relaxed) || sender.send(row).is_err() {
+                            break;
+                        }
+                    }
+                });
+            }
+            rows.into_iter().for_each(&mut done);
+        });
+        Ok(())
+    }
+
+    fn row(&self, index: usize, stop: &AtomicBool) -> Row {
+        let levels = self.levels(index);
+        let given: Vec<_> = levels.iter().map(|level| level.given.clone()).collect();
+        let work = || match &self.search {
+            Some(axis) => self.search(axis, &given, stop),
+            None => self.attempt(&given, stop),
+        };
+        let outcome = catch_unwind(AssertUnwindSafe(work))
+            .unwrap_or_else(|_| Err("the run met a fault in Trunnion itself".to_owned()));
+        let (results, failure) = match outcome {
+            Ok(outcome) => (outcome.cells, outcome.doubt.unwrap_or_default()),
+            Err(reason) => (Vec::new(), reason),
+        };
+        let mut cells: Vec<_> = levels
+            .iter()
+            .map(|level| level.cell.clone())
+            .chain(results)
+            .collect();
+        cells.resize(self.headings().len() - 1, String::new());
+        cells.push(failure.replace(['\n', '\r'], " "));
+        Row { index, cells }
+    }
+
+    /// Bisects, and gives the run nearest to the border that still passes.
+    fn search(
+        &self,
+        axis: &Axis,
+        given: &[Override],
+        stop: &AtomicBool,
+    ) -> Result<Outcome, String> {
+        let attempt = |value: f64| {
+            let level = axis.at(value);
+            let outcome = self.attempt(&[given, &[level.given]].concat(), stop);
+            let mut outcome = outcome
+                .map_err(|reason| format!("with {} = {}: {reason}", axis.name, level.cell))?;
+            outcome.cells.insert(0, level.cell);
+            Ok::<_, String>((value, outcome))
+        };
+        let [from, to] = [0, 1].map(|end| axis.levels[end].number.unwrap_or_default());
+        let (mut passing, mut failing) = (attempt(from)?, attempt(to)?);
+        match (passing.1.fails, failing.1.fails) {
+            (true, true) => return Err("a requirement fails at both ends of the search".to_owned()),
+            (false, false) => {
+                return Err("no requirement fails at either end of the search".to_owned());
+            }
+            (true, false) => std::mem::swap(&mut passing, &mut failing),
+            (false, true) => {}
+        }
+        for _ in 0..HALVINGS {
+            let middle = attempt(passing.0.midpoint(failing.0))?;
+            let end = if middle.1.fails {
+                &mut failing
+            } else {
+                &mut passing
+            };
+            *end = middle;
+        }
+        Ok(passing.1)
+    }
+
+    fn attempt(&self, given: &[Override], stop: &AtomicBool) -> Result<Outcome, String> {
+        let mut scene = self.scene.clone();
+        scene.set_overrides(&[self.scene.overrides(), given].concat());
+        let mut simulation = Simulation::of(&scene).map_err(in_words)?;
+        let steps_in = |text: &str| match simulation.seconds(text) {
+            Ok(seconds) => Ok(simulation.steps_in(seconds)),
+            Err(problem) => Err(problem.to_string()),
+        };
+        let (steps, first) = (
+            steps_in(&self.plan.duration)?,
+            steps_in(self.plan.from.as_deref().unwrap_or("0"))?,
+        );
+        let meters = self
+            .measures
+            .iter()
+            .map(|measure| measure.meter(&simulation));
+        let mut meters = meters
+            .collect::<Result<Vec<_>, _>>()
+            .map_err(|problem| problem.to_string())?;
+        simulation.settle().map_err(|stopped| stopped.to_string())?;
+        let mut tally = Tally::default();
+        loop {
+            meters
+                .iter_mut()
+                .for_each(|meter| meter.note(&simulation, first));
+            if simulation.steps() == steps || stop.load(Ordering::Relaxed) {
+                break;
+            }
+            simulation.step().map_err(|stopped| stopped.to_string())?;
+            tally.note(&simulation);
+        }
+        let wanted = |name: &str| {
+            self.plan
+                .requirement
+                .as_ref()
+                .is_none_or(|wanted| wanted == name)
+        };
+        let values = meters
+            .iter()
+            .map(|meter| Shortest(meter.value()).to_string());
+        let jam = tally
+            .alerts()
+            .find(|(_, alert)| alert.kind == AlertKind::Jammed);
+        Ok(Outcome {
+            cells: values
+                .chain(
+                    simulation
+                        .verdicts()
+                        .map(|(_, verdict)| verdict.label().to_owned()),
+                )
+                .collect(),
+            fails: simulation
+                .verdicts()
+                .any(|(requirement, verdict)| verdict.is_failure() && wanted(&requirement.name)),
+            doubt: jam.map(|(_, alert)| alert.to_string()),
+        })
+    }
+}

@@ -1,0 +1,155 @@
+//! Wheel loads, the support polygon, and the margin to tipping.
+
+use nalgebra::{Point3, Vector3};
+use trunnion_scene::BodyId;
+
+use super::Vehicle;
+use crate::machine::Machine;
+
+/// How a vehicle stood on the ground in the last step.
+#[derive(Clone, Debug)]
+pub struct Stability {
+    pub wheels: Vec<WheelLoad>,
+    /// The convex outline of its supports. A swinging axle is one, wherever its own load bears.
+    pub polygon: Vec<Point3<f64>>,
+    pub center_of_pressure: Point3<f64>,
+    /// From the centre of pressure to the nearest edge, in metres. It tips at zero.
+    pub margin: f64,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct WheelLoad {
+    pub body: BodyId,
+    /// Where the load bears, or the point of the ground under a wheel that has none.
+    pub point: Point3<f64>,
+    /// Square to the ground, in newtons.
+    pub load: f64,
+}
+
+pub(crate) fn stabilities(machine: &Machine) -> Vec<Stability> {
+    let all = machine
+        .vehicles
+        .iter()
+        .map(|vehicle| vehicle.stability(machine));
+    all.flatten().collect()
+}
+
+pub(crate) fn wheel_load(machine: &Machine, body: BodyId) -> f64 {
+    let wheels = stability_of(machine, body).map(|stability| stability.wheels);
+    let wheel = wheels
+        .into_iter()
+        .flatten()
+        .find(|wheel| wheel.body == body);
+    wheel.map_or(0.0, |wheel| wheel.load)
+}
+
+pub(crate) fn tipping_margin(machine: &Machine, body: BodyId) -> f64 {
+    stability_of(machine, body).map_or(0.0, |stability| stability.margin)
+}
+
+fn stability_of(machine: &Machine, body: BodyId) -> Option<Stability> {
+    machine
+        .vehicles
+        .iter()
+        .find(|vehicle| vehicle.holds(body))?
+        .stability(machine)
+}
+
+impl Vehicle {
+    /// `None` while no wheel carries anything.
+    fn stability(&self, machine: &Machine) -> Option<Stability> {
+        let (mut bearings, mut up) = (vec![Vec::new(); self.wheels.len()], Vector3::zeros());
+        for contact in machine.world.contacts() {
+            let load = contact.force.dot(&contact.normal);
+            let [first, second] = contact.bodies.map(|body| machine.body_of(body));
+            for (body, ground, sign) in [(second, first, 1.0), (first, second, -1.0)] {
+                let wheel = self
+                    .wheels
+                    .iter()
+                    .position(|wheel| Some(wheel.body) == body);
+                if let Some(wheel) = wheel.filter(|_| !ground.is_some_and(|body| self.holds(body)))
+                {
+                    bearings[wheel].push((Point3::from(contact.point), load));
+                    up += contact.normal * sign * load;
+                }
+            }
+        }
+        let up = up.try_normalize(0.0)?;
+        let center = weighted(bearings.iter().flatten().copied())?;
+        let onto_ground = |point: Point3<f64>| point - up * up.dot(&(point - center));
+        let wheels = self.wheels.iter().zip(&bearings).map(|(wheel, bearings)| {
+            let hub = || onto_ground(machine.body(wheel.body).pose * Point3::from(wheel.hub));
+            WheelLoad {
+                body: wheel.body,
+                point: weighted(bearings.iter().copied()).unwrap_or_else(hub),
+                load: bearings.iter().fold(0.0, |sum, (_, load)| sum + load),
+            }
+        });
+        let wheels: Vec<_> = wheels.collect();
+        let corner = |support| {
+            let all = self.wheels.iter().zip(&wheels);
+            let own = all
+                .filter(|(wheel, _)| wheel.support == support)
+                .map(|(_, wheel)| wheel);
+            let loaded = weighted(own.clone().map(|wheel| (wheel.point, wheel.load)));
+            loaded.or_else(|| weighted(own.map(|wheel| (wheel.point, 1.0))))
+        };
+        let corners = self
+            .supports()
+            .into_iter()
+            .filter_map(corner)
+            .map(onto_ground);
+        let polygon = outline(corners.collect(), &up);
+        let edges = polygon.iter().zip(polygon.iter().cycle().skip(1));
+        let inside = edges.map(|(from, to)| left_of(from, to, &center, &up) / (to - from).norm());
+        let margin = inside
+            .reduce(f64::min)
+            .map_or(0.0, |margin| margin.max(0.0));
+        Some(Stability {
+            wheels,
+            polygon,
+            center_of_pressure: center,
+            margin,
+        })
+    }
+}
+
+fn weighted(points: impl Iterator<Item = (Point3<f64>, f64)>) -> Option<Point3<f64>> {
+    let (sum, total) = points.fold((Vector3::zeros(), 0.0), |(sum, total), (point, weight)| {
+        (sum + point.coords * weight, total + weight)
+    });
+    (total > 0.0).then(|| (sum / total).into())
+}
+
+/// Twice the area of the triangle: positive if `point` lies to the left, seen from above.
+fn left_of(from: &Point3<f64>, to: &Point3<f64>, point: &Point3<f64>, up: &Vector3<f64>) -> f64 {
+    (to - from).cross(&(point - from)).dot(up)
+}
+
+/// The convex hull of points in a plane, anticlockwise, by Andrew's monotone chain.
+fn outline(mut points: Vec<Point3<f64>>, up: &Vector3<f64>) -> Vec<Point3<f64>> {
+    let along = up.cross(&Vector3::ith(up.iamin(), 1.0));
+    let key = |point: &Point3<f64>| [along, up.cross(&along)].map(|axis| axis.dot(&point.coords));
+    points.sort_by(|a, b| {
+        key(a)[0]
+            .total_cmp(&key(b)[0])
+            .then(key(a)[1].total_cmp(&key(b)[1]))
+    });
+    let mut hull = Vec::new();
+    for _ in 0..2 {
+        let mut chain: Vec<Point3<f64>> = Vec::new();
+        for point in &points {
+            while chain
+                .last_chunk()
+                .is_some_and(|[from, to]| left_of(from, to, point, up) <= 0.0)
+            {
+                chain.pop();
+            }
+            chain.push(*point);
+        }
+        chain.pop();
+        hull.extend(chain);
+        points.reverse();
+    }
+    hull
+}

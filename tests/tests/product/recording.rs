@@ -1,0 +1,244 @@
+//! Recording, replay, rewinding and verifying.
+
+use std::path::Path;
+
+use nalgebra::{Isometry3, Point3, Vector3};
+use trunnion_scene::{Document, Edit, Value};
+use trunnion_sim::record::{Doubt, Log, Recording, Timeline, verify};
+use trunnion_sim::{Command, Workers};
+use trunnion_tests::*;
+
+fn key(key: &str, pressed: bool) -> Command {
+    Command::Key {
+        key: key.into(),
+        pressed,
+    }
+}
+
+fn run_to(timeline: &mut Timeline, time: f64) {
+    while timeline.is_before(time) {
+        timeline.step().unwrap();
+    }
+}
+
+fn timeline(scene: Document) -> Timeline {
+    Timeline::new(Log::new(scene), Timeline::BUDGET).unwrap()
+}
+
+fn set(scene: &mut Document, path: trunnion_scene::Path, text: &str) {
+    scene
+        .apply(Edit::Set {
+            path,
+            value: Value::text(text),
+        })
+        .unwrap();
+}
+
+/// A slide that the key W drives at `pace`.
+fn slide(pace: f64) -> Document {
+    Document::from_text(&format!(
+        r#"Scene(version: 1, parameters: [(name: "pace", value: {pace})], bodies: [{}], joints: [{}],
+        inputs: [(name: "go", ramp: 0, keys: [(increase: "W")])])"#,
+        lump("sled", [0.0; 3], 1.0, [1.0; 3], ""),
+        joint(
+            "rail",
+            "Prismatic",
+            "world",
+            "sled",
+            r#"drive: Speed(target: "go * pace")"#
+        ),
+    ))
+}
+
+fn saved(timeline: &Timeline) -> tempfile::NamedTempFile {
+    let mut file = tempfile::NamedTempFile::new().unwrap();
+    timeline.recording().write(&mut file).unwrap();
+    file
+}
+
+fn replayed(file: &Path, scene: &Document) -> Timeline {
+    let drive = Recording::read(file, scene).unwrap();
+    let mut timeline = Timeline::replaying(drive.clone(), Timeline::BUDGET).unwrap();
+    run_to(&mut timeline, drive.duration);
+    timeline
+}
+
+#[test]
+fn drive_of_a_minute_replays_to_the_same_bits_on_one_thread_and_on_two() {
+    let original = Document::open("builtin:forklift.ron").unwrap();
+    let (mut scene, mut drive) = (original.clone(), timeline(original.clone()));
+    for second in 0..60_u32 {
+        let value = f64::from(second).sin() / 3.0;
+        let command = match second {
+            11 => Command::Pull {
+                body: "cargo.crate".into(),
+                point: Point3::origin(),
+                target: Point3::new(4.1, 0.3, 0.9),
+            },
+            13 => Command::Release,
+            17 => Command::MoveBody {
+                body: "euro.pallet".into(),
+                world_from_body: Isometry3::new(Vector3::new(-9.0, 9.0, 0.1), Vector3::z() / 3.0),
+            },
+            _ if second % 2 == 0 => key("W", second % 6 == 0),
+            _ => Command::Stick {
+                device: "A \"pad\", wired".into(),
+                axis: "LeftStickX".into(),
+                value,
+            },
+        };
+        drive.apply(command).unwrap();
+        match second {
+            20 => set(
+                &mut scene,
+                trunnion_scene::Path::from("solver").field("step"),
+                "1 s / 170",
+            ),
+            30 => set(
+                &mut scene,
+                trunnion_scene::Path::from("parameters")
+                    .index(0)
+                    .field("value"),
+                "700 kg",
+            ),
+            _ => {}
+        }
+        if [20, 30].contains(&second) {
+            drive.edit(&scene).unwrap();
+        }
+        run_to(&mut drive, f64::from(second + 1));
+    }
+    assert!(
+        drive
+            .simulation()
+            .read("hypot(truck.frame.x, truck.frame.y)")
+            .unwrap()
+            > 1.0
+    );
+    let file = saved(&drive);
+    // The scene as it was edited on the way serves as well as the one it began with.
+    for (threads, scene) in [(1, original), (2, scene)] {
+        let replay = Workers::new(Some(threads))
+            .unwrap()
+            .run(|| replayed(file.path(), &scene));
+        assert_eq!(replay.simulation().digest(), drive.simulation().digest());
+    }
+}
+
+#[test]
+fn same_drive_on_a_changed_scene_leaves_the_earlier_run_as_poses() {
+    let mut drive = timeline(slide(1.0));
+    drive.apply(key("W", true)).unwrap();
+    run_to(&mut drive, 2.0);
+    let file = saved(&drive);
+    assert_near(
+        replayed(file.path(), &slide(3.0))
+            .simulation()
+            .read("sled.z")
+            .unwrap(),
+        6.0,
+        1e-6,
+    );
+    let earlier = Recording::read(file.path(), &slide(3.0)).unwrap();
+    let (name, pose) = earlier.track.at(1.234).next().unwrap();
+    assert_eq!((name, earlier.digest), ("sled", None));
+    assert_near(pose.translation.z, 1.234, 1e-5);
+}
+
+#[test]
+fn rewinding_is_exact_and_a_new_command_takes_over() {
+    let mut drive = timeline(slide(1.0));
+    drive.monitor.watch(&["integral(sled.z)".to_owned()]);
+    drive.apply(key("W", true)).unwrap();
+    run_to(&mut drive, 1.7);
+    let state = |drive: &mut Timeline| {
+        (
+            drive.simulation().digest(),
+            drive.snapshot().history.watched[0].now,
+        )
+    };
+    let then = state(&mut drive);
+    run_to(&mut drive, 4.0);
+    for time in [0.2, 3.0, 1.7] {
+        drive.rewind(time);
+        run_to(&mut drive, time);
+    }
+    assert_eq!((state(&mut drive), drive.end()), (then, 4.0));
+
+    // The key that was held at that moment is let go.
+    drive.apply(key("Q", true)).unwrap();
+    assert_eq!(drive.end(), 1.7);
+    run_to(&mut drive, 3.0);
+    assert_near(drive.simulation().read("sled.z").unwrap(), 1.7, 1e-6);
+}
+
+#[test]
+fn drive_of_the_first_version_still_reads_and_a_damaged_one_is_refused() {
+    let fixture = Path::new(concat!(
+        env!("CARGO_MANIFEST_DIR"),
+        "/fixtures/version-1.drive"
+    ));
+    assert_near(
+        replayed(fixture, &slide(1.0))
+            .simulation()
+            .read("sled.z")
+            .unwrap(),
+        0.75,
+        1e-6,
+    );
+    let text = std::fs::read_to_string(fixture).unwrap();
+    let read = |text: String| {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&file, text).unwrap();
+        Recording::read(file.path(), &slide(1.0)).map(|drive| drive.duration)
+    };
+    assert_eq!(
+        read(format!("\u{feff}{}", text.replace('\n', "\r\n"))),
+        Ok(2.0)
+    );
+    for (from, to, cause) in [
+        ("drive,1", "drive,2", "later release"),
+        ("trunnion", "Scene(", "not a recorded drive"),
+        ("end,2,", "", "cut short"),
+        ("key,1,", "key,0.1,", "backward"),
+        ("0.5,1,0,0,0", "0.5,NaN,0,0,0", "not a number"),
+    ] {
+        assert!(
+            read(text.replace(from, to))
+                .unwrap_err()
+                .message
+                .contains(cause),
+            "{cause}"
+        );
+    }
+}
+
+#[test]
+fn verifying_marks_impacts_and_redundant_forces_and_nothing_else() {
+    let hinge = |name, z: f64| {
+        joint(
+            name,
+            "Revolute",
+            "world",
+            "door",
+            &format!("anchor: (-0.5, 0, {z})"),
+        )
+    };
+    let scene = Document::from_text(&format!(
+        "Scene(version: 1, {}, bodies: [{FLOOR}, {}, {}], joints: [{}, {}])",
+        stuff(0.5),
+        ball("ball", [0.0, 0.0, 1.0], 1.0, 0.1, ""),
+        lump("door", [5.0, 0.0, 2.0], 20.0, [1.0; 3], ""),
+        hinge("upper", 0.5),
+        hinge("lower", -0.5),
+    ));
+    let expressions = ["ball.z", "ball.contact_fz", "upper.fz"].map(str::to_owned);
+    let found = verify(&Log::new(scene), 1.0, &expressions, |_| true).unwrap();
+    let doubts: Vec<_> = found.iter().map(|found| &found.doubts[..]).collect();
+    assert_eq!(
+        doubts,
+        [&[][..], &[Doubt::StepDependent], &[Doubt::Indeterminate]]
+    );
+    // Semi-implicit Euler falls ahead by g t h / 2, and the fall takes 0.43 s.
+    assert_close(found[0].difference, G * 0.43 * 0.005 / 4.0, 0.05);
+}
