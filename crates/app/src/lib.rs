@@ -6,9 +6,10 @@
 //!       └── overlays, stage ◀── mirror ◀── figures ◀─┴── Snapshot ◀──┘
 //! ```
 //!
-//! Only `window`, `mirror` and `stage` are Bevy plugins. The rest is plain Rust and egui, and is
+//! Only `window`, `mirror`, `stage` and `answers::capture` are Bevy plugins. The rest is plain Rust and egui, and is
 //! tested without a window.
 
+mod answers;
 mod bulk;
 mod devices;
 mod editor;

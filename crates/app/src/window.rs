@@ -105,7 +105,8 @@ pub fn build(document: Document) -> App {
         ..default()
     };
     let plugins = DefaultPlugins.set(window).set(render).set(log);
-    app.add_plugins((plugins, EguiPlugin::default(), core, stage::plugin));
+    app.add_plugins((plugins, EguiPlugin::default(), core, stage::plugin))
+        .add_plugins(crate::answers::capture::plugin);
 
     let proxy: &EventLoopProxy<_> = app.world().resource::<EventLoopProxyWrapper>();
     let waker = Waker::from(Arc::new(Alarm(proxy.clone())));

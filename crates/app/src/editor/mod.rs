@@ -15,6 +15,7 @@ use bevy::prelude::Resource;
 use trunnion_scene::{Document, Edit, Model, Problem};
 use trunnion_sim::{self as sim, Check};
 
+use crate::answers::{AnswerCommand, Answers};
 use crate::bulk::{Bulk, BulkCommand};
 use crate::devices::{Binding, Devices};
 use crate::figures::{Figures, Look};
@@ -42,17 +43,16 @@ pub enum Command {
     Move(Grip),
     /// Draws the scene in the run's present pose, and goes back to time zero.
     KeepPose,
-    /// Reads the components' files again.
-    ReloadComponents,
+    /// Reads the files of components and meshes again.
+    Reload,
     Select(SelectCommand),
     Show(Showing),
     File(FileCommand),
     Import(ImportCommand),
-    /// Reads the files that the scene uses again.
-    Reload,
     Run(RunCommand),
     Lab(LabCommand),
     Bulk(BulkCommand),
+    Answer(AnswerCommand),
     View(ViewCommand),
     /// Waits for a key or a joystick to bind, or stops waiting.
     Bind(Option<Binding>),
@@ -68,6 +68,7 @@ pub struct Editor {
     pub run: Run,
     pub lab: Lab,
     pub bulk: Bulk,
+    pub answers: Answers,
     /// The bodies of the run's snapshot, as they are drawn.
     pub figures: Figures,
     pub selection: Selection,
@@ -89,6 +90,7 @@ impl Editor {
             run: Run::new(waker),
             lab: Lab::new(waker),
             bulk: Bulk::new(waker),
+            answers: Answers::new(waker),
             figures: Figures::default(),
             selection: Selection::default(),
             view: View::default(),
@@ -122,7 +124,7 @@ impl Editor {
             Command::Redo => self.travel(Document::redo),
             Command::Move(grip) => self.put(grip),
             Command::KeepPose => self.notice = self.keep_pose().err(),
-            Command::ReloadComponents => {
+            Command::Reload => {
                 let before = self.model().clone();
                 self.document.reload_components();
                 self.follow(&before);
@@ -140,15 +142,15 @@ impl Editor {
                 }
             }
             Command::Import(command) => self.import(command),
-            Command::Reload => self.change(|document| {
-                document.reload_components();
-                Ok(())
-            }),
-            Command::Run(RunCommand::Play | RunCommand::Step) if self.has_errors() => {
+            Command::Run(RunCommand::Play | RunCommand::Step | RunCommand::Replay)
+                if self.has_errors() =>
+            {
                 let problem = Problem::error("the scene has errors, so it cannot run");
                 self.notice = Some(problem.advise("The Problems panel lists them."));
             }
-            Command::Run(RunCommand::Reset) => self.run.load(self.model().clone()),
+            Command::Run(RunCommand::Reset) => self.run.load(&self.document),
+            Command::Run(RunCommand::Replay) => self.run.replay(&self.document, None),
+            Command::Answer(command) => self.answer(command),
             Command::Run(command) => self.run.apply(command),
             Command::Lab(command) => self.lab.apply(command, &mut self.run),
             Command::Bulk(command) => {
@@ -171,6 +173,7 @@ impl Editor {
         self.lab.receive();
         self.receive_imports();
         self.bulk.receive(&mut self.run);
+        self.receive_answers();
         if let Some(command) = self.files.receive() {
             self.apply(Command::File(command));
         }
@@ -218,7 +221,8 @@ impl Editor {
         self.view.open(&model);
         self.bulk.open();
         self.lab.apply(LabCommand::Clear, &mut self.run);
-        self.run.load(model);
+        self.answers.clear();
+        self.run.open(&self.document);
         self.checking.cancel();
         self.start_check();
     }
@@ -241,12 +245,15 @@ impl Editor {
         if Arc::ptr_eq(before, self.model()) {
             return;
         }
-        let model = self.model().clone();
+        // The values of a study's run would hide the edit.
+        if !self.document.overrides().is_empty() {
+            self.document.set_overrides(&[]);
+        }
         if !self.run.started {
-            self.run.load(model);
+            self.run.load(&self.document);
         } else if !self.has_errors() {
             // A run keeps its last good scene, rather than lose a part to a slip of the hand.
-            self.run.replace(model);
+            self.run.replace(&self.document);
         }
         self.start_check();
     }
@@ -257,7 +264,7 @@ impl Editor {
         };
         let (edit, left) = start::keep(&self.document, now)?;
         self.document.apply(edit)?;
-        self.run.load(self.model().clone());
+        self.run.load(&self.document);
         self.start_check();
         left.first().map_or(Ok(()), |component| {
             let cause = format!("the pose is kept, but for the joints inside `{component}`");

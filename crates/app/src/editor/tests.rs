@@ -39,6 +39,7 @@ impl Editor {
             self.run.flush();
             self.receive();
             if !(self.run.is_busy()
+                || self.answers.is_busy()
                 || self.lab.is_busy()
                 || self.checking.is_busy()
                 || self.imports.is_busy())

@@ -29,15 +29,17 @@ pub enum Overlay {
     CentersOfMass,
     CollisionShapes,
     Pieces,
+    Stability,
 }
 
 impl Overlay {
-    pub const ALL: [Self; 5] = [
+    pub const ALL: [Self; 6] = [
         Self::Contacts,
         Self::JointForces,
         Self::CentersOfMass,
         Self::CollisionShapes,
         Self::Pieces,
+        Self::Stability,
     ];
 
     pub fn label(self) -> &'static str {
@@ -47,6 +49,7 @@ impl Overlay {
             Self::CentersOfMass => "Centres of mass",
             Self::CollisionShapes => "Collision shapes",
             Self::Pieces => "Convex pieces of meshes",
+            Self::Stability => "Stability",
         }
     }
 }

@@ -10,6 +10,7 @@ use std::task::Waker;
 use trunnion_scene::{Document, Problem, Source};
 use trunnion_sim::import::Format;
 
+use crate::answers::Errand;
 use crate::editor::Background;
 use crate::import::ImportCommand;
 
@@ -52,6 +53,8 @@ pub enum Purpose {
     SaveAs,
     /// Moving these records into a file of their own.
     Component(Vec<trunnion_scene::Path>),
+    /// A file to do with the run, which the editor reads or writes.
+    Errand(Errand),
     /// Writing `text` to a file, for which `name` is suggested.
     Export {
         name: String,
@@ -62,13 +65,14 @@ pub enum Purpose {
 impl Purpose {
     /// Whether the file is to be read, and not written.
     pub fn reads(&self) -> bool {
-        matches!(self, Self::Open | Self::Import | Self::Locate(_))
+        matches!(self, Self::Open | Self::Import | Self::Locate(_) | Self::Errand(Errand::OpenDrive))
     }
 
-    /// The endings of the files that suit it, in lower case.
+    /// The endings of the files that suit it, in lower case. With none, any file does.
     pub fn endings(&self) -> Vec<&'static str> {
         match self {
             Self::Import | Self::Locate(_) => Format::ENDINGS.map(|known| known.0).into(),
+            Self::Errand(_) | Self::Export { .. } => Vec::new(),
             _ => vec!["ron"],
         }
     }
@@ -80,6 +84,7 @@ impl Purpose {
             Self::Locate(_) => "Locate the missing mesh",
             Self::SaveAs => "Save the scene as",
             Self::Component(_) => "Save the selection as a component",
+            Self::Errand(errand) => errand.title(),
             Self::Export { .. } => "Export",
         }
     }
@@ -115,6 +120,8 @@ pub struct Files {
     pub quitting: bool,
     /// Whether the system's file dialogs are tried.
     pub native: bool,
+    /// An errand that has been given its path.
+    pub errand: Option<(Errand, PathBuf)>,
     /// What follows once the changes are saved or discarded.
     leaving: Option<Leave>,
     picking: Background<Option<FileCommand>>,
@@ -126,6 +133,7 @@ impl Files {
             dialog: None,
             quitting: false,
             native: false,
+            errand: None,
             leaving: None,
             picking: Background::new(waker),
         }
@@ -228,6 +236,7 @@ impl Files {
             Purpose::Open | Purpose::Import | Purpose::Locate(_) => String::new(),
             Purpose::SaveAs => file_name(document),
             Purpose::Component(_) => "assembly.ron".to_owned(),
+            Purpose::Errand(errand) => errand.file_name(&file_name(document)),
             Purpose::Export { name, .. } => name.clone(),
         };
         let library = component_folders(document).next();
@@ -263,6 +272,7 @@ impl Files {
                 Ok(_) => return self.leave(Leave::Open(path.into()), document),
                 Err(problem) => self.ask_again(purpose, path, problem),
             },
+            Purpose::Errand(Errand::OpenDrive) => return self.write(purpose, path, document),
             _ if path.is_file() => self.dialog = Some(Dialog::Replace { purpose, path }),
             _ => return self.write(purpose, path, document),
         }
@@ -283,6 +293,10 @@ impl Files {
                 // A folder that cannot be made shows in the error of writing.
                 _ = path.parent().map(std::fs::create_dir_all);
                 document.save_component(records, &path).map(drop)
+            }
+            Purpose::Errand(errand) => {
+                self.errand = Some((errand.clone(), path));
+                return None;
             }
             _ => document.save_as(&path),
         };

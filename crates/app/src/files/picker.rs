@@ -14,7 +14,7 @@ const QUICKEST_CANCEL: Duration = Duration::from_secs(1);
 pub fn job(purpose: &Purpose, suggested: &Path) -> impl FnOnce() -> Option<FileCommand> + use<> {
     let (opening, suggested) = (purpose.reads(), suggested.to_owned());
     let mut dialog = AsyncFileDialog::new().set_title(purpose.title());
-    if !matches!(purpose, Purpose::Export { .. }) {
+    if !purpose.endings().is_empty() {
         let endings = purpose.endings().into_iter();
         let endings: Vec<_> = endings
             .flat_map(|ending| [ending.to_owned(), ending.to_uppercase()])

@@ -2,12 +2,14 @@
 
 mod bulk;
 mod contacts;
+mod ghost;
 mod joints;
 mod legend;
 mod masses;
 mod outlines;
 mod scale;
 mod springs;
+mod stability;
 
 use crate::editor::Overlay;
 use crate::viewport::canvas::Canvas;
@@ -30,6 +32,7 @@ pub struct Overlays {
 impl Overlays {
     /// Draws the overlays that are on, and returns their legends.
     pub fn draw(&mut self, canvas: &Canvas) -> Vec<Legend> {
+        ghost::draw(canvas);
         springs::draw(canvas);
         crate::joints::marks::draw(canvas);
         let overlays = canvas.editor.view.overlays.iter();
@@ -43,6 +46,7 @@ impl Overlays {
                 Overlay::CentersOfMass => masses::draw(canvas),
                 Overlay::CollisionShapes => outlines::draw(canvas),
                 Overlay::Pieces => self.pieces.draw(canvas),
+                Overlay::Stability => stability::draw(canvas),
             },
         };
         overlays.map(legend).chain(bulk::draw(canvas)).collect()

@@ -16,8 +16,10 @@ mod parameters;
 mod plots;
 mod problems;
 pub mod records;
+mod requirements;
 mod signals;
 mod solver;
+mod study;
 mod tree;
 
 use egui::Ui;
@@ -58,6 +60,8 @@ pub const PANELS: &[Panel] = &[
     solver::lab::PANEL,
     forces::PANEL,
     feeder::PANEL,
+    requirements::PANEL,
+    study::PANEL,
     problems::PANEL,
 ];
 

@@ -12,10 +12,11 @@ use std::sync::{Arc, Mutex};
 use std::task::Waker;
 use std::thread;
 
-use trunnion_scene::Model;
+use trunnion_scene::{Document, Model};
+use trunnion_sim::record::Recording;
 use trunnion_sim::{self as sim, Simulation, Snapshot};
 
-pub use history::History;
+pub use history::{History, Series};
 pub use lab::{Lab, LabCommand};
 use pace::Pace;
 use worker::{Report, Request, Worker};
@@ -28,6 +29,12 @@ pub enum RunCommand {
     Step,
     /// Goes back to time zero.
     Reset,
+    /// Pauses, and goes to a time that the run has reached before.
+    Seek(f64),
+    /// Plays the last drive from time zero, on the scene as it is now.
+    Replay,
+    /// Shows or hides the run before, during a replay.
+    Ghost(bool),
     /// Simulated seconds for each second of the clock.
     Speed(f64),
     /// Sets the whole list of expressions that [`History`] samples.
@@ -46,6 +53,15 @@ pub struct Run {
     /// The latest state. There is none until a scene has been built.
     pub snapshot: Option<Snapshot>,
     pub history: History,
+    /// The latest time that the run has reached.
+    pub end: f64,
+    /// The last run before this one that took a step, and its curves.
+    pub earlier: Option<Arc<Recording>>,
+    pub earlier_history: History,
+    /// Whether that run is shown beside this one. `None` unless this one is its replay.
+    pub ghost: Option<bool>,
+    /// Counts the times that the past was changed or dropped.
+    pub epoch: u64,
     /// Why the run stopped by itself.
     pub failure: Option<String>,
     /// Counts the snapshots, so that whoever copies them can tell when there is a new one.
@@ -75,6 +91,11 @@ impl Run {
             speed: 1.0,
             snapshot: None,
             history: History::default(),
+            end: 0.0,
+            earlier: None,
+            earlier_history: History::default(),
+            ghost: None,
+            epoch: 0,
             failure: None,
             serial: 0,
             model: Arc::default(),
@@ -117,7 +138,14 @@ impl Run {
                 (self.started, self.failure) = (true, None);
                 self.ask(Request::Step);
             }
-            RunCommand::Reset => self.load(self.model.clone()),
+            // These need the document, and so are the editor's.
+            RunCommand::Reset | RunCommand::Replay => {}
+            RunCommand::Seek(time) => {
+                self.pause();
+                self.failure = None;
+                self.ask(Request::Seek(time));
+            }
+            RunCommand::Ghost(on) => self.ghost = self.ghost.and(Some(on)),
             RunCommand::Speed(speed) if speed > 0.0 => self.speed = speed.min(1e6),
             RunCommand::Speed(_) => {}
             RunCommand::Watch(expressions) => self.ask(Request::Watch(expressions)),
@@ -130,19 +158,54 @@ impl Run {
     }
 
     /// Starts over at time zero, paused.
-    pub fn load(&mut self, model: Arc<Model>) {
+    pub fn load(&mut self, scene: &Document) {
+        self.start_over(scene, Request::Load(scene.clone().into()));
+    }
+
+    /// Starts on another document, with which the runs so far have nothing to do.
+    pub fn open(&mut self, scene: &Document) {
+        self.ask(Request::Forget);
+        self.load(scene);
+        (self.earlier, self.earlier_history) = Default::default();
+    }
+
+    /// Plays this drive, or else the last one, beside its ghost.
+    pub fn replay(&mut self, scene: &Document, drive: Option<Recording>) {
+        let is_from_file = drive.is_some();
+        self.start_over(
+            scene,
+            Request::Replay(scene.clone().into(), drive.map(Box::new)),
+        );
+        if is_from_file {
+            self.earlier_history = History::default();
+        }
+        self.ghost = Some(true);
+        self.apply(RunCommand::Play);
+    }
+
+    fn start_over(&mut self, scene: &Document, request: Request) {
         self.pause();
-        (self.started, self.failure) = (false, None);
-        self.history.clear();
-        self.model = model.clone();
-        self.ask(Request::Load(model));
+        (self.started, self.failure, self.ghost) = (false, None, None);
+        if std::mem::take(&mut self.end) > 0.0 {
+            self.earlier_history = std::mem::take(&mut self.history);
+        }
+        self.model = scene.model().clone();
+        self.epoch += 1;
+        self.ask(request);
         self.loaded = self.asked;
     }
 
     /// Goes on with an edited scene.
-    pub fn replace(&mut self, model: Arc<Model>) {
-        self.model = model.clone();
-        self.ask(Request::Apply(sim::Command::Replace(model)));
+    pub fn replace(&mut self, scene: &Document) {
+        self.model = scene.model().clone();
+        self.ask(Request::Edit(scene.clone().into()));
+    }
+
+    /// The run so far, for another thread to wait for.
+    pub fn recording(&mut self) -> Mutex<Receiver<Recording>> {
+        let (lender, borrower) = mpsc::channel();
+        self.ask(Request::Record(lender));
+        Mutex::new(borrower)
     }
 
     /// Lets `seconds` of the clock pass.
@@ -179,12 +242,18 @@ impl Run {
 
     fn take_in(&mut self, report: Report) {
         self.pace.record(report.taken, report.dropped);
+        self.epoch += u64::from(report.end < self.end);
+        (self.end, self.earlier) = (report.end, report.earlier);
+        if report.caught_up {
+            self.pause();
+        }
         if report.failure.is_some() {
             self.pause();
             self.failure = report.failure;
         }
         if let Some(mut snapshot) = report.snapshot {
-            self.history.record(std::mem::take(&mut snapshot.history));
+            self.history
+                .record(std::mem::take(&mut snapshot.history), self.end);
             let strobed = snapshot.bulk.strobed.iter().flatten();
             for (body, pose) in snapshot.bodies.iter_mut().zip(strobed) {
                 body.world_from_body = *pose;

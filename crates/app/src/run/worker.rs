@@ -5,9 +5,10 @@ use std::sync::mpsc::{Receiver, Sender};
 use std::task::Waker;
 use std::time::{Duration, Instant};
 
-use trunnion_scene::{Model, Problem};
+use trunnion_scene::{Document, Problem};
+use trunnion_sim::record::{Log, Recording, Timeline};
+use trunnion_sim::{Command, Simulation, Snapshot, Workers};
 use trunnion_sim::bulk::Interest;
-use trunnion_sim::{Command, Monitor, Simulation, Snapshot, Workers};
 
 use crate::editor::contain_panic;
 use crate::import::with_stand_ins;
@@ -15,9 +16,22 @@ use crate::import::with_stand_ins;
 /// Stepping pauses this often to publish a snapshot and read requests: once a frame at 60 Hz.
 const SLICE: Duration = Duration::from_millis(16);
 
+/// The steps on the way to a moment of the timeline are not worth showing, unless they take long.
+const SEEKING_SLICE: Duration = Duration::from_millis(150);
+
 pub enum Request {
     /// Starts over at time zero.
-    Load(Arc<Model>),
+    Load(Box<Document>),
+    /// Starts over with the commands of this drive, or else of the last run that took a step.
+    Replay(Box<Document>, Option<Box<Recording>>),
+    /// Forgets that last run.
+    Forget,
+    /// Goes on with an edited scene.
+    Edit(Box<Document>),
+    /// Goes to a time that the run has reached before.
+    Seek(f64),
+    /// Asks for the run so far.
+    Record(Sender<Recording>),
     Apply(Command),
     /// Grants the steps of one frame. Arrears beyond as many again are dropped: slow motion.
     Advance(u64),
@@ -43,12 +57,20 @@ pub struct Report {
     pub taken: u64,
     pub dropped: u64,
     pub failure: Option<String>,
+    /// The latest time that the run has reached.
+    pub end: f64,
+    /// Whether a replay has just come to that time.
+    pub caught_up: bool,
+    pub earlier: Option<Arc<Recording>>,
 }
 
 #[derive(Default)]
 pub struct Worker {
-    simulation: Option<Simulation>,
-    monitor: Monitor,
+    timeline: Option<Timeline>,
+    /// The scene as it is now, which the past of a run may lag behind.
+    scene: Document,
+    earlier: Option<Arc<Recording>>,
+    seeking: Option<f64>,
     /// What the monitor of each new run is told.
     watched: Vec<String>,
     tracing: bool,
@@ -69,7 +91,7 @@ impl Worker {
         let pool = Workers::new(None).ok();
         loop {
             let mut batch = Vec::new();
-            if self.due == 0 {
+            if !self.is_working() {
                 let Ok(first) = requests.recv() else { return };
                 batch = first;
             }
@@ -100,13 +122,14 @@ impl Worker {
         }
         self.guard(Self::step);
         self.guard(|worker| {
-            let simulation = worker.simulation.as_ref();
-            worker.report.snapshot = simulation.map(|sim| worker.monitor.snapshot(sim));
+            worker.report.snapshot = worker.timeline.as_mut().map(Timeline::snapshot);
             Ok(())
         });
         Report {
             served: self.served,
-            working: self.due > 0,
+            working: self.is_working(),
+            end: self.timeline.as_ref().map_or(0.0, Timeline::end),
+            earlier: self.earlier.clone(),
             ..std::mem::take(&mut self.report)
         }
     }
@@ -114,28 +137,45 @@ impl Worker {
     /// Stops the run when `work` fails. After a panic the state cannot be trusted, and is dropped.
     fn guard(&mut self, work: impl FnOnce(&mut Self) -> Result<(), String>) {
         let outcome = contain_panic(|| work(self)).unwrap_or_else(|fault| {
-            self.simulation = None;
+            self.timeline = None;
             Err(format!(
                 "The simulation met a fault in Trunnion itself: {fault}. The scene is unharmed; reset to run it again."
             ))
         });
         if let Err(failure) = outcome {
-            self.due = 0;
+            (self.due, self.seeking) = (0, None);
             self.report.failure = Some(failure);
         }
     }
 
+    fn is_working(&self) -> bool {
+        self.due > 0 || self.seeking.is_some()
+    }
+
     fn read(&mut self, request: Request) -> Result<(), String> {
-        match (request, &mut self.simulation) {
-            (Request::Load(model), _) => {
-                (self.simulation, self.due) = (None, 0);
-                (self.report, self.monitor) = Default::default();
-                self.monitor.watch(&self.watched);
-                self.monitor.trace(self.tracing);
-                self.monitor.watch_bulk(self.interest);
-                self.simulation = Some(Simulation::new(with_stand_ins(model)).map_err(describe)?);
+        match (request, &mut self.timeline) {
+            (Request::Load(scene), _) => self.start_over(*scene, false, None)?,
+            (Request::Replay(scene, drive), _) => self.start_over(*scene, true, drive)?,
+            (Request::Forget, _) => (self.earlier, self.timeline) = (None, None),
+            (Request::Edit(scene), Some(timeline)) => {
+                timeline.edit(&scene).map_err(describe)?;
+                (self.scene, self.seeking) = (*scene, None);
             }
-            (Request::Apply(command), Some(sim)) => sim.apply(command).map_err(describe)?,
+            (Request::Apply(command), Some(timeline)) => {
+                let was_replaying = timeline.is_replaying();
+                timeline.apply(command).map_err(describe)?;
+                if was_replaying && !timeline.is_replaying() {
+                    self.seeking = None;
+                    if timeline.simulation().model() != self.scene.model() {
+                        timeline.edit(&self.scene).map_err(describe)?;
+                    }
+                }
+            }
+            (Request::Seek(time), Some(timeline)) => {
+                let time = time.min(timeline.end());
+                timeline.rewind(time);
+                (self.seeking, self.due) = (Some(time), 0);
+            }
             (Request::Advance(steps), _) => {
                 self.report.dropped += self.due.saturating_sub(steps);
                 self.due = self.due.min(steps) + steps;
@@ -143,34 +183,76 @@ impl Worker {
             (Request::Step, _) => self.due += 1,
             (Request::Halt, _) => self.due = 0,
             (Request::Watch(expressions), _) => {
-                self.monitor.watch(&expressions);
                 self.watched = expressions;
+                self.instruct_monitor();
             }
             (Request::WatchBulk(interest), _) => {
-                self.monitor.watch_bulk(interest);
                 self.interest = interest;
+                self.instruct_monitor();
             }
             (Request::Trace(on), _) => {
-                self.monitor.trace(on);
                 self.tracing = on;
+                self.instruct_monitor();
             }
-            (Request::Lend(borrower), Some(sim)) => _ = borrower.send(sim.clone()),
-            (Request::Apply(_) | Request::Lend(_), None) => {}
+            (Request::Lend(borrower), Some(timeline)) => {
+                _ = borrower.send(timeline.simulation().clone())
+            }
+            (Request::Record(borrower), Some(timeline)) => _ = borrower.send(timeline.recording()),
+            (_, None) => {}
         }
         Ok(())
     }
 
+    fn start_over(
+        &mut self,
+        scene: Document,
+        replay: bool,
+        drive: Option<Box<Recording>>,
+    ) -> Result<(), String> {
+        let last = self.timeline.take().filter(|last| last.end() > 0.0);
+        let drive = drive
+            .map(|drive| *drive)
+            .or_else(|| Some(last?.recording()));
+        self.earlier = drive.map(Arc::new).or(self.earlier.take());
+        (self.due, self.seeking, self.report) = Default::default();
+        let timeline = match self.earlier.as_ref().filter(|_| replay) {
+            Some(drive) => Timeline::replaying(drive.fitted(&scene), Timeline::BUDGET),
+            None => Timeline::new(Log::new(scene.clone()).starting_with(with_stand_ins), Timeline::BUDGET),
+        };
+        (self.timeline, self.scene) = (Some(timeline.map_err(describe)?), scene);
+        self.instruct_monitor();
+        Ok(())
+    }
+
+    fn instruct_monitor(&mut self) {
+        if let Some(timeline) = &mut self.timeline {
+            timeline.monitor.watch(&self.watched);
+            timeline.monitor.trace(self.tracing);
+            timeline.monitor.watch_bulk(self.interest);
+        }
+    }
+
     fn step(&mut self) -> Result<(), String> {
-        let Some(simulation) = &mut self.simulation else {
-            self.due = 0;
+        let Some(timeline) = &mut self.timeline else {
+            (self.due, self.seeking) = (0, None);
             return Ok(());
         };
         let start = Instant::now();
+        while let Some(time) = self.seeking.take().filter(|&time| timeline.is_before(time)) {
+            self.seeking = Some(time);
+            if start.elapsed() > SEEKING_SLICE {
+                return Ok(());
+            }
+            timeline.step()?;
+        }
         while self.due > 0 && start.elapsed() < SLICE {
-            let stepped = self.monitor.step(simulation);
-            stepped.map_err(|stopped| stopped.to_string())?;
+            let was_replaying = timeline.is_replaying();
+            timeline.step()?;
             self.due -= 1;
             self.report.taken += 1;
+            if was_replaying && !timeline.is_replaying() {
+                (self.due, self.report.caught_up) = (0, true);
+            }
         }
         Ok(())
     }
@@ -184,7 +266,7 @@ fn describe(problems: Vec<Problem>) -> String {
 #[test]
 fn a_panic_in_the_engine_ends_the_run_and_the_worker_serves_the_next() {
     let scene = trunnion_scene::Document::from_text(crate::editor::tests::YARD);
-    let load = || Request::Load(scene.model().clone());
+    let load = || Request::Load(Box::new(scene.clone()));
     let mut worker = Worker::default();
     worker.turn(vec![load()]);
     worker.guard(|_| panic!("a row is missing"));

@@ -8,7 +8,7 @@ use trunnion_scene::Problem;
 
 use super::deletion::Deletion;
 use super::{Chrome, help};
-use crate::files::{self, Dialog, FileCommand, Purpose};
+use crate::files::{self, Dialog, FileCommand};
 use crate::panels::Desk;
 use crate::widgets::{self, explain, remembered, weak};
 use crate::{Command, theme};

@@ -73,6 +73,8 @@ fn file(ui: &mut Ui, chrome: &mut Chrome, desk: &mut Desk) {
     ui.separator();
     items(ui, chrome, desk, &[actions::IMPORT, actions::PACK]);
     ui.separator();
+    super::timeline::menu(ui, desk);
+    ui.separator();
     items(ui, chrome, desk, &[actions::QUIT]);
 }
 

@@ -10,6 +10,7 @@ mod settings;
 mod status;
 #[cfg(test)]
 mod tests;
+mod timeline;
 mod transport;
 
 use egui::{CentralPanel, Frame, Margin, Panel, Ui};
@@ -86,7 +87,7 @@ impl Shell {
         if ui.input(|input| input.events.contains(&egui::Event::WindowFocused(true)))
             && editor.document.get(&"components".into()).is_some()
         {
-            desk.send(Command::ReloadComponents);
+            desk.send(Command::Reload);
         }
         let bar = Frame::new()
             .fill(theme::CHROME)

@@ -46,6 +46,7 @@ pub(super) fn show(ui: &mut Ui, chrome: &mut Chrome, desk: &mut Desk) {
     };
     let speed = drop_down(ui, "Speed", format!("{}×", run.speed), 70.0, speeds);
     speed.on_hover_text("Simulated seconds for each second of the clock");
+    super::timeline::show(ui, desk);
     let factor = format!("{}× real time", format_number(run.real_time_factor(), 2));
     if run.is_slow_motion() {
         let help =

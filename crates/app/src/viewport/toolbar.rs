@@ -119,6 +119,7 @@ fn overlays(ui: &mut Ui, desk: &mut Desk) {
             Overlay::CentersOfMass => icon::CROSSHAIR,
             Overlay::CollisionShapes => icon::CUBE_TRANSPARENT,
             Overlay::Pieces => icon::PUZZLE_PIECE,
+            Overlay::Stability => icon::TRIANGLE,
         };
         let on = desk.editor.view.overlays.contains(&overlay);
         if button(ui, icon, overlay.label(), on).clicked() {

@@ -21,6 +21,8 @@ pub struct Log {
     pub(super) next: usize,
     /// Whether it is played at half the step and a tighter tolerance.
     pub(super) refined: bool,
+    /// What is done to the scene's model before the start.
+    pub(super) prepare: fn(Arc<Model>) -> Arc<Model>,
 }
 
 #[derive(Clone, Debug)]
@@ -60,7 +62,13 @@ impl Log {
             entries: Vec::new(),
             next: 0,
             refined: false,
+            prepare: std::convert::identity,
         }
+    }
+
+    /// Starts from a changed model, such as one with stand-ins for the meshes that are missing.
+    pub fn starting_with(self, prepare: fn(Arc<Model>) -> Arc<Model>) -> Self {
+        Self { prepare, ..self }
     }
 
     /// The scene at time zero.
@@ -71,7 +79,7 @@ impl Log {
     /// Goes back to the first command, and gives the simulation that it is for.
     pub fn start(&mut self) -> Result<Simulation, Vec<Problem>> {
         self.next = 0;
-        Simulation::new(self.adjusted(self.scene.model().clone()))
+        Simulation::new(self.adjusted((self.prepare)(self.scene.model().clone())))
             .map_err(|problems| self.scene.locate_all(problems))
     }
 

@@ -201,7 +201,7 @@ impl Study {
     }
 
     /// Differs whenever a result could: with the plan, the scene, its components or the release.
-    fn fingerprint(&self) -> u64 {
+    pub fn fingerprint(&self) -> u64 {
         let mut hasher = DefaultHasher::new();
         (env!("CARGO_PKG_VERSION"), &self.plan, self.scene.text()).hash(&mut hasher);
         self.scene

@@ -6,6 +6,9 @@ use trunnion_scene::BodyId;
 use super::Vehicle;
 use crate::machine::Machine;
 
+/// A point of a tread this near to the ground, in metres, supports it even while it has no load.
+const TOUCHING: f64 = 1e-3;
+
 /// How a vehicle stood on the ground in the last step.
 #[derive(Clone, Debug)]
 pub struct Stability {
@@ -59,7 +62,10 @@ impl Vehicle {
     /// `None` while no wheel carries anything.
     fn stability(&self, machine: &Machine) -> Option<Stability> {
         let (mut bearings, mut up) = (vec![Vec::new(); self.wheels.len()], Vector3::zeros());
-        for contact in machine.world.contacts() {
+        let contacts = machine.world.contacts();
+        for contact in
+            contacts.filter(|contact| contact.gap < TOUCHING || contact.force != Vector3::zeros())
+        {
             let load = contact.force.dot(&contact.normal);
             let [first, second] = contact.bodies.map(|body| machine.body_of(body));
             for (body, ground, sign) in [(second, first, 1.0), (first, second, -1.0)] {
@@ -86,18 +92,27 @@ impl Vehicle {
             }
         });
         let wheels: Vec<_> = wheels.collect();
-        let corner = |support| {
-            let all = self.wheels.iter().zip(&wheels);
-            let own = all
-                .filter(|(wheel, _)| wheel.support == support)
-                .map(|(_, wheel)| wheel);
-            let loaded = weighted(own.clone().map(|wheel| (wheel.point, wheel.load)));
-            loaded.or_else(|| weighted(own.map(|wheel| (wheel.point, 1.0))))
+        let corners = |support| {
+            let all = self.wheels.iter().zip(&wheels).zip(&bearings);
+            let own = all.filter(|((wheel, _), _)| wheel.support == support);
+            let loads = own.clone().map(|((_, wheel), _)| (wheel.point, wheel.load));
+            let middle =
+                weighted(loads.clone()).or_else(|| weighted(loads.map(|(point, _)| (point, 1.0))));
+            // A wheel of the frame itself tips over the edge of its tread.
+            let treads = own
+                .filter(|((wheel, _), _)| wheel.body == support)
+                .flat_map(|(_, tread)| tread);
+            let points: Vec<_> = treads.map(|(point, _)| *point).collect();
+            if points.is_empty() {
+                Vec::from_iter(middle)
+            } else {
+                points
+            }
         };
         let corners = self
             .supports()
             .into_iter()
-            .filter_map(corner)
+            .flat_map(corners)
             .map(onto_ground);
         let polygon = outline(corners.collect(), &up);
         let edges = polygon.iter().zip(polygon.iter().cycle().skip(1));

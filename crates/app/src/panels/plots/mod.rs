@@ -1,13 +1,14 @@
 //! The Plots panel: signals and expressions against time, with a chart for each unit.
 
+mod charts;
+mod toolbar;
+
 use egui::{Align, RichText, ScrollArea, Ui, vec2};
 use egui_phosphor::regular as icons;
-use egui_plot::Line;
 use trunnion_scene::{DisplayUnit, Edit, Model, Path, Value, schema};
 
 use super::{Desk, Home, Panel, Request, form};
 use crate::theme;
-use crate::widgets::chart::{chart, thinned};
 use crate::widgets::units::{printed, reading, unit_for};
 use crate::widgets::{self, Entry, cell, explain, icon_button, remembered, weak};
 
@@ -21,10 +22,8 @@ pub const PANEL: Panel = Panel {
 };
 
 const LIST_WIDTH: f32 = 270.0;
-const NARROWEST_CHART: f32 = 200.0;
 /// Further probes are listed, and drawn when they are clicked.
 const PROBES_AT_FIRST: usize = 4;
-const LOWEST_CHART: f32 = 150.0;
 /// The stretches of time that can be shown, in seconds.
 const SPANS: [(&str, f64); 5] = [
     ("Last 30 s", 30.0),
@@ -67,6 +66,12 @@ struct Choices {
     /// The curves that the user has hidden, or shown where they start hidden.
     toggled: Vec<String>,
     span: usize,
+    /// The curve that takes the place of time.
+    against: Option<String>,
+    statistics: bool,
+    /// The times in view, and the charts' place in the window, as of the last frame.
+    in_view: [f64; 2],
+    area: Option<egui::Rect>,
 }
 
 struct Curve<'a> {
@@ -104,10 +109,7 @@ fn show(ui: &mut Ui, desk: &mut Desk) {
     let curves: Vec<_> = expressions.iter().enumerate().map(curve).collect();
     remembered(ui, "choices", |ui, choices: &mut Choices| {
         widgets::with_sidebar(ui, LIST_WIDTH, |ui| list(ui, desk, &curves, choices));
-        let shown = curves
-            .iter()
-            .filter(|curve| curve.is_drawn(&choices.toggled));
-        charts(ui, desk, &shown.collect::<Vec<_>>(), SPANS[choices.span].1);
+        charts::show(ui, desk, &curves, choices);
     });
 }
 
@@ -141,12 +143,16 @@ fn list(ui: &mut Ui, desk: &mut Desk, curves: &[Curve], choices: &mut Choices) {
             },
         );
     });
+    ui.horizontal(|ui| toolbar::show(ui, desk, curves, choices));
     ui.spacing_mut().item_spacing = vec2(3.0, 0.0);
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         for curve in curves {
             ui.push_id(curve.expression, |ui| {
                 ui.horizontal(|ui| entry(ui, desk, curve, &mut choices.toggled))
             });
+            if curve.is_drawn(&choices.toggled) {
+                toolbar::remarks(ui, desk, curve, choices);
+            }
         }
     });
 }
@@ -218,78 +224,6 @@ fn entry(ui: &mut Ui, desk: &mut Desk, curve: &Curve, toggled: &mut Vec<String>)
         }
         if ui.button("Remove").clicked() || keep {
             desk.request(Request::Unplot(expression.to_owned()));
-        }
-    });
-}
-
-fn charts(ui: &mut Ui, desk: &Desk, curves: &[&Curve], span: f64) {
-    let mut units: Vec<&DisplayUnit> = Vec::new();
-    for unit in curves.iter().flat_map(|curve| &curve.unit) {
-        if !units.contains(&unit) {
-            units.push(unit);
-        }
-    }
-    if units.is_empty() {
-        let text = "Right-click a live value in the inspector or in Forces, or type an expression.";
-        return widgets::placeholder(ui, PANEL.icon, text);
-    }
-    let columns = ((ui.available_width() / NARROWEST_CHART) as usize).clamp(1, units.len());
-    let rows = units.len().div_ceil(columns);
-    let height =
-        (ui.available_height() / rows as f32 - 1.0).max(LOWEST_CHART.min(ui.available_height()));
-    ScrollArea::vertical()
-        .id_salt("charts")
-        .auto_shrink(false)
-        .show(ui, |ui| {
-            for row in units.chunks(columns) {
-                ui.columns(columns, |cells| {
-                    for (ui, &unit) in cells.iter_mut().zip(row) {
-                        let curves: Vec<_> = curves
-                            .iter()
-                            .copied()
-                            .filter(|curve| curve.unit.as_ref() == Ok(unit))
-                            .collect();
-                        draw(ui, desk, &curves, unit, span, height);
-                    }
-                });
-            }
-        });
-}
-
-fn draw(ui: &mut Ui, desk: &Desk, curves: &[&Curve], unit: &DisplayUnit, span: f64, height: f32) {
-    let symbol = printed(&unit.symbol);
-    let label = match (curves, symbol.as_str()) {
-        ([only], "") => only.expression.to_owned(),
-        ([only], _) => format!("{} ({symbol})", only.expression),
-        (_, "") => "pure number".to_owned(),
-        _ => symbol.clone(),
-    };
-    let now = desk.editor.run.time();
-    let start = (now - span).max(0.0);
-    let most = 2 * ui.available_width() as usize;
-    let plot = chart(&format!("plot in {symbol}"), "time (s)", &label)
-        .height(height)
-        .allow_scroll(false)
-        .include_x(start)
-        .include_x(now.max(span.min(1.0)))
-        .link_cursor("time", [true, false]);
-    plot.show(ui, |plot| {
-        for curve in curves {
-            let Some(series) = desk.editor.run.history.series(curve.expression) else {
-                continue;
-            };
-            let first = series.samples.partition_point(|[time, _]| *time < start);
-            let points = thinned(&series.samples[first..], most)
-                .into_iter()
-                .filter(|[_, value]| value.is_finite());
-            let points: Vec<_> = points
-                .map(|[time, value]| [time, value / unit.size])
-                .collect();
-            plot.line(
-                Line::new(curve.expression, points)
-                    .color(curve.colour)
-                    .width(1.5),
-            );
         }
     });
 }

@@ -1,0 +1,194 @@
+//! A chart for each unit: the curves, the earlier run's, and the bands of a verification.
+
+use egui::{ScrollArea, Ui};
+use egui_plot::{FilledArea, Line, PlotUi, VLine};
+use trunnion_scene::DisplayUnit;
+
+use super::{Choices, Curve, PANEL, SPANS};
+use crate::panels::Desk;
+use crate::run::History;
+use crate::theme;
+use crate::widgets::chart::{chart, thinned};
+use crate::widgets::{self, units::printed};
+
+const NARROWEST_CHART: f32 = 200.0;
+const LOWEST_CHART: f32 = 150.0;
+/// The opacity of a band, and of the earlier run's curves.
+const FAINT: f32 = 0.35;
+
+/// What all charts share.
+struct Frame<'a> {
+    desk: &'a Desk<'a>,
+    /// The curve along the horizontal axis, with its unit, unless that is time.
+    against: Option<(&'a str, &'a DisplayUnit)>,
+    times: [f64; 2],
+    height: f32,
+}
+
+pub(super) fn show(ui: &mut Ui, desk: &Desk, all: &[Curve], choices: &mut Choices) {
+    let against = all
+        .iter()
+        .find(|curve| choices.against.as_deref() == Some(curve.expression));
+    let against = against.and_then(|curve| Some((curve.expression, curve.unit.as_ref().ok()?)));
+    let is_drawn = |curve: &&Curve| {
+        curve.is_drawn(&choices.toggled)
+            && against.is_none_or(|(other, _)| other != curve.expression)
+    };
+    let curves: Vec<_> = all.iter().filter(is_drawn).collect();
+    let mut units: Vec<&DisplayUnit> = Vec::new();
+    for unit in curves.iter().flat_map(|curve| &curve.unit) {
+        if !units.contains(&unit) {
+            units.push(unit);
+        }
+    }
+    choices.area = (!units.is_empty()).then(|| ui.available_rect_before_wrap());
+    if units.is_empty() {
+        let text = "Right-click a live value in the inspector or in Forces, or type an expression.";
+        return widgets::placeholder(ui, PANEL.icon, text);
+    }
+    let columns = ((ui.available_width() / NARROWEST_CHART) as usize).clamp(1, units.len());
+    let rows = units.len().div_ceil(columns);
+    let (run, span) = (&desk.editor.run, SPANS[choices.span].1);
+    // A moment of the past stands in the middle.
+    let last = (run.time() + span / 2.0).max(span).min(run.end);
+    let frame = Frame {
+        desk,
+        against,
+        times: [(last - span).max(0.0), last.max(span.min(1.0))],
+        height: (ui.available_height() / rows as f32 - 1.0)
+            .max(LOWEST_CHART.min(ui.available_height())),
+    };
+    ScrollArea::vertical()
+        .id_salt("charts")
+        .auto_shrink(false)
+        .show(ui, |ui| {
+            for row in units.chunks(columns) {
+                ui.columns(columns, |cells| {
+                    for (ui, &unit) in cells.iter_mut().zip(row) {
+                        let own = curves
+                            .iter()
+                            .filter(|curve| curve.unit.as_ref() == Ok(unit));
+                        choices.in_view = frame.chart(ui, &own.copied().collect::<Vec<_>>(), unit);
+                    }
+                });
+            }
+        });
+}
+
+fn label(expression: Option<&str>, unit: &DisplayUnit) -> String {
+    match (expression, printed(&unit.symbol).as_str()) {
+        (Some(only), "") => only.to_owned(),
+        (Some(only), symbol) => format!("{only} ({symbol})"),
+        (None, "") => "pure number".to_owned(),
+        (None, symbol) => symbol.to_owned(),
+    }
+}
+
+impl Frame<'_> {
+    /// Returns the times that are in view.
+    fn chart(&self, ui: &mut Ui, curves: &[&Curve], unit: &DisplayUnit) -> [f64; 2] {
+        let (run, most) = (&self.desk.editor.run, 2 * ui.available_width() as usize);
+        let up = label(
+            curves
+                .first()
+                .filter(|_| curves.len() == 1)
+                .map(|only| only.expression),
+            unit,
+        );
+        let across = self.against.map_or("time (s)".to_owned(), |(text, unit)| {
+            label(Some(text), unit)
+        });
+        let mut plot = chart(
+            &format!("plot in {} over {across}", unit.symbol),
+            &across,
+            &up,
+        )
+        .height(self.height)
+        .allow_scroll(false)
+        .link_cursor(egui::Id::new(&across), [true, false]);
+        if self.against.is_none() {
+            plot = plot
+                .include_x(self.times[0])
+                .include_x(self.times[1])
+                .link_axis("time", [true, false]);
+        }
+        let shown = plot.show(ui, |plot| {
+            // Once the user pans or zooms, the curves are thinned for what is in view.
+            let view = plot.plot_bounds();
+            let is_zoomed = self.against.is_none() && !plot.auto_bounds().x;
+            let times = if is_zoomed {
+                [view.min()[0], view.max()[0]]
+            } else {
+                self.times
+            };
+            for curve in curves {
+                self.band(plot, curve, unit, times);
+                let earlier = (run.ghost == Some(true)).then_some((&run.earlier_history, FAINT));
+                for (history, opacity) in earlier.into_iter().chain([(&run.history, 1.0)]) {
+                    let points = self
+                        .points(history, curve.expression, times, most)
+                        .into_iter();
+                    let finite = points.filter(|[x, y]| (x + y).is_finite());
+                    let points: Vec<_> = finite.map(|[x, y]| [x, y / unit.size]).collect();
+                    plot.line(
+                        Line::new(curve.expression, points)
+                            .color(curve.colour.gamma_multiply(opacity))
+                            .width(1.5),
+                    );
+                }
+            }
+            if self.against.is_none() && run.time() < run.end {
+                plot.vline(VLine::new("now", run.time()).color(theme::TEXT).width(1.0));
+            }
+            times
+        });
+        shown.inner
+    }
+
+    fn points(
+        &self,
+        history: &History,
+        expression: &str,
+        [from, to]: [f64; 2],
+        most: usize,
+    ) -> Vec<[f64; 2]> {
+        let samples = history
+            .series(expression)
+            .map_or(&[][..], |series| series.between(from, to));
+        let Some((other, unit)) = self.against else {
+            return thinned(samples, most);
+        };
+        let paired =
+            |&[time, value]: &[f64; 2]| Some([history.series(other)?.at(time)? / unit.size, value]);
+        thinned(samples, 4 * most)
+            .iter()
+            .filter_map(paired)
+            .collect()
+    }
+
+    fn band(&self, plot: &mut PlotUi, curve: &Curve, unit: &DisplayUnit, [from, to]: [f64; 2]) {
+        let verified = self
+            .desk
+            .editor
+            .answers
+            .verdict_on(curve.expression)
+            .filter(|_| self.against.is_none());
+        let points = verified.iter().flat_map(|verified| &verified.band.points);
+        let points = points
+            .filter(|[time, low, high]| (from..=to).contains(time) && (low + high).is_finite());
+        let [times, lows, highs] =
+            [(0, 1.0), (1, unit.size), (2, unit.size)].map(|(column, size)| {
+                points
+                    .clone()
+                    .map(|point| point[column] / size)
+                    .collect::<Vec<_>>()
+            });
+        if times.len() > 1 {
+            let band = FilledArea::new(curve.expression, &times, &lows, &highs);
+            plot.add(
+                band.fill_color(curve.colour.gamma_multiply(FAINT))
+                    .allow_hover(false),
+            );
+        }
+    }
+}

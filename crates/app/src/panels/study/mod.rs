@@ -1,0 +1,242 @@
+//! The Study panel: what to vary at the left, and the results as they come in.
+
+mod results;
+
+use egui::{ProgressBar, RichText, ScrollArea, TextEdit, Ui};
+use egui_phosphor::regular as icons;
+use trunnion_scene::{Model, Name};
+use trunnion_sim::study::Plan;
+
+use super::{Desk, Home, Panel};
+use crate::answers::{AnswerCommand, Survey};
+use crate::files::{FileCommand, Purpose};
+use crate::widgets::units::unit_for;
+use crate::widgets::{self, explain, icon_button, remembered, text_button};
+use crate::{Command, theme};
+
+pub const PANEL: Panel = Panel {
+    title: "Study",
+    icon: icons::GRID_NINE,
+    home: Home::Bottom,
+    scrolls: false,
+    show,
+    ..Panel::USUAL
+};
+
+const FORM_WIDTH: f32 = 370.0;
+const LABEL_WIDTH: f32 = 58.0;
+const NAME_WIDTH: f32 = 110.0;
+
+/// As it is typed.
+#[derive(Clone, Default)]
+struct Form {
+    duration: String,
+    /// A name and its values.
+    vary: Vec<[String; 2]>,
+    search: [String; 2],
+    probes: String,
+    view: results::View,
+}
+
+impl Form {
+    fn plan(&self) -> Plan {
+        let setting =
+            |[name, values]: &[String; 2]| (!name.is_empty()).then(|| format!("{name}={values}"));
+        let probes = self
+            .probes
+            .split(';')
+            .map(str::trim)
+            .filter(|probe| !probe.is_empty());
+        Plan {
+            duration: if self.duration.trim().is_empty() {
+                "1 s"
+            } else {
+                &self.duration
+            }
+            .to_owned(),
+            vary: self.vary.iter().filter_map(setting).collect(),
+            search: setting(&self.search),
+            probes: probes.map(str::to_owned).collect(),
+            ..Plan::default()
+        }
+    }
+}
+
+fn show(ui: &mut Ui, desk: &mut Desk) {
+    remembered(ui, "form", |ui, form: &mut Form| {
+        widgets::with_sidebar(ui, FORM_WIDTH, |ui| {
+            ui.horizontal(|ui| controls(ui, desk, form));
+            ScrollArea::vertical()
+                .auto_shrink(false)
+                .show(ui, |ui| fields(ui, desk, form));
+        });
+        opened_run(ui, desk);
+        match &desk.editor.answers.survey {
+            Some(Ok(survey)) => results::show(ui, desk, survey, &mut form.view),
+            Some(Err(problems)) => {
+                for problem in problems.iter().filter(|problem| problem.is_error()) {
+                    let text = format!(
+                        "{}: {}",
+                        problem.file.trim_start_matches('-'),
+                        explain(problem)
+                    );
+                    widgets::note(ui, icons::WARNING_CIRCLE, &text, theme::DANGER);
+                }
+            }
+            None => widgets::placeholder(
+                ui,
+                PANEL.icon,
+                "Pick what to vary, and run every combination on all cores.",
+            ),
+        }
+    });
+}
+
+fn controls(ui: &mut Ui, desk: &mut Desk, form: &Form) {
+    let survey = desk.editor.answers.survey.iter().flatten().next();
+    if survey.is_some_and(Survey::is_running) {
+        if text_button(ui, icons::STOP, "Stop").clicked() {
+            desk.send(Command::Answer(AnswerCommand::StopStudy));
+        }
+    } else if text_button(ui, icons::PLAY, "Run study").clicked() {
+        desk.send(Command::Answer(AnswerCommand::Study(form.plan().into())));
+    }
+    let Some(Survey { study, rows, .. }) = survey else {
+        return;
+    };
+    let bar = ProgressBar::new(rows.len() as f32 / study.runs() as f32).text(format!(
+        "{} of {}",
+        rows.len(),
+        study.runs()
+    ));
+    ui.add(
+        bar.desired_width(widgets::width_before_buttons(ui, 1))
+            .corner_radius(theme::ROUNDING),
+    );
+    if icon_button(ui, icons::FILE_CSV, "Export the study as CSV").clicked() {
+        let mut text = Vec::new();
+        // Writing to memory cannot fail.
+        _ = study.write(&mut text, rows.values());
+        let (name, text) = (
+            "study.csv".to_owned(),
+            String::from_utf8_lossy(&text).into_owned(),
+        );
+        desk.send(Command::File(FileCommand::Ask(Purpose::Export {
+            name,
+            text,
+        })));
+    }
+}
+
+fn fields(ui: &mut Ui, desk: &Desk, form: &mut Form) {
+    form.vary.retain(|[name, _]| !name.is_empty());
+    form.vary.push(Default::default());
+    for (index, setting) in form.vary.iter_mut().enumerate() {
+        ui.push_id(index, |ui| varied(ui, desk, "Vary", setting, ":5"));
+    }
+    if !desk.model().requirements.is_empty() {
+        varied(ui, desk, "Search", &mut form.search, "");
+    }
+    line(ui, "Duration", |ui| typed(ui, &mut form.duration, "1 s"));
+    line(ui, "Probes", |ui| {
+        typed(
+            ui,
+            &mut form.probes,
+            "The scene's own, or: speed; max(arm.z)",
+        )
+    });
+}
+
+fn line(ui: &mut Ui, label: &str, contents: impl FnOnce(&mut Ui)) {
+    ui.horizontal(|ui| {
+        widgets::cell(ui, LABEL_WIDTH, egui::Align::Min, widgets::weak(label));
+        contents(ui);
+    });
+}
+
+fn typed(ui: &mut Ui, text: &mut String, hint: &str) {
+    let hint = RichText::new(hint).color(theme::FAINT);
+    ui.add(
+        TextEdit::singleline(text)
+            .hint_text(hint)
+            .desired_width(f32::INFINITY),
+    );
+}
+
+/// A name to pick, and its values. They start as its slider's range, and then `count`.
+fn varied(ui: &mut Ui, desk: &Desk, label: &str, [name, values]: &mut [String; 2], count: &str) {
+    line(ui, label, |ui| {
+        let current = if name.is_empty() {
+            "nothing"
+        } else {
+            name.as_str()
+        }
+        .to_owned();
+        widgets::drop_down(ui, label, current, NAME_WIDTH, |ui| {
+            ui.selectable_value(name, String::new(), "nothing");
+            for (choice, range, dimension) in adjustable(desk.model()) {
+                if ui
+                    .selectable_value(name, choice.to_string(), &**choice)
+                    .changed()
+                {
+                    let [from, to] =
+                        range.map(|end| unit_for(desk.units, dimension).format(end, 4));
+                    *values = format!("{from}:{to}{count}");
+                }
+            }
+        });
+        if !name.is_empty() {
+            typed(
+                ui,
+                values,
+                if count.is_empty() {
+                    "from:to"
+                } else {
+                    "a, b, c or from:to:count"
+                },
+            );
+        }
+    });
+}
+
+/// The scene's own parameters and inputs, then those of its components that have a slider.
+fn adjustable(model: &Model) -> Vec<(&Name, [f64; 2], trunnion_scene::Dimension)> {
+    let parameters = model.parameters.iter().filter_map(|parameter| {
+        let around = parameter
+            .place
+            .component
+            .is_none()
+            .then_some([0.5, 1.5].map(|share| share * parameter.value));
+        Some((
+            &parameter.name,
+            parameter.range.or(around)?,
+            parameter.dimension,
+        ))
+    });
+    let inputs = model
+        .inputs
+        .iter()
+        .map(|input| (&input.name, input.range, input.dimension));
+    let mut all: Vec<_> = parameters.chain(inputs).collect();
+    all.sort_by_key(|(name, ..)| name.matches('.').count());
+    all.truncate(200);
+    all
+}
+
+fn opened_run(ui: &mut Ui, desk: &mut Desk) {
+    let values: Vec<_> = desk
+        .document()
+        .overrides()
+        .iter()
+        .map(ToString::to_string)
+        .collect();
+    if !values.is_empty() {
+        ui.horizontal(|ui| {
+            if text_button(ui, icons::ARROW_U_UP_LEFT, "Back to the scene").clicked() {
+                desk.send(Command::Answer(AnswerCommand::Override(Vec::new())));
+            }
+            let text = RichText::new(format!("Showing the run with {}", values.join(", ")));
+            ui.add(egui::Label::new(text.color(theme::WARNING)).truncate());
+        });
+    }
+}
