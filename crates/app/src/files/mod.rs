@@ -65,7 +65,10 @@ pub enum Purpose {
 impl Purpose {
     /// Whether the file is to be read, and not written.
     pub fn reads(&self) -> bool {
-        matches!(self, Self::Open | Self::Import | Self::Locate(_) | Self::Errand(Errand::OpenDrive))
+        matches!(
+            self,
+            Self::Open | Self::Import | Self::Locate(_) | Self::Errand(Errand::OpenDrive)
+        )
     }
 
     /// The endings of the files that suit it, in lower case. With none, any file does.

@@ -12,8 +12,8 @@ mod springs;
 mod stability;
 
 use crate::editor::Overlay;
-use crate::viewport::canvas::Canvas;
 use crate::import::overlay::PieceOutlines;
+use crate::viewport::canvas::Canvas;
 pub use legend::{Legend, Row};
 use scale::Scale;
 

@@ -6,9 +6,9 @@ use std::task::Waker;
 use std::time::{Duration, Instant};
 
 use trunnion_scene::{Document, Problem};
+use trunnion_sim::bulk::Interest;
 use trunnion_sim::record::{Log, Recording, Timeline};
 use trunnion_sim::{Command, Simulation, Snapshot, Workers};
-use trunnion_sim::bulk::Interest;
 
 use crate::editor::contain_panic;
 use crate::import::with_stand_ins;
@@ -217,7 +217,10 @@ impl Worker {
         (self.due, self.seeking, self.report) = Default::default();
         let timeline = match self.earlier.as_ref().filter(|_| replay) {
             Some(drive) => Timeline::replaying(drive.fitted(&scene), Timeline::BUDGET),
-            None => Timeline::new(Log::new(scene.clone()).starting_with(with_stand_ins), Timeline::BUDGET),
+            None => Timeline::new(
+                Log::new(scene.clone()).starting_with(with_stand_ins),
+                Timeline::BUDGET,
+            ),
         };
         (self.timeline, self.scene) = (Some(timeline.map_err(describe)?), scene);
         self.instruct_monitor();

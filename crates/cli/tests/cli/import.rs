@@ -7,11 +7,24 @@ fn an_imported_mesh_runs_from_another_folder_with_the_mass_of_its_material() {
     std::fs::write(bench.0.path().join("corner.obj"), corner).unwrap();
     std::fs::create_dir(bench.0.path().join("out")).unwrap();
     let imported = bench.call("import corner.obj --out out/corner.ron --unit cm --density 2000");
-    assert!(imported.out.starts_with("corner: 72 kg\n"), "{}", imported.err);
-    assert_eq!(bench.call("run out/corner.ron --duration 0.1 --strict").status, 0);
+    assert!(
+        imported.out.starts_with("corner: 72 kg\n"),
+        "{}",
+        imported.err
+    );
+    assert_eq!(
+        bench
+            .call("run out/corner.ron --duration 0.1 --strict")
+            .status,
+        0
+    );
 
     std::fs::remove_file(bench.0.path().join("corner.obj")).unwrap();
     let broken = bench.call("run out/corner.ron --duration 0.1");
-    assert!(broken.status == 2 && broken.err.contains("corner.ron:") && broken.err.contains("corner.obj"));
+    assert!(
+        broken.status == 2
+            && broken.err.contains("corner.ron:")
+            && broken.err.contains("corner.obj")
+    );
     assert_eq!(bench.call("import corner.obj --out again.ron").status, 2);
 }

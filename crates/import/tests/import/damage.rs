@@ -7,23 +7,70 @@ use super::*;
 fn a_cut_file_a_false_count_and_a_nan_are_named() {
     let whole = binary_stl(&cube(0.0, 1.0));
     let problem = |bytes: &[u8]| Sample::new("a.stl", bytes).problem();
-    assert_says(&problem(&whole[..300]), None, "counts 12 triangles, but it holds 4");
-    assert_says(&problem(&[&whole[..80], &[255; 4], &whole[84..]].concat()), None, "counts 4294967295");
-    assert_says(&problem(&binary_stl(&[[[f64::NAN; 3]; 3]])), None, "triangle 1 has a vertex that is NaN");
+    assert_says(
+        &problem(&whole[..300]),
+        None,
+        "counts 12 triangles, but it holds 4",
+    );
+    assert_says(
+        &problem(&[&whole[..80], &[255; 4], &whole[84..]].concat()),
+        None,
+        "counts 4294967295",
+    );
+    assert_says(
+        &problem(&binary_stl(&[[[f64::NAN; 3]; 3]])),
+        None,
+        "triangle 1 has a vertex that is NaN",
+    );
     let text = formats::text_stl();
-    assert_says(&problem(text.rsplit_once("facet normal").unwrap().0.as_bytes()), Some(78), "cut short");
-    assert_says(&problem(text.replacen("vertex 0", "vertex nan", 1).as_bytes()), Some(4), "`nan` is not a finite number");
-    assert_says(&Sample::new("a.obj", "v 0 0 0\nv 1,5 0 0").problem(), Some(2), "decimal point");
-    assert_says(&Sample::new("a.obj", "v 0 0 0\nf 1 2 3").problem(), Some(2), "vertex `2`");
-    assert_says(&Sample::new("a.glb", &formats::glb()[..formats::glb().len() - 5]).problem(), None, "cut short");
+    assert_says(
+        &problem(text.rsplit_once("facet normal").unwrap().0.as_bytes()),
+        Some(78),
+        "cut short",
+    );
+    assert_says(
+        &problem(text.replacen("vertex 0", "vertex nan", 1).as_bytes()),
+        Some(4),
+        "`nan` is not a finite number",
+    );
+    assert_says(
+        &Sample::new("a.obj", "v 0 0 0\nv 1,5 0 0").problem(),
+        Some(2),
+        "decimal point",
+    );
+    assert_says(
+        &Sample::new("a.obj", "v 0 0 0\nf 1 2 3").problem(),
+        Some(2),
+        "vertex `2`",
+    );
+    assert_says(
+        &Sample::new("a.glb", &formats::glb()[..formats::glb().len() - 5]).problem(),
+        None,
+        "cut short",
+    );
 }
 
 #[test]
 fn endless_nesting_is_refused() {
-    assert_says(&Sample::new("a.dae", "<a>".repeat(100_000)).problem(), None, "limit of 64");
-    let ring = formats::COLLADA.replace("<instance_geometry url=\"#g\"/>", "<instance_node url=\"#n\"/>");
-    assert_says(&Sample::new("a.dae", ring).problem(), None, "contain themselves");
-    assert_says(&Sample::new("a.step", step::barrel(&format!("A{}", "(".repeat(100_000)))).problem(), Some(4), "garbled");
+    assert_says(
+        &Sample::new("a.dae", "<a>".repeat(100_000)).problem(),
+        None,
+        "limit of 64",
+    );
+    let ring = formats::COLLADA.replace(
+        "<instance_geometry url=\"#g\"/>",
+        "<instance_node url=\"#n\"/>",
+    );
+    assert_says(
+        &Sample::new("a.dae", ring).problem(),
+        None,
+        "contain themselves",
+    );
+    assert_says(
+        &Sample::new("a.step", step::barrel(&format!("A{}", "(".repeat(100_000)))).problem(),
+        Some(4),
+        "garbled",
+    );
 }
 
 fn sound_files() -> [(&'static str, Vec<u8>); 8] {
@@ -40,7 +87,20 @@ fn sound_files() -> [(&'static str, Vec<u8>); 8] {
 }
 
 /// What is put in place of a few bytes.
-const SLIPS: [&[u8]; 12] = [b"", b"0", b"1", b"7", b"-", b" ", b"\n", b"e300", b"99999999999999999999", b"\xff\xff", b"\x7f", b"#4"];
+const SLIPS: [&[u8]; 12] = [
+    b"",
+    b"0",
+    b"1",
+    b"7",
+    b"-",
+    b" ",
+    b"\n",
+    b"e300",
+    b"99999999999999999999",
+    b"\xff\xff",
+    b"\x7f",
+    b"#4",
+];
 
 proptest! {
     #![proptest_config(Config { cases: 1500, rng_seed: RngSeed::Fixed(5), failure_persistence: None, ..Config::default() })]

@@ -16,7 +16,14 @@ use trunnion_scene::{Mesh, Problem, Source};
 type Triangle = [[f64; 3]; 3];
 
 /// An angle iron's section. Its area is 1900.
-const ANGLE: [[f64; 2]; 6] = [[10.0, 10.0], [10.0, 100.0], [0.0, 100.0], [0.0, 0.0], [100.0, 0.0], [100.0, 10.0]];
+const ANGLE: [[f64; 2]; 6] = [
+    [10.0, 10.0],
+    [10.0, 100.0],
+    [0.0, 100.0],
+    [0.0, 0.0],
+    [100.0, 0.0],
+    [100.0, 10.0],
+];
 
 /// A file in a folder of its own.
 struct Sample {
@@ -30,7 +37,10 @@ impl Sample {
         let path = folder.path().join(name);
         std::fs::create_dir_all(path.parent().unwrap()).unwrap();
         std::fs::write(&path, bytes).unwrap();
-        Self { folder, file: path.into() }
+        Self {
+            folder,
+            file: path.into(),
+        }
     }
 
     fn of(triangles: &[Triangle]) -> Self {
@@ -59,7 +69,12 @@ fn binary_stl(triangles: &[Triangle]) -> Vec<u8> {
     bytes.extend((triangles.len() as u32).to_le_bytes());
     for triangle in triangles {
         bytes.extend([0; 12]);
-        bytes.extend(triangle.as_flattened().iter().flat_map(|&x| (x as f32).to_le_bytes()));
+        bytes.extend(
+            triangle
+                .as_flattened()
+                .iter()
+                .flat_map(|&x| (x as f32).to_le_bytes()),
+        );
         bytes.extend([0; 2]);
     }
     bytes
@@ -67,32 +82,69 @@ fn binary_stl(triangles: &[Triangle]) -> Vec<u8> {
 
 /// Over an anticlockwise outline that its first corner sees whole.
 fn prism(outline: &[[f64; 2]], [low, high]: [f64; 2]) -> Vec<Triangle> {
-    let at = |corner: usize, z| [outline[corner % outline.len()][0], outline[corner % outline.len()][1], z];
-    let ends = (2..outline.len()).flat_map(|i| [[at(0, high), at(i - 1, high), at(i, high)], [at(0, low), at(i, low), at(i - 1, low)]]);
-    let walls = (0..outline.len()).flat_map(|i| [[at(i, low), at(i + 1, low), at(i + 1, high)], [at(i, low), at(i + 1, high), at(i, high)]]);
+    let at = |corner: usize, z| {
+        [
+            outline[corner % outline.len()][0],
+            outline[corner % outline.len()][1],
+            z,
+        ]
+    };
+    let ends = (2..outline.len()).flat_map(|i| {
+        [
+            [at(0, high), at(i - 1, high), at(i, high)],
+            [at(0, low), at(i, low), at(i - 1, low)],
+        ]
+    });
+    let walls = (0..outline.len()).flat_map(|i| {
+        [
+            [at(i, low), at(i + 1, low), at(i + 1, high)],
+            [at(i, low), at(i + 1, high), at(i, high)],
+        ]
+    });
     ends.chain(walls).collect()
 }
 
 fn cube(low: f64, high: f64) -> Vec<Triangle> {
-    prism(&[[low, low], [high, low], [high, high], [low, high]], [low, high])
+    prism(
+        &[[low, low], [high, low], [high, high], [low, high]],
+        [low, high],
+    )
 }
 
 /// With radii of 3 and 1, so that its volume tends to 6π².
 fn torus(steps: usize) -> Vec<Triangle> {
     let at = |i: usize, j: usize| {
-        let [u, v] = [i, j].map(|step| std::f64::consts::TAU * (step % steps) as f64 / steps as f64);
-        [(3.0 + v.cos()) * u.cos(), (3.0 + v.cos()) * u.sin(), v.sin()]
+        let [u, v] =
+            [i, j].map(|step| std::f64::consts::TAU * (step % steps) as f64 / steps as f64);
+        [
+            (3.0 + v.cos()) * u.cos(),
+            (3.0 + v.cos()) * u.sin(),
+            v.sin(),
+        ]
     };
     let cells = (0..steps).flat_map(|i| (0..steps).map(move |j| (i, j)));
-    cells.flat_map(|(i, j)| [[at(i, j), at(i + 1, j), at(i + 1, j + 1)], [at(i, j), at(i + 1, j + 1), at(i, j + 1)]]).collect()
+    cells
+        .flat_map(|(i, j)| {
+            [
+                [at(i, j), at(i + 1, j), at(i + 1, j + 1)],
+                [at(i, j), at(i + 1, j + 1), at(i, j + 1)],
+            ]
+        })
+        .collect()
 }
 
 #[track_caller]
 fn assert_close(value: f64, right: f64, share: f64) {
-    assert!((value - right).abs() <= share * right.abs(), "{value} is not {right}");
+    assert!(
+        (value - right).abs() <= share * right.abs(),
+        "{value} is not {right}"
+    );
 }
 
 #[track_caller]
 fn assert_says(problem: &Problem, line: Option<usize>, words: &str) {
-    assert!(problem.line == line && problem.to_string().contains(words), "{problem}");
+    assert!(
+        problem.line == line && problem.to_string().contains(words),
+        "{problem}"
+    );
 }

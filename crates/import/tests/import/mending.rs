@@ -9,7 +9,10 @@ fn reversed(triangles: Vec<Triangle>) -> Vec<Triangle> {
 #[test]
 fn mixed_winding_repeats_and_collapsed_triangles_are_mended() {
     let mut triangles = cube(1.0, 3.0);
-    triangles.iter_mut().step_by(3).for_each(|triangle| triangle.swap(0, 1));
+    triangles
+        .iter_mut()
+        .step_by(3)
+        .for_each(|triangle| triangle.swap(0, 1));
     triangles.extend([triangles[1], [[1.0; 3], [1.0; 3], [3.0; 3]]]);
     for triangles in [reversed(triangles.clone()), triangles] {
         let sample = Sample::of(&triangles);
@@ -47,7 +50,12 @@ fn a_cavity_is_empty_whichever_way_it_is_wound() {
 #[test]
 fn solids_that_touch_stay_apart_and_can_be_had_one_by_one() {
     let sample = Sample::of(&[cube(0.0, 1.0), reversed(cube(1.0, 3.0))].concat());
-    let solid = |number| Part::of(&Mesh { solid: Some(number), ..Mesh::new(sample.file.clone()) });
+    let solid = |number| {
+        Part::of(&Mesh {
+            solid: Some(number),
+            ..Mesh::new(sample.file.clone())
+        })
+    };
     assert_close(sample.volume(), 9.0, 1e-12);
     assert_close(solid(2).unwrap().mass.mass, 8.0, 1e-12);
     assert_says(&solid(3).unwrap_err(), None, "no solid 3");
@@ -56,7 +64,10 @@ fn solids_that_touch_stay_apart_and_can_be_had_one_by_one() {
 #[test]
 fn a_mirrored_part_is_right_side_out() {
     let sample = Sample::of(&cube(0.0, 1.0));
-    let mirrored = Mesh { stretch: [-2.0, 1.0, 1.0].into(), ..Mesh::new(sample.file.clone()) };
+    let mirrored = Mesh {
+        stretch: [-2.0, 1.0, 1.0].into(),
+        ..Mesh::new(sample.file.clone())
+    };
     let mass = Part::of(&mirrored).unwrap().mass;
     assert_close(mass.mass * mass.center.x, -2.0, 1e-12);
 }

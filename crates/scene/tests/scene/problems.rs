@@ -220,7 +220,10 @@ fn a_bare_factor_takes_the_missing_unit_with_a_warning() {
     for force in ["load * 9.81", "10 N + 9.81 * load"] {
         let document = pull(force);
         assert!(document.checked_model().is_ok());
-        assert!(messages(&document)[0].contains("warning: f: force[2]: a bare number in it is taken to be in m/s"));
+        assert!(
+            messages(&document)[0]
+                .contains("warning: f: force[2]: a bare number in it is taken to be in m/s")
+        );
     }
     assert!(pull("load").checked_model().is_err());
     assert_eq!(pull("2 * load * 9.81 m/s^2").problems(), []);
