@@ -114,7 +114,7 @@ impl Newton {
 
     fn iterate(&mut self, run: &mut Run, most_steps: u32) -> Option<Outcome> {
         let (friction, is_finish) = (run.settings.friction, run.settings.method == Method::Auto);
-        let firm = run.solved.residual.max(FIRST_SIGMA[0]).min(FIRST_SIGMA[1]);
+        let firm = run.solved.residual.clamp(FIRST_SIGMA[0], FIRST_SIGMA[1]);
         let mut is_bold = run.solved.residual < NEAR;
         self.sigma = if is_bold { BOLD_SIGMA } else { firm };
         self.masses.clear();

@@ -253,7 +253,8 @@ impl Reader<'_> {
     fn numbers<const N: usize>(&self, index: usize) -> Result<impl Iterator<Item = [f64; N]>> {
         let accessor = item(&self.root.accessors, index, "accessor")?;
         let unreadable = |why| Problem::error(format!("accessor {index} {why}"));
-        let (size, full, number): (usize, f64, fn(&[u8]) -> f64) = match accessor.component_type {
+        type Decode = fn(&[u8]) -> f64;
+        let (size, full, number): (usize, f64, Decode) = match accessor.component_type {
             5120 => (1, 127.0, |b| (b[0] as i8).into()),
             5121 => (1, 255.0, |b| b[0].into()),
             5122 => (2, 32767.0, |b| i16::from_le_bytes([b[0], b[1]]).into()),

@@ -31,7 +31,7 @@ pub fn solids(surface: &Surface, patches: &[Vec<u32>]) -> (Vec<Solid>, usize) {
             .min_by(|&&a, &&b| volumes[a].abs().total_cmp(&volumes[b].abs()));
         smallest
             .copied()
-            .filter(|&host| holders[shell].len() % 2 == 1 && holders[host].len() % 2 == 0)
+            .filter(|&host| holders[shell].len() % 2 == 1 && holders[host].len().is_multiple_of(2))
     };
     let mut turned = 0;
     for (at, shell) in shells.iter_mut().enumerate() {

@@ -57,7 +57,7 @@ fn links_and_joints_become_a_sound_scene() {
         panic!("{}", scene.text())
     };
     assert_eq!(
-        (base.name.as_str(), base.pose.translation.z),
+        (&*base.name, base.pose.translation.z),
         ("_3d_base", 0.5)
     );
     assert_eq!(

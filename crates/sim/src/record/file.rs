@@ -187,6 +187,7 @@ fn spell(action: &Action) -> io::Result<(&'static str, Vec<String>)> {
             ));
         }
     };
+    let nothing = String::new();
     let (word, names, numbers): (_, &[&String], Vec<f64>) = match command {
         Command::SetInput { input, value } => ("input", &[input], vec![*value]),
         Command::Key { key, pressed } => ("key", &[key], vec![f64::from(*pressed)]),
@@ -211,6 +212,16 @@ fn spell(action: &Action) -> io::Result<(&'static str, Vec<String>)> {
         } => (
             "pull",
             &[body],
+            point.iter().chain(target.iter()).copied().collect(),
+        ),
+        Command::Drag {
+            body,
+            point,
+            target,
+            holding,
+        } => (
+            "drag",
+            &[body, holding.as_ref().unwrap_or(&nothing)],
             point.iter().chain(target.iter()).copied().collect(),
         ),
         Command::Release => ("release", &[], Vec::new()),
@@ -345,6 +356,12 @@ impl Cells<'_> {
             },
             "pull" => Command::Pull {
                 body: self.text()?,
+                point: Point3::from(self.vector()?),
+                target: Point3::from(self.vector()?),
+            },
+            "drag" => Command::Drag {
+                body: self.text()?,
+                holding: Some(self.text()?).filter(|name| !name.is_empty()),
                 point: Point3::from(self.vector()?),
                 target: Point3::from(self.vector()?),
             },

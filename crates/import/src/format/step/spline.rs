@@ -108,8 +108,11 @@ pub fn curve(entity: Entity) -> Result<(Vec<f64>, impl Fn(f64) -> Vector + use<>
     }))
 }
 
+/// The knots of each of a surface's two parameters.
+type KnotGrid = [Vec<f64>; 2];
+
 /// As [`curve`], with two parameters.
-pub fn surface(entity: Entity) -> Result<([Vec<f64>; 2], impl Fn([f64; 2]) -> Vector + use<>)> {
+pub fn surface(entity: Entity) -> Result<(KnotGrid, impl Fn([f64; 2]) -> Vector + use<>)> {
     let (fields, weights) = parts(entity, "SURFACE", 11)?;
     let mut index = 0..;
     let rows = fields[2].each(|row| {
