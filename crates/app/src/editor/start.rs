@@ -6,7 +6,7 @@ use nalgebra::{Isometry3, Point3};
 use trunnion_scene::{BodyId, Document, Edit, Joint, JointKind, Model, Path, Problem, Value};
 use trunnion_sim::{JointState, Snapshot};
 
-use super::placing;
+use crate::modelling;
 
 /// Less movement than this, in metres or radians, is the solver's noise.
 const STILL: f64 = 1e-6;
@@ -21,7 +21,7 @@ pub fn keep(document: &Document, now: &Snapshot) -> Result<(Edit, BTreeSet<Strin
     let (poses, left) = poses(model, now);
     let joints = model.joints.iter().zip(&now.joints);
     let joints = joints.filter(|(joint, _)| joint.place.component.is_none());
-    let mut edits = Vec::from_iter(placing::edit(document, &poses));
+    let mut edits = Vec::from_iter(modelling::moves(document, &poses));
     for (joint, state) in joints {
         let mut ends = joint.base.into_iter().chain([joint.body]);
         if let Some(body) = ends.find(|body| left.contains(body)) {

@@ -42,7 +42,7 @@ pub struct Hit {
 /// The box around a model's bodies, as they are drawn.
 pub fn bounds_of(model: &Model) -> Option<Bounds> {
     Bounds::around(model.bodies.iter().flat_map(|body| {
-        let bounds = Design::of(body).build().bounds.into_iter();
+        let bounds = Design::of(body, None).build().bounds.into_iter();
         bounds
             .flat_map(|bounds| bounds.corners())
             .map(|corner| body.pose * corner)

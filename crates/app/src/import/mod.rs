@@ -60,6 +60,7 @@ impl Imports {
         }
     }
 
+    #[cfg(test)]
     pub fn is_busy(&self) -> bool {
         self.previewing.is_busy()
     }

@@ -8,6 +8,7 @@ use trunnion_scene::Problem;
 
 use super::deletion::Deletion;
 use super::{Chrome, help};
+use crate::files::Purpose;
 use crate::files::{self, Dialog, FileCommand};
 use crate::panels::Desk;
 use crate::widgets::{self, explain, remembered, weak};

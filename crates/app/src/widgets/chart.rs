@@ -25,7 +25,9 @@ pub fn log_chart<'a>(name: &str, x_label: &str, y_label: &str) -> Plot<'a> {
 
 /// The height of `value` on a [`log_chart`].
 pub fn decades(value: f64) -> f64 {
-    value.max(LOG_FLOOR).min(f64::MAX).log10()
+    // `max` goes first, as it also lifts what is not a number.
+    let floored = value.max(LOG_FLOOR);
+    floored.min(f64::MAX).log10()
 }
 
 pub fn legend() -> Legend {

@@ -56,10 +56,7 @@ fn links_and_joints_become_a_sound_scene() {
     let [base, arm, finger] = model.bodies.iter().collect::<Vec<_>>()[..] else {
         panic!("{}", scene.text())
     };
-    assert_eq!(
-        (&*base.name, base.pose.translation.z),
-        ("_3d_base", 0.5)
-    );
+    assert_eq!((&*base.name, base.pose.translation.z), ("_3d_base", 0.5));
     assert_eq!(
         (
             base.shapes[0].geometry.mesh().unwrap().scale,

@@ -54,13 +54,7 @@ pub fn show<'a>(ui: &mut Ui, desk: &mut Desk, list: &Property<'a>, kind: &Kind) 
 }
 
 /// A record in a frame that folds. In a longer list all start folded.
-fn card<'a>(
-    ui: &mut Ui,
-    desk: &mut Desk,
-    item: &Property,
-    record: &'static Record,
-    place: [usize; 2],
-) {
+fn card(ui: &mut Ui, desk: &mut Desk, item: &Property, record: &'static Record, place: [usize; 2]) {
     let frame = Frame::new()
         .stroke((1.0, theme::LINE))
         .corner_radius(theme::ROUNDING);

@@ -94,7 +94,7 @@ fn show(ui: &mut Ui, desk: &mut Desk) {
     // Counted from the oldest, so that a new curve leaves the others' colours alone.
     let own = expressions.len().saturating_sub(model.probes.len());
     let curve = |(index, expression): (usize, &_)| Curve {
-        expression: *expression,
+        expression,
         drawn_at_first: index < own + PROBES_AT_FIRST,
         unit: model
             .compile(expression)

@@ -85,8 +85,8 @@ impl Tree {
         }
         area.show_rows(ui, ROW_HEIGHT, self.listed.len(), |ui, lines| {
             self.on_screen = lines.clone();
-            for at in self.listed[lines].to_vec() {
-                self.show_row(ui, desk, at);
+            for line in lines {
+                self.show_row(ui, desk, self.listed[line]);
             }
         });
     }
