@@ -93,7 +93,7 @@ fn show(ui: &mut Ui, desk: &mut Desk) {
     let expressions: Vec<_> = desk.plotted.expressions(model).collect();
     // Counted from the oldest, so that a new curve leaves the others' colours alone.
     let own = expressions.len().saturating_sub(model.probes.len());
-    let curve = |(index, expression): (usize, &_)| Curve {
+    let curve = |(index, expression)| Curve {
         expression,
         drawn_at_first: index < own + PROBES_AT_FIRST,
         unit: model
@@ -106,7 +106,7 @@ fn show(ui: &mut Ui, desk: &mut Desk) {
             index - own
         }),
     };
-    let curves: Vec<_> = expressions.iter().enumerate().map(curve).collect();
+    let curves: Vec<_> = expressions.iter().copied().enumerate().map(curve).collect();
     remembered(ui, "choices", |ui, choices: &mut Choices| {
         widgets::with_sidebar(ui, LIST_WIDTH, |ui| list(ui, desk, &curves, choices));
         charts::show(ui, desk, &curves, choices);
