@@ -3,14 +3,28 @@
 //! The matrices are a mass matrix plus stiff terms. Those are positive definite or near it,
 //! so the factors need no pivoting and their pattern is known beforehand.
 
-use nalgebra::Matrix6;
+use std::ops::{Mul, Range, Sub};
+
+use nalgebra::{ArrayStorage, Matrix6, Vector6};
 
 use crate::Spatial;
 
 pub type Block = Matrix6<f64>;
 
-#[derive(Clone, Debug, Default)]
-pub struct BlockLu {
+/// A number, or one for each of several matrices with the same pattern.
+pub trait Entry: Copy + Sub<Output = Self> + Mul<Output = Self> {
+    fn inverse(self) -> Self;
+}
+
+impl Entry for f64 {
+    #[inline(always)]
+    fn inverse(self) -> Self {
+        1.0 / self
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct BlockLu<T = f64> {
     /// A row of bits for each body: its neighbours that are not yet eliminated.
     graph: Vec<u64>,
     words: usize,
@@ -20,14 +34,31 @@ pub struct BlockLu {
     /// By turn, the range in `later` of the neighbours whose turn comes after.
     starts: Vec<u32>,
     later: Vec<u32>,
-    diagonal: Vec<Block>,
+    diagonal: Vec<Matrix6<T>>,
     /// Beside `later`: the blocks under the diagonal and to the right of it.
-    lower: Vec<Block>,
-    upper: Vec<Block>,
-    permuted: Vec<Spatial>,
+    lower: Vec<Matrix6<T>>,
+    upper: Vec<Matrix6<T>>,
+    permuted: Vec<Vector6<T>>,
 }
 
-impl BlockLu {
+impl<T> Default for BlockLu<T> {
+    fn default() -> Self {
+        Self {
+            graph: Vec::new(),
+            words: 0,
+            degrees: Vec::new(),
+            turns: Vec::new(),
+            starts: Vec::new(),
+            later: Vec::new(),
+            diagonal: Vec::new(),
+            lower: Vec::new(),
+            upper: Vec::new(),
+            permuted: Vec::new(),
+        }
+    }
+}
+
+impl<T: Entry> BlockLu<T> {
     /// Begins a new pattern with no links.
     pub fn reset(&mut self, bodies: usize) {
         self.words = bodies.div_ceil(64);
@@ -102,20 +133,24 @@ impl BlockLu {
         products
     }
 
-    /// Sets every block to zero.
-    pub fn clear(&mut self) {
+    /// Sets every entry, which begins a matrix.
+    #[inline(always)]
+    pub fn fill(&mut self, zero: T) {
         for (blocks, count) in [
             (&mut self.diagonal, self.turns.len()),
             (&mut self.lower, self.later.len()),
             (&mut self.upper, self.later.len()),
         ] {
             blocks.clear();
-            blocks.resize(count, Block::zeros());
+            blocks.resize(
+                count,
+                Matrix6::from_array_storage(ArrayStorage([[zero; 6]; 6])),
+            );
         }
     }
 
     #[inline(always)]
-    fn span(&self, turn: usize) -> std::ops::Range<usize> {
+    fn span(&self, turn: usize) -> Range<usize> {
         self.starts[turn] as usize..self.starts[turn + 1] as usize
     }
 
@@ -127,7 +162,7 @@ impl BlockLu {
 
     /// The block of two linked bodies, or of one with itself.
     #[inline(always)]
-    pub fn block(&mut self, row: usize, column: usize) -> &mut Block {
+    pub fn block(&mut self, row: usize, column: usize) -> &mut Matrix6<T> {
         let (row, column) = (self.turns[row], self.turns[column]);
         if row == column {
             return &mut self.diagonal[row as usize];
@@ -171,9 +206,10 @@ impl BlockLu {
 
     /// Replaces a right-hand side, with an entry for each body, by the solution.
     #[inline(always)]
-    pub fn solve(&mut self, values: &mut [Spatial]) {
+    pub fn solve(&mut self, values: &mut [Vector6<T>]) {
         let mut permuted = std::mem::take(&mut self.permuted);
-        permuted.resize(values.len(), Spatial::zeros());
+        permuted.clear();
+        permuted.extend_from_slice(values);
         for (value, &turn) in values.iter().zip(&self.turns) {
             permuted[turn as usize] = *value;
         }
@@ -207,7 +243,7 @@ impl BlockLu {
     }
 }
 
-type Column = [f64; 6];
+type Column<T> = [T; 6];
 
 /// `block += left rightᵀ`.
 #[inline(always)]
@@ -218,20 +254,20 @@ pub fn add_outer(block: &mut Block, left: &Spatial, right: &Spatial) {
 }
 
 #[inline(always)]
-fn subtract_scaled(
-    target: &mut Column,
-    column: &Column,
-    factor: f64,
-    rows: std::ops::Range<usize>,
+fn subtract_scaled<T: Entry>(
+    target: &mut Column<T>,
+    column: &Column<T>,
+    factor: T,
+    rows: Range<usize>,
 ) {
     for row in rows {
-        target[row] -= column[row] * factor;
+        target[row] = target[row] - column[row] * factor;
     }
 }
 
 /// `target −= block × factors`.
 #[inline(always)]
-fn subtract_combination(target: &mut Column, block: &Block, factors: &Column) {
+fn subtract_combination<T: Entry>(target: &mut Column<T>, block: &Matrix6<T>, factors: &Column<T>) {
     let mut sum = *target;
     for (column, factor) in block.data.0.iter().zip(factors) {
         subtract_scaled(&mut sum, column, *factor, 0..6);
@@ -240,7 +276,7 @@ fn subtract_combination(target: &mut Column, block: &Block, factors: &Column) {
 }
 
 #[inline(always)]
-fn subtract_product(target: &mut Block, left: &Block, right: &Block) {
+fn subtract_product<T: Entry>(target: &mut Matrix6<T>, left: &Matrix6<T>, right: &Matrix6<T>) {
     for (column, factors) in target.data.0.iter_mut().zip(&right.data.0) {
         subtract_combination(column, left, factors);
     }
@@ -248,14 +284,14 @@ fn subtract_product(target: &mut Block, left: &Block, right: &Block) {
 
 /// Leaves `L` under the diagonal, with ones implied on it, and `U` above, with its diagonal inverted.
 #[inline(always)]
-fn factor_block(block: &mut Block) {
+fn factor_block<T: Entry>(block: &mut Matrix6<T>) {
     let columns = &mut block.data.0;
     for pivot in 0..6 {
-        let inverse = 1.0 / columns[pivot][pivot];
+        let inverse = columns[pivot][pivot].inverse();
         columns[pivot][pivot] = inverse;
-        columns[pivot][pivot + 1..]
-            .iter_mut()
-            .for_each(|entry| *entry *= inverse);
+        for entry in &mut columns[pivot][pivot + 1..] {
+            *entry = *entry * inverse;
+        }
         let multipliers = columns[pivot];
         for column in &mut columns[pivot + 1..] {
             let factor = column[pivot];
@@ -266,7 +302,7 @@ fn factor_block(block: &mut Block) {
 
 /// `value ← L⁻¹ value`.
 #[inline(always)]
-fn substitute_forward(factors: &Block, value: &mut Column) {
+fn substitute_forward<T: Entry>(factors: &Matrix6<T>, value: &mut Column<T>) {
     for pivot in 0..5 {
         subtract_scaled(value, &factors.data.0[pivot], value[pivot], pivot + 1..6);
     }
@@ -274,16 +310,16 @@ fn substitute_forward(factors: &Block, value: &mut Column) {
 
 /// `value ← U⁻¹ value`.
 #[inline(always)]
-fn substitute_back(factors: &Block, value: &mut Column) {
+fn substitute_back<T: Entry>(factors: &Matrix6<T>, value: &mut Column<T>) {
     for pivot in (0..6).rev() {
-        value[pivot] *= factors.data.0[pivot][pivot];
+        value[pivot] = value[pivot] * factors.data.0[pivot][pivot];
         subtract_scaled(value, &factors.data.0[pivot], value[pivot], 0..pivot);
     }
 }
 
 /// `block ← block U⁻¹`.
 #[inline(always)]
-fn divide_by_upper(block: &mut Block, factors: &Block) {
+fn divide_by_upper<T: Entry>(block: &mut Matrix6<T>, factors: &Matrix6<T>) {
     for pivot in 0..6 {
         let mut column = block.data.0[pivot];
         for earlier in 0..pivot {
@@ -294,7 +330,9 @@ fn divide_by_upper(block: &mut Block, factors: &Block) {
                 0..6,
             );
         }
-        block.data.0[pivot] = column.map(|entry| entry * factors.data.0[pivot][pivot]);
+        for (target, entry) in block.data.0[pivot].iter_mut().zip(column) {
+            *target = entry * factors.data.0[pivot][pivot];
+        }
     }
 }
 
@@ -314,7 +352,7 @@ mod tests {
         factors.reset(bodies);
         links.iter().for_each(|&(a, b)| factors.link(a, b));
         factors.analyse(usize::MAX);
-        factors.clear();
+        factors.fill(0.0);
         let mut dense = DMatrix::zeros(6 * bodies, 6 * bodies);
         let mut add = |row: usize, column: usize, block: Block| {
             *factors.block(row, column) += block;

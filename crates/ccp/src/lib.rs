@@ -30,7 +30,9 @@
 mod block_lu;
 mod cone;
 mod island;
+mod lanes;
 mod methods;
+pub mod parallel;
 mod partition;
 mod problem;
 mod settings;

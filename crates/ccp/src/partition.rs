@@ -1,8 +1,9 @@
 //! Splits a problem into islands: sets of movable bodies that constraints tie together.
 
 use crate::Problem;
+use crate::parallel::{self, Grain};
 
-const NONE: u32 = u32::MAX;
+pub const NONE: u32 = u32::MAX;
 
 /// Sets that merge, each known by its lowest member.
 #[derive(Clone, Debug, Default)]
@@ -46,6 +47,14 @@ impl Groups {
         self.keys.extend(keys);
         self.ends.clear();
         self.ends.resize(count, 0);
+        if count == 1 {
+            // Counting into one place would wait for each store.
+            let kept = (0..).zip(&self.keys).filter(|(_, key)| **key == 0);
+            self.members.clear();
+            self.members.extend(kept.map(|(index, _)| index));
+            self.ends[0] = self.members.len() as u32;
+            return;
+        }
         for &key in &self.keys {
             if let Some(size) = self.ends.get_mut(key as usize) {
                 *size += 1;
@@ -79,11 +88,13 @@ impl Groups {
 #[derive(Clone, Copy)]
 pub struct Part<'a> {
     pub problem: &'a Problem,
+    pub island: usize,
     pub bodies: &'a [u32],
     pub contacts: &'a [u32],
     pub rows: &'a [u32],
-    /// For each body of the problem, its place in its island counting from one; zero if it is immovable.
+    /// For each body of the problem, its place in its island counting from one; zero if it is in none.
     pub places: &'a [u32],
+    ties: &'a Ties,
 }
 
 impl Part<'_> {
@@ -91,10 +102,92 @@ impl Part<'_> {
     pub fn size(&self) -> usize {
         3 * self.contacts.len() + self.rows.len()
     }
+
+    #[inline]
+    fn places_of(&self, bodies: [u32; 2]) -> [u32; 2] {
+        bodies.map(|body| self.places.get(body as usize).copied().unwrap_or(0))
+    }
+
+    /// The places of a contact's bodies.
+    #[inline]
+    pub fn contact_places(&self, contact: u32) -> [u32; 2] {
+        self.places_of(self.ties.contacts[contact as usize])
+    }
+
+    /// The places of the bodies of a row that has two terms.
+    #[inline]
+    pub fn row_places(&self, row: u32) -> [u32; 2] {
+        self.places_of(self.ties.rows[row as usize])
+    }
+}
+
+/// Which bodies the constraints tie together: all that the islands depend on, in little memory.
+/// [`NONE`] stands for an immovable body.
+#[derive(Clone, Debug, Default, PartialEq)]
+struct Ties {
+    is_movable: Vec<bool>,
+    contacts: Vec<[u32; 2]>,
+    /// A row that has not two terms has its lowest movable body here, and ties the others to that in `more`.
+    rows: Vec<[u32; 2]>,
+    more: Vec<[u32; 2]>,
+}
+
+impl Ties {
+    fn read(&mut self, problem: &Problem) {
+        let Problem {
+            bodies, contacts, ..
+        } = problem;
+        parallel::fill(&mut self.is_movable, bodies.len(), Grain::LIGHT, |body| {
+            bodies[body].is_movable()
+        });
+        let is_movable = &self.is_movable;
+        let end = |body: u32| {
+            if is_movable[body as usize] {
+                body
+            } else {
+                NONE
+            }
+        };
+        parallel::fill(&mut self.contacts, contacts.len(), Grain::LIGHT, |index| {
+            contacts[index].bodies.map(end)
+        });
+        let is_odd = |(indices, rows): (std::ops::Range<usize>, &mut [[u32; 2]])| {
+            let mut is_odd = false;
+            for (terms, ends) in indices.map(|row| problem.terms(row)).zip(rows) {
+                *ends = match terms {
+                    [a, b] => [end(a.body), end(b.body)],
+                    _ => [
+                        terms.iter().map(|term| end(term.body)).fold(NONE, u32::min),
+                        NONE,
+                    ],
+                };
+                is_odd |= terms.len() > 2;
+            }
+            is_odd
+        };
+        let count = problem.rows().len();
+        self.rows.resize(count, [NONE; 2]);
+        self.more.clear();
+        if parallel::fold(
+            (0..count, &mut self.rows[..]),
+            Grain::LIGHT,
+            is_odd,
+            |a, b| a || b,
+        ) {
+            for (row, &[lowest, _]) in self.rows.iter().enumerate() {
+                if let terms @ [_, _, _, ..] = problem.terms(row) {
+                    self.more
+                        .extend(terms.iter().map(|term| [lowest, end(term.body)]));
+                }
+            }
+        }
+    }
 }
 
 #[derive(Clone, Debug, Default)]
 pub struct Partition {
+    ties: Ties,
+    earlier: Ties,
     sets: UnionFind,
     /// The island of each body; `NONE` if it is immovable or unconstrained.
     islands: Vec<u32>,
@@ -106,72 +199,57 @@ pub struct Partition {
 
 impl Partition {
     pub fn update(&mut self, problem: &Problem) {
-        let count = self.label_bodies(problem);
-        self.bodies.sort(count, self.islands.iter().copied());
-        for island in 0..count {
-            for (place, &body) in (1..).zip(self.bodies.get(island)) {
-                self.places[body as usize] = place;
-            }
+        std::mem::swap(&mut self.ties, &mut self.earlier);
+        self.ties.read(problem);
+        if self.ties == self.earlier {
+            return;
         }
-        let island = |body: u32| self.islands[body as usize];
-        self.contacts.sort(
-            count,
-            problem
-                .contacts
-                .iter()
-                .map(|contact| island(contact.bodies[0]).min(island(contact.bodies[1]))),
-        );
-        let of_row = |row| {
-            problem
-                .terms(row)
-                .iter()
-                .map(|term| island(term.body))
-                .min()
-                .unwrap_or(NONE)
+        let count = self.label_bodies();
+        let (islands, ties) = (&self.islands, &self.ties);
+        let island = |&[a, b]: &[u32; 2]| islands.get(a.min(b) as usize).copied().unwrap_or(NONE);
+        let sort_bodies = || {
+            self.bodies.sort(count, islands.iter().copied());
+            self.places.clear();
+            self.places.resize(islands.len(), 0);
+            for island in 0..count {
+                for (place, &body) in (1..).zip(self.bodies.get(island)) {
+                    self.places[body as usize] = place;
+                }
+            }
+            self.rows.sort(count, ties.rows.iter().map(island));
         };
-        self.rows.sort(count, (0..problem.rows().len()).map(of_row));
+        parallel::both(
+            islands.len() > Grain::LIGHT.0,
+            || self.contacts.sort(count, ties.contacts.iter().map(island)),
+            sort_bodies,
+        );
     }
 
     /// Numbers the islands in the order of their first bodies, and returns how many there are.
-    fn label_bodies(&mut self, problem: &Problem) -> usize {
+    fn label_bodies(&mut self) -> usize {
         let Self {
+            ties,
             sets,
             islands,
-            places,
             ..
         } = self;
-        sets.reset(problem.bodies.len());
+        sets.reset(ties.is_movable.len());
         islands.clear();
-        islands.resize(problem.bodies.len(), NONE);
-        places.clear();
-        places.extend(
-            problem
-                .bodies
-                .iter()
-                .map(|body| u32::from(body.is_movable())),
-        );
-        let mut tie = |first: &mut Option<u32>, body: u32| {
-            if places[body as usize] > 0 {
-                islands[body as usize] = 0;
-                match *first {
-                    Some(first) => sets.unite(first, body),
-                    None => *first = Some(body),
+        islands.resize(ties.is_movable.len(), NONE);
+        for list in [&ties.contacts, &ties.rows, &ties.more] {
+            // The constraints of one pair mostly stand together.
+            let mut last = [NONE; 2];
+            for &ends @ [a, b] in list {
+                if std::mem::replace(&mut last, ends) == ends {
+                    continue;
+                }
+                for body in ends.into_iter().filter(|&body| body != NONE) {
+                    islands[body as usize] = 0;
+                }
+                if a.max(b) != NONE {
+                    sets.unite(a, b);
                 }
             }
-        };
-        for contact in &problem.contacts {
-            let mut first = None;
-            contact
-                .bodies
-                .iter()
-                .for_each(|&body| tie(&mut first, body));
-        }
-        for row in 0..problem.rows().len() {
-            let mut first = None;
-            problem
-                .terms(row)
-                .iter()
-                .for_each(|term| tie(&mut first, term.body));
         }
         let mut count = 0;
         for body in 0..islands.len() {
@@ -203,10 +281,12 @@ impl Partition {
     pub fn part<'a>(&'a self, problem: &'a Problem, island: usize) -> Part<'a> {
         Part {
             problem,
+            island,
             bodies: self.bodies.get(island),
             contacts: self.contacts.get(island),
             rows: self.rows.get(island),
             places: &self.places,
+            ties: &self.ties,
         }
     }
 }

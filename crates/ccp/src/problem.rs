@@ -24,8 +24,8 @@ pub fn parts(both: &Spatial) -> (Vector3<f64>, Vector3<f64>) {
     )
 }
 
-/// One block of the mass matrix, with its velocity.
-#[derive(Clone, Copy, Debug)]
+/// One block of the mass matrix, with its velocity. The default is immovable and still.
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Body {
     /// Zero for a body that no impulse moves.
     pub inverse_mass: f64,
@@ -67,7 +67,7 @@ impl Body {
 }
 
 /// A frictional contact. Its velocity `u` is the second body's point less the first's, plus the bias.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Contact {
     /// Indices into [`Problem::bodies`].
     pub bodies: [u32; 2],
@@ -104,7 +104,7 @@ impl Contact {
 }
 
 /// What one body's velocity adds to a row.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Term {
     /// An index into [`Problem::bodies`].
     pub body: u32,
@@ -129,6 +129,13 @@ impl Term {
             body,
             jacobian: spatial(Vector3::zeros(), *axis),
         }
+    }
+
+    /// Its part of its row's inverse effective mass.
+    #[inline]
+    pub fn weight(&self, bodies: &[Body]) -> f64 {
+        let response = bodies[self.body as usize].response(&self.jacobian);
+        response.dot(&self.jacobian)
     }
 
     /// The same term, `factor` times as large.
@@ -197,6 +204,8 @@ pub struct Problem {
     /// The two-body contacts.
     pub contacts: Vec<Contact>,
     rows: Vec<Row>,
+    /// The terms of the first rows, which have two each. Those of the rest are spans of `terms`.
+    pairs: Vec<[Term; 2]>,
     spans: Vec<Range<u32>>,
     terms: Vec<Term>,
 }
@@ -206,9 +215,22 @@ impl Problem {
     pub fn clear(&mut self) {
         self.bodies.clear();
         self.contacts.clear();
-        self.rows.clear();
+        self.start_rows(0);
+    }
+
+    /// Replaces the rows by `count` rows between two different bodies each, for the caller to write
+    /// in place, on as many threads as it likes. It also lends the bodies.
+    pub fn start_rows(&mut self, count: usize) -> (&mut [Row], &mut [[Term; 2]], &[Body]) {
+        self.rows.resize(count, Row::equality(0.0));
+        self.pairs.resize(count, Default::default());
         self.spans.clear();
         self.terms.clear();
+        (&mut self.rows, &mut self.pairs, &self.bodies)
+    }
+
+    /// All that a solve changes.
+    pub(crate) fn unknowns(&mut self) -> (&mut [Body], &mut [Contact], &mut [Row]) {
+        (&mut self.bodies, &mut self.contacts, &mut self.rows)
     }
 
     /// Adds a row and returns its index. Terms on the same body are summed.
@@ -241,19 +263,17 @@ impl Problem {
     /// The terms of the row with this index.
     #[inline]
     pub fn terms(&self, row: usize) -> &[Term] {
-        let span = &self.spans[row];
+        if let Some(pair) = self.pairs.get(row) {
+            return pair;
+        }
+        let span = &self.spans[row - self.pairs.len()];
         &self.terms[span.start as usize..span.end as usize]
     }
 
     /// The diagonal entry of `N` for a row with these terms: its inverse effective mass.
     #[inline]
     pub fn weight(&self, terms: &[Term]) -> f64 {
-        let of = |term: &Term| {
-            self.bodies[term.body as usize]
-                .response(&term.jacobian)
-                .dot(&term.jacobian)
-        };
-        terms.iter().map(of).sum()
+        terms.iter().map(|term| term.weight(&self.bodies)).sum()
     }
 
     /// `Σ jacobian · v` at the bodies' present velocities.

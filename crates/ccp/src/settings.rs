@@ -1,5 +1,7 @@
 //! Which solver runs, and its knobs.
 
+use fearless_simd::Level;
+
 /// The algorithm.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Method {
@@ -28,16 +30,25 @@ pub enum Friction {
     Relaxed,
 }
 
-/// How the contacts of a large island are swept. It is there for tests and benchmarks.
+/// How a large island's contacts, or a crowd's islands, are put side by side. It is there for tests and benchmarks.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Lanes {
-    /// Eight at a time, with the best instructions that the processor has.
+    /// Four at a time, with the best instructions that the processor has.
     #[default]
     Best,
-    /// Eight at a time, with the instructions that every processor of its family has. The bits are the same.
+    /// Four at a time, with the instructions that every processor of its family has. The bits are the same.
     Baseline,
-    /// One at a time, in the same order, by the plain code that sweeps small islands.
+    /// One at a time, by the plain code that solves a lone small island.
     Scalar,
+}
+
+impl Lanes {
+    pub(crate) fn level(self) -> Level {
+        match self {
+            Self::Best => Level::new(),
+            Self::Baseline | Self::Scalar => Level::baseline(),
+        }
+    }
 }
 
 /// How to solve. Start from [`Settings::of`], as the defaults depend on the method.
@@ -67,7 +78,7 @@ pub struct Settings {
     pub momentum: bool,
     /// The edges of Lemke's friction pyramid.
     pub pyramid_edges: u32,
-    /// How the contacts of a large island are swept.
+    /// How things are put side by side.
     pub lanes: Lanes,
 }
 

@@ -1,14 +1,16 @@
 //! Solves a problem island by island, on as many threads as rayon offers.
 
-use rayon::prelude::*;
+use std::sync::{Mutex, PoisonError};
 
+use crate::lanes::LANES;
 use crate::methods::{Answers, Ending, Occasion, Workspace};
+use crate::parallel::{self, Grain};
 use crate::partition::Partition;
 use crate::{Method, Problem, Settings, Trace};
 
 /// Small islands are dealt out in shares of about this many rows, which is well worth a thread.
-const SHARE_ROWS: usize = 1000;
-/// Each share keeps a workspace; with more shares than this, they grow instead.
+const SHARE_ROWS: usize = 500;
+/// With more shares than this they grow instead, and so hold more islands that are alike.
 const MOST_SHARES: usize = 64;
 /// An island with this many rows has the threads to itself.
 const HUGE_ROWS: usize = 10_000;
@@ -65,13 +67,25 @@ pub struct Island<'a> {
     pub is_large: bool,
 }
 
-/// Some islands, and what one thread needs to solve them.
-#[derive(Clone, Debug, Default)]
-struct Share {
-    islands: Vec<usize>,
-    workspace: Workspace,
-    answers: Answers,
-    error: Option<SolveError>,
+/// A workspace for each thread, so that it stays in that core's cache. A clone need not copy them.
+#[derive(Debug, Default)]
+struct Workspaces(Vec<Mutex<Option<Box<Workspace>>>>);
+
+impl Clone for Workspaces {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
+}
+
+impl Workspaces {
+    /// A thread that waits within `work` may take up another share, and then gets a new workspace.
+    fn with<R>(&self, place: usize, work: impl FnOnce(&mut Workspace) -> R) -> R {
+        let held = || self.0[place].lock().unwrap_or_else(PoisonError::into_inner);
+        let mut workspace = held().take().unwrap_or_default();
+        let result = work(&mut workspace);
+        *held() = Some(workspace);
+        result
+    }
 }
 
 /// Solves problems. Between them it keeps its memory, and how its last finish of a large island went.
@@ -80,8 +94,11 @@ struct Share {
 #[derive(Clone, Debug, Default)]
 pub struct Solver {
     partition: Partition,
-    /// The first holds the huge islands.
-    shares: Vec<Share>,
+    /// The islands of each share, and what they came to. The first has the huge ones.
+    shares: Vec<Vec<usize>>,
+    answers: Vec<Answers>,
+    /// The first is for the huge islands.
+    workspaces: Workspaces,
     endings: Vec<Ending>,
     patience: Patience,
     trace: Trace,
@@ -126,56 +143,58 @@ impl Solver {
             is_crowded: partition.len() >= CROWD && settings.tolerance > 0.0,
             may_finish_walls: self.patience.waiting == 0,
         };
-        let work = |share: &mut Share| {
-            share.answers.clear();
-            let mut parts = share
-                .islands
-                .iter()
-                .map(|&island| partition.part(given, island));
-            share.error = parts
-                .try_for_each(|part| share.workspace.solve(&part, occasion, &mut share.answers))
-                .err();
+        let threads = rayon::current_num_threads();
+        self.workspaces.0.resize_with(threads + 1, Mutex::default);
+        self.answers
+            .resize_with(self.answers.len().max(used), Answers::default);
+        let work = |place: usize, (shares, answers): (&[Vec<usize>], &mut [Answers])| {
+            self.workspaces.with(place, |workspace| {
+                shares
+                    .iter()
+                    .zip(answers)
+                    .try_for_each(|(islands, answers)| {
+                        answers.clear();
+                        let part = |island| partition.part(given, island);
+                        workspace.solve(islands, part, occasion, answers)
+                    })
+            })
         };
-        let (huge, small) = self.shares[..used].split_at_mut(1);
-        work(&mut huge[0]);
-        if small.len() > 1 && rayon::current_num_threads() > 1 {
-            small.par_iter_mut().for_each(work);
-        } else {
-            small.iter_mut().for_each(work);
-        }
+        let (huge, small) = self.answers[..used].split_at_mut(1);
+        let outcome = work(0, (&self.shares[..1], huge)).and_then(|()| {
+            let on_thread = |shares| work(1 + rayon::current_thread_index().unwrap_or(0), shares);
+            parallel::fold(
+                (&self.shares[1..used], small),
+                Grain(1),
+                on_thread,
+                Result::and,
+            )
+        });
         self.endings.clear();
         self.endings.resize(self.partition.len(), Ending::default());
-        match self.shares[..used]
-            .iter_mut()
-            .find_map(|share| share.error.take())
-        {
-            Some(error) => Err(error),
-            None => Ok(self.collect(used, problem)),
-        }
+        outcome.map(|()| self.collect(used, problem))
     }
 
     /// Deals the islands into shares, and returns how many are in use.
     fn deal(&mut self, problem: &Problem) -> usize {
-        self.shares
-            .resize_with(self.shares.len().max(2), Share::default);
-        self.shares
-            .iter_mut()
-            .for_each(|share| share.islands.clear());
+        self.shares.resize(self.shares.len().max(2), Vec::new());
+        self.shares.iter_mut().for_each(Vec::clear);
         let full =
             SHARE_ROWS.max((3 * problem.contacts.len() + problem.rows().len()) / MOST_SHARES);
         let (mut current, mut rows) = (1, 0);
         for island in 0..self.partition.len() {
             let size = self.partition.part(problem, island).size();
             if size >= HUGE_ROWS {
-                self.shares[0].islands.push(island);
+                self.shares[0].push(island);
                 continue;
             }
-            if rows >= full {
+            // Tiny islands are dealt in whole gangs.
+            let is_whole = self.shares[current].len().is_multiple_of(LANES);
+            if rows >= full && (is_whole || rows >= 2 * full) {
                 (current, rows) = (current + 1, 0);
                 self.shares
-                    .resize_with(self.shares.len().max(current + 1), Share::default);
+                    .resize(self.shares.len().max(current + 1), Vec::new());
             }
-            self.shares[current].islands.push(island);
+            self.shares[current].push(island);
             rows += size;
         }
         current + 1
@@ -184,18 +203,14 @@ impl Solver {
     fn collect(&mut self, used: usize, problem: &mut Problem) -> Solved {
         let mut worst = Solved::default();
         self.trace.clear();
-        for Share {
-            islands, answers, ..
-        } in &self.shares[..used]
-        {
-            answers.write(problem);
+        Answers::write(&self.answers[..used], problem);
+        for answers in &self.answers[..used] {
             self.trace.merge(&answers.trace);
-            for (&island, ending) in islands.iter().zip(&answers.islands) {
-                self.endings[island] = *ending;
-                let solved = ending.solved;
+            for ending in &answers.islands {
+                self.endings[ending.island] = *ending;
                 worst = Solved {
-                    residual: worst.residual.max(solved.residual),
-                    iterations: worst.iterations.max(solved.iterations),
+                    residual: worst.residual.max(ending.solved.residual),
+                    iterations: worst.iterations.max(ending.solved.iterations),
                 };
             }
         }

@@ -6,7 +6,7 @@ use trunnion_ccp::{self as ccp, Spatial, parts, spatial};
 use crate::MaterialId;
 use crate::collision::Collider;
 use crate::shape::{Geometry, MassProperties};
-use crate::step::{Company, Rest};
+use crate::step::Rest;
 
 /// A shape that collides.
 #[derive(Clone, Debug)]
@@ -116,15 +116,14 @@ pub(crate) struct RigidBody {
     pub reach: f64,
     pub charge: f64,
     pub surfaces: Vec<Surface>,
+    /// The material of all its surfaces, if they have the same and none has been a belt.
+    pub plain_material: Option<MaterialId>,
     /// Applied force and torque for the coming step, and for the last one.
     pub load: Spatial,
     pub last_load: Spatial,
-    pub contact_force: Vector3<f64>,
     /// The torque per radian with which taut joints resist a turn about each principal axis.
     pub geometric_stiffness: Vector3<f64>,
     pub rest: Rest,
-    /// What the last solve found of its island.
-    pub company: Company,
 }
 
 impl RigidBody {
@@ -149,7 +148,11 @@ impl RigidBody {
             spin: 0.0,
             body_from_shape: shape.body_from_shape,
         };
+        let mut materials = body.shapes.iter().map(|shape| shape.material);
         let mut rigid = Self {
+            plain_material: materials
+                .next()
+                .filter(|&first| materials.all(|other| other == first)),
             pose: Isometry3::identity(),
             velocity: Spatial::zeros(),
             acceleration: Spatial::zeros(),
@@ -162,10 +165,8 @@ impl RigidBody {
             surfaces: body.shapes.iter().map(surface).collect(),
             load: Spatial::zeros(),
             last_load: Spatial::zeros(),
-            contact_force: Vector3::zeros(),
             geometric_stiffness: Vector3::zeros(),
             rest: Rest::default(),
-            company: Company::default(),
         };
         rigid.set_frame(&body.pose);
         rigid.set_velocity(spatial(body.velocity, body.angular_velocity));
@@ -243,7 +244,7 @@ impl RigidBody {
     }
 
     /// The body's mass, and the velocity it would have after a step with no constraints.
-    #[inline]
+    #[inline(always)]
     pub fn free_motion(&self, gravity: &Vector3<f64>, step: f64) -> ccp::Body {
         if self.is_fixed() {
             return ccp::Body::immovable(Spatial::zeros());
@@ -263,11 +264,12 @@ impl RigidBody {
             } else {
                 let axes = self.world_from_principal();
                 let inverse = moments.map(f64::recip);
-                let momentum = precess(&axes.tr_mul(&spin), &self.moments, step)
+                let back = axes.transpose();
+                let momentum = precess(&(back * spin), &self.moments, step)
                     .component_mul(&self.moments)
-                    + axes.tr_mul(&torque) * step;
+                    + back * torque * step;
                 (
-                    axes * Matrix3::from_diagonal(&inverse) * axes.transpose(),
+                    Matrix3::from_fn(|row, column| axes[(row, column)] * inverse[column]) * back,
                     axes * momentum.component_mul(&inverse),
                 )
             };
@@ -285,13 +287,13 @@ impl RigidBody {
         if length == 0.0 {
             return Vector3::zeros();
         }
-        self.world_from_principal()
-            .tr_mul(arm)
-            .map(|along| force * (length - along * along / length))
+        let (local, per_length) = (self.pose.rotation.inverse() * arm, 1.0 / length);
+        (self.body_from_principal.transpose() * local)
+            .map(|along| force * (length - along * along * per_length))
     }
 
     /// The pose after moving at `velocity` for `step`.
-    #[inline]
+    #[inline(always)]
     pub fn pose_after(&self, velocity: &Spatial, step: f64) -> Isometry3<f64> {
         let (linear, angular) = parts(velocity);
         let mut rotation = turn(&(angular * step)) * self.pose.rotation;
@@ -299,7 +301,7 @@ impl RigidBody {
         Isometry3::from_parts((self.position() + linear * step).into(), rotation)
     }
 
-    pub fn state(&self) -> BodyState {
+    pub fn state(&self, contact_force: Vector3<f64>) -> BodyState {
         let ((velocity, angular_velocity), (acceleration, angular_acceleration)) =
             (parts(&self.velocity), parts(&self.acceleration));
         BodyState {
@@ -309,7 +311,7 @@ impl RigidBody {
             angular_velocity,
             acceleration,
             angular_acceleration,
-            contact_force: self.contact_force,
+            contact_force,
             asleep: self.rest.is_asleep(),
         }
     }
@@ -338,11 +340,26 @@ fn turn(vector: &Vector3<f64>) -> UnitQuaternion<f64> {
 /// Euler's equations over one step by the implicit midpoint rule, in principal axes:
 /// `ω − h [I + (h/2)([ω]× I − [Iω]×)]⁻¹ (ω × Iω)`. Either Euler form would drift in energy.
 fn precess(spin: &Vector3<f64>, moments: &Vector3<f64>, step: f64) -> Vector3<f64> {
-    let (inertia, momentum) = (Matrix3::from_diagonal(moments), spin.component_mul(moments));
-    let slope = inertia + (spin.cross_matrix() * inertia - momentum.cross_matrix()) * (step / 2.0);
-    slope.try_inverse().map_or(*spin, |inverse| {
-        spin - inverse * spin.cross(&momentum) * step
-    })
+    let ([x, y, z], [a, b, c]) = (spin.data.0[0], moments.data.0[0]);
+    let [p, q, r] = [c - b, a - c, b - a].map(|difference| difference * (step / 2.0));
+    let rows = [
+        Vector3::new(a, p * z, p * y),
+        Vector3::new(q * z, b, q * x),
+        Vector3::new(r * y, r * x, c),
+    ];
+    // Cramer's rule, for the right-hand side `h (ω × Iω) / 2`.
+    let cofactors = [
+        rows[1].cross(&rows[2]),
+        rows[2].cross(&rows[0]),
+        rows[0].cross(&rows[1]),
+    ];
+    let determinant = rows[0].dot(&cofactors[0]);
+    if determinant == 0.0 {
+        return *spin;
+    }
+    let change =
+        cofactors[0] * (p * y * z) + cofactors[1] * (q * z * x) + cofactors[2] * (r * x * y);
+    spin - change * (2.0 / determinant)
 }
 
 fn principal_axes(inertia: &Matrix3<f64>) -> (Vector3<f64>, Matrix3<f64>) {

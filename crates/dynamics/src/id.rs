@@ -84,6 +84,15 @@ impl<T> Slots<T> {
             .filter_map(|(index, item)| Some((index, item.as_mut()?)))
     }
 
+    /// Every place, with `None` where an item was removed.
+    pub fn places(&self) -> &[Option<T>] {
+        &self.items
+    }
+
+    pub fn places_mut(&mut self) -> &mut [Option<T>] {
+        &mut self.items
+    }
+
     pub fn values(&self) -> impl Iterator<Item = &T> {
         self.items.iter().flatten()
     }

@@ -24,7 +24,6 @@ mod collision;
 mod id;
 mod joint;
 mod material;
-mod parallel;
 mod rows;
 pub mod shape;
 mod spring;

@@ -111,6 +111,25 @@ impl Materials {
         self.list.iter().any(Material::is_elaborate)
     }
 
+    /// The coefficient of friction in [`Self::mix`], which every contact needs in every step.
+    #[inline(always)]
+    pub fn friction(&self, materials @ [a, b]: [MaterialId; 2], is_slipping: bool) -> f64 {
+        if !self.pairs.is_empty() {
+            let law = self.mix(materials);
+            return if is_slipping {
+                law.friction
+            } else {
+                law.grip()
+            };
+        }
+        let (a, b) = (&self.list[a.index()], &self.list[b.index()]);
+        if is_slipping {
+            a.friction.min(b.friction)
+        } else {
+            a.grip().min(b.grip())
+        }
+    }
+
     /// The law of a contact between two materials.
     #[inline]
     pub fn mix(&self, [a, b]: [MaterialId; 2]) -> Material {

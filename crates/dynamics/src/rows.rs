@@ -1,6 +1,7 @@
 //! Turns equations of position into the solver's rows of velocity.
 
-use trunnion_ccp::{Problem, Row, Term};
+use trunnion_ccp::parallel::Items;
+use trunnion_ccp::{Body, Problem, Row, Term};
 
 /// How errors of position, such as overlaps and open joints, are taken out.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -35,8 +36,14 @@ impl Stabilization {
         }
     }
 
-    pub(crate) fn is_post(self) -> bool {
-        matches!(self, Self::Post { .. })
+    /// The bias that takes out a joint's `error`, and what that leaves to the second solve.
+    #[inline]
+    fn of_joint(self, error: f64, step: f64) -> (f64, Correction) {
+        let rate = error / step;
+        match self {
+            Self::Post { .. } if error.abs() > JOINT_SLOP => (0.0, Correction::Holds(rate)),
+            _ => (self.bias(rate, f64::INFINITY), Correction::Holds(0.0)),
+        }
     }
 }
 
@@ -59,6 +66,7 @@ pub(crate) struct Equation {
 
 impl Equation {
     /// `factor` times the quantity, plus `offset`.
+    #[inline(always)]
     pub fn affine(&self, factor: f64, offset: f64) -> Self {
         Self {
             value: factor * self.value + offset,
@@ -89,7 +97,56 @@ pub(crate) enum Correction {
     Holds(f64),
 }
 
-/// The problem under construction.
+/// A row that is not yet in the problem.
+pub(crate) type Draft = (Row, Correction);
+
+/// Where rows between two different bodies go, and how they are drafted.
+pub(crate) trait PairRows {
+    fn step(&self) -> f64;
+    fn stabilization(&self) -> Stabilization;
+    fn bodies(&self) -> &[Body];
+    fn next_index(&self) -> usize;
+    fn push_pair(&mut self, draft: Draft, terms: &[Term; 2]);
+
+    /// The inverse effective mass of a quantity.
+    #[inline(always)]
+    fn weight(&self, Equation { terms, .. }: &Equation) -> f64 {
+        terms[0].weight(self.bodies()) + terms[1].weight(self.bodies())
+    }
+
+    /// Keeps a sum of terms at zero.
+    #[inline(always)]
+    fn holding(&self, error: f64, drift: f64, compliance: f64) -> Draft {
+        let (bias, correction) = self.stabilization().of_joint(error, self.step());
+        let row = Row::equality(bias + drift);
+        (Row { compliance, ..row }, correction)
+    }
+
+    /// Keeps a quantity from going below zero.
+    fn limit(&self, room: &Equation) -> Draft {
+        let (bias, correction) = if room.value >= 0.0 {
+            (room.value / self.step(), Correction::Holds(0.0))
+        } else {
+            self.stabilization().of_joint(room.value, self.step())
+        };
+        (Row::one_sided(bias + room.drift), correction)
+    }
+
+    /// A linearly implicit spring and damper on `stretch`, if it has any strength.
+    fn spring(&self, stretch: &Equation, stiffness: f64, damping: f64) -> Option<Draft> {
+        let (bias, compliance) = implicit_spring(
+            stretch.value,
+            stretch.rate,
+            [stiffness, damping],
+            self.weight(stretch),
+            self.step(),
+        )?;
+        let row = Row::equality(bias);
+        Some((Row { compliance, ..row }, Correction::None))
+    }
+}
+
+/// The problem under construction, which takes rows at its end.
 pub(crate) struct Rows<'a> {
     pub problem: &'a mut Problem,
     /// One for each row.
@@ -98,40 +155,32 @@ pub(crate) struct Rows<'a> {
     pub stabilization: Stabilization,
 }
 
-impl Rows<'_> {
-    pub fn next_index(&self) -> usize {
+impl PairRows for Rows<'_> {
+    fn step(&self) -> f64 {
+        self.step
+    }
+
+    fn stabilization(&self) -> Stabilization {
+        self.stabilization
+    }
+
+    fn bodies(&self) -> &[Body] {
+        &self.problem.bodies
+    }
+
+    fn next_index(&self) -> usize {
         self.problem.rows().len()
     }
 
-    fn push(
-        &mut self,
-        row: Row,
-        correction: Correction,
-        terms: impl IntoIterator<Item = Term>,
-    ) -> usize {
+    fn push_pair(&mut self, draft: Draft, terms: &[Term; 2]) {
+        self.push(draft, *terms);
+    }
+}
+
+impl Rows<'_> {
+    fn push(&mut self, (row, correction): Draft, terms: impl IntoIterator<Item = Term>) -> usize {
         self.corrections.push(correction);
         self.problem.push_row(row, terms)
-    }
-
-    /// The bias that takes out `error`, and what that leaves to the second solve.
-    fn stabilize(&self, error: f64) -> (f64, Correction) {
-        let rate = error / self.step;
-        let bias = self.stabilization.bias(
-            rate,
-            if error.abs() > JOINT_SLOP {
-                0.0
-            } else {
-                f64::INFINITY
-            },
-        );
-        (
-            bias,
-            Correction::Holds(if self.stabilization.is_post() {
-                rate - bias
-            } else {
-                0.0
-            }),
-        )
     }
 
     /// Keeps a sum of terms at zero. `give` is the compliance as a share of the row's own weight.
@@ -142,45 +191,77 @@ impl Rows<'_> {
         give: f64,
         terms: impl IntoIterator<Item = Term>,
     ) -> usize {
-        let (bias, correction) = self.stabilize(error);
-        let index = self.push(Row::equality(bias + drift), correction, terms);
+        let index = self.push(self.holding(error, drift, 0.0), terms);
         let weight = self.problem.weight(self.problem.terms(index));
         self.problem.rows_mut()[index].compliance = give * weight;
         index
     }
 
-    /// Keeps a quantity from going below zero.
-    pub fn limit(&mut self, room: &Equation) -> usize {
-        let (bias, correction) = if room.value >= 0.0 {
-            (room.value / self.step, Correction::Holds(0.0))
-        } else {
-            self.stabilize(room.value)
-        };
-        self.push(Row::one_sided(bias + room.drift), correction, room.terms)
-    }
-
     /// A row that exerts a force and sets no condition on positions.
     pub fn force(&mut self, row: Row, terms: impl IntoIterator<Item = Term>) -> usize {
-        self.push(row, Correction::None, terms)
+        self.push((row, Correction::None), terms)
+    }
+}
+
+/// A stretch of the problem's rows that is laid out already, so that threads can each write their own.
+pub(crate) struct Stretch<'a> {
+    pub places: ((&'a mut [Row], &'a mut [[Term; 2]]), &'a mut [Correction]),
+    /// The index of its first row in the problem, and how many it has been given.
+    pub first: usize,
+    pub written: usize,
+    pub bodies: &'a [Body],
+    pub step: f64,
+    pub stabilization: Stabilization,
+    /// This step over the last. The warm start is a force, and so follows a change of step.
+    pub step_ratio: f64,
+}
+
+impl Stretch<'_> {
+    /// The rows before the one with this index, and the rest.
+    pub fn cut_at(self, first: usize) -> (Self, Self) {
+        let (before, places) = self.places.cut(first - self.first);
+        let rest = Self {
+            places,
+            first,
+            ..self
+        };
+        (
+            Self {
+                places: before,
+                ..self
+            },
+            rest,
+        )
+    }
+}
+
+impl PairRows for Stretch<'_> {
+    #[inline(always)]
+    fn step(&self) -> f64 {
+        self.step
     }
 
-    /// A linearly implicit spring and damper on `stretch`, if it has any strength.
-    pub fn spring(&mut self, stretch: &Equation, stiffness: f64, damping: f64) -> Option<usize> {
-        let weight = self.problem.weight(&stretch.terms);
-        let (bias, compliance) = implicit_spring(
-            stretch.value,
-            stretch.rate,
-            [stiffness, damping],
-            weight,
-            self.step,
-        )?;
-        Some(self.force(
-            Row {
-                compliance,
-                ..Row::equality(bias)
-            },
-            stretch.terms,
-        ))
+    #[inline(always)]
+    fn stabilization(&self) -> Stabilization {
+        self.stabilization
+    }
+
+    #[inline(always)]
+    fn bodies(&self) -> &[Body] {
+        self.bodies
+    }
+
+    #[inline(always)]
+    fn next_index(&self) -> usize {
+        self.first + self.written
+    }
+
+    #[inline(always)]
+    fn push_pair(&mut self, (row, correction): Draft, terms: &[Term; 2]) {
+        let (((rows, pairs), corrections), at) = (&mut self.places, self.written);
+        let impulse = row.impulse * self.step_ratio;
+        (rows[at], pairs[at], corrections[at]) = (Row { impulse, ..row }, *terms, correction);
+        self.written += 1;
     }
 }
 
@@ -214,6 +295,16 @@ pub(crate) struct Impulse {
 }
 
 impl Impulse {
+    /// Adds its row, if it has one in this step, and starts that from the last impulse.
+    #[inline(always)]
+    pub fn push(&mut self, draft: Option<Draft>, terms: &[Term; 2], rows: &mut impl PairRows) {
+        self.row = draft.map(|_| rows.next_index() as u32);
+        if let Some((row, correction)) = draft {
+            let impulse = self.value;
+            rows.push_pair((Row { impulse, ..row }, correction), terms);
+        }
+    }
+
     /// Takes a new row, and starts it from the last impulse.
     pub fn attach(&mut self, row: impl Into<Option<usize>>, problem: &mut Problem) {
         self.row = row.into().map(|index| {
@@ -223,6 +314,7 @@ impl Impulse {
     }
 
     /// Reads the solved impulse.
+    #[inline]
     pub fn store(&mut self, problem: &Problem) {
         self.value = self
             .row

@@ -5,7 +5,7 @@ use nalgebra::{Isometry3, Vector3};
 use crate::BodyId;
 use crate::body::RigidBody;
 use crate::joint::Link;
-use crate::rows::{Impulse, Rows};
+use crate::rows::{Impulse, PairRows, Rows};
 
 /// A spring, as it enters a world. No stiffness is too great for the step.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -64,7 +64,7 @@ impl LiveSpring {
             .distance()
             .affine(1.0, -self.design.rest_length);
         let row = rows.spring(&stretch, self.design.stiffness, self.design.damping);
-        self.impulse.attach(row, rows.problem);
+        self.impulse.push(row, &stretch.terms, rows);
     }
 
     pub fn state(&self, bodies: &[RigidBody]) -> SpringState {

@@ -141,7 +141,7 @@ impl Elimination {
             .flat_map(pairs)
             .for_each(|(_, a, b)| factors.link(place(a), place(b)));
         factors.analyse(usize::MAX);
-        factors.clear();
+        factors.fill(0.0);
         for (index, &body) in bodies.iter().enumerate() {
             *factors.block(index, index) = system.mass(body as usize);
         }

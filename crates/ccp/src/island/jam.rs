@@ -8,6 +8,8 @@ use super::{Kind, System};
 
 /// An island has no solution if it needs velocities this many times those that it was given.
 const ABSURD: f64 = 1e3;
+/// Impulses that only push are in no wedge while their norm is below this many times the residual's divisor.
+pub const SUSPECT: f64 = 0.1 * ABSURD;
 /// A misfit below this share of the residual's divisor is round-off in the gaps.
 const LEAST_MISFIT: f64 = 1e-3;
 /// A row whose compliance is below this share of its weight is meant to be rigid.
@@ -29,7 +31,7 @@ impl System {
         }
         all += one_sided;
         // A linkage at a singular pose strains its joints alone, and their compliance is there to carry it through.
-        if one_sided < (0.1 * ABSURD * scale).powi(2) || one_sided < 1e-4 * all {
+        if one_sided < (SUSPECT * scale).powi(2) || one_sided < 1e-4 * all {
             return false;
         }
 

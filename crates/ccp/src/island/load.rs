@@ -3,29 +3,29 @@
 use nalgebra::{Matrix3, Matrix6, Vector2, Vector3};
 
 use super::{Cone, Elimination, Kind, Line, Slot, System, Unit};
+use crate::parallel::{self, Grain};
 use crate::partition::Part;
 use crate::{Body, Spatial, Term, cone};
 
 impl System {
     /// Starts anew with the island's bodies, at their free velocities.
     pub fn load_bodies(&mut self, part: &Part) {
-        self.bodies.clear();
-        self.bodies.push(Body::immovable(Spatial::zeros()));
-        self.bodies.extend(
-            part.bodies
-                .iter()
-                .map(|&body| part.problem.bodies[body as usize]),
-        );
-        self.slots.clear();
-        self.slots.extend(self.bodies.iter().map(|body| {
-            let moment = body.inverse_inertia[0];
-            let is_round = body.inverse_inertia == Matrix3::from_diagonal_element(moment);
-            Slot {
-                velocity: body.velocity,
-                inverse_mass: body.inverse_mass,
-                inverse_moment: if is_round { moment } else { -1.0 },
+        let count = part.bodies.len() + 1;
+        self.bodies.resize(count, Body::default());
+        self.slots.resize(count, Slot::default());
+        let places = (part.bodies, (&mut self.bodies[1..], &mut self.slots[1..]));
+        parallel::for_runs(places, Grain::MEDIUM, |(sources, (bodies, slots))| {
+            for (&source, (body, slot)) in sources.iter().zip(bodies.iter_mut().zip(slots)) {
+                *body = part.problem.bodies[source as usize];
+                let moment = body.inverse_inertia[0];
+                let is_round = body.inverse_inertia == Matrix3::from_diagonal_element(moment);
+                *slot = Slot {
+                    velocity: body.velocity,
+                    inverse_mass: body.inverse_mass,
+                    inverse_moment: if is_round { moment } else { -1.0 },
+                };
             }
-        }));
+        });
         self.units.clear();
         self.lines.clear();
         self.impulses.clear();

@@ -6,7 +6,12 @@
 use nalgebra::Vector3;
 
 use super::{Cone, Kind, System, triple};
-use crate::{Friction, cone};
+use crate::parallel::{self, Grain};
+use crate::{Body, Friction, cone};
+
+/// The floor of the residual's squared divisor, as a share of a body's `vᵀMv`. It keeps round-off
+/// in a fast body's velocity from counting as an error.
+pub const LIVELINESS: f64 = 1e-12;
 
 /// The errors of some constraints.
 #[derive(Clone, Copy, Debug, Default)]
@@ -120,16 +125,18 @@ impl System {
         self.measure_at(friction, |_| 0.0, |line| self.unloaded_rate(line))
     }
 
-    /// The residual's divisor. Its floor keeps round-off in a fast body's velocity from counting as an error.
+    /// The residual's divisor.
     pub fn scale(&self, unloaded: &Measure) -> f64 {
-        let liveliness = self.bodies[1..].iter().map(|body| {
+        let liveliness = |body: &Body| {
             let (linear, angular) = crate::parts(&body.velocity);
             linear.norm_squared() / body.inverse_mass
                 + 3.0 * angular.norm_squared() / body.inverse_inertia.trace()
-        });
+        };
+        let of_run = |bodies: &[Body]| bodies.iter().map(liveliness).fold(0.0, f64::max);
+        let liveliest = parallel::fold(&self.bodies[1..], Grain::LIGHT, of_run, f64::max);
         unloaded
             .worst
-            .max(1e-12 * liveliness.fold(0.0, f64::max))
+            .max(LIVELINESS * liveliest)
             .sqrt()
             .max(1e-100)
     }

@@ -10,9 +10,11 @@ use std::ops::Range;
 use nalgebra::{Matrix6, Vector2, Vector3};
 
 pub use elimination::Elimination;
-pub use measure::{Measure, Trial};
+pub use jam::SUSPECT;
+pub use measure::{LIVELINESS, Measure, Trial};
 
 use crate::block_lu::Block;
+use crate::parallel::{self, Grain};
 use crate::{Body, Spatial, Term};
 
 /// What a sweep needs of a body, in one cache line.
@@ -23,6 +25,16 @@ pub struct Slot {
     pub inverse_mass: f64,
     /// The inverse moment of inertia, if it is the same about every axis; else negative.
     pub inverse_moment: f64,
+}
+
+impl Slot {
+    /// Its fields in their order.
+    #[inline(always)]
+    pub fn numbers(&self) -> &[f64; 8] {
+        const { assert!(size_of::<Self>() == size_of::<[f64; 8]>()) };
+        // SAFETY: it is `repr(C)`, and eight `f64`s with no padding.
+        unsafe { &*std::ptr::from_ref(self).cast() }
+    }
 }
 
 /// A scalar row: `u = Σ jacobian · v + bias + compliance γ`.
@@ -161,9 +173,9 @@ impl System {
 
     /// `v = v_free + M⁻¹ D γ` over the lines.
     pub fn refresh_velocities(&mut self) {
-        for (slot, body) in self.slots.iter_mut().zip(&self.bodies) {
-            slot.velocity = body.velocity;
-        }
+        parallel::for_each(&mut self.slots, Grain::LIGHT, |body, slot| {
+            slot.velocity = self.bodies[body].velocity;
+        });
         for line in 0..self.lines.len() {
             self.push(line, self.impulses[line]);
         }

@@ -5,7 +5,8 @@ use nalgebra::Vector3;
 use super::Ending;
 use super::wide::Wide;
 use crate::island::{Kind, System, triple};
-use crate::partition::Part;
+use crate::parallel::{self, Grain, Scattered};
+use crate::partition::{NONE, Part};
 use crate::{Problem, Spatial, Trace, cone};
 
 /// What the islands of one share came to, with their indices in the whole problem.
@@ -13,9 +14,9 @@ use crate::{Problem, Spatial, Trace, cone};
 pub struct Answers {
     pub islands: Vec<Ending>,
     pub trace: Trace,
-    velocities: Vec<(u32, Spatial)>,
-    contacts: Vec<(u32, Vector3<f64>)>,
-    rows: Vec<(u32, f64)>,
+    pub(super) velocities: Vec<(u32, Spatial)>,
+    pub(super) contacts: Vec<(u32, Vector3<f64>)>,
+    pub(super) rows: Vec<(u32, f64)>,
 }
 
 impl Answers {
@@ -28,7 +29,7 @@ impl Answers {
     }
 
     pub(super) fn read(&mut self, system: &System, wide: &Wide, part: &Part) {
-        self.contacts.extend(wide.impulses());
+        wide.list_impulses(&mut self.contacts);
         self.velocities.extend(
             part.bodies
                 .iter()
@@ -53,15 +54,32 @@ impl Answers {
         }
     }
 
-    pub fn write(&self, problem: &mut Problem) {
-        self.velocities
-            .iter()
-            .for_each(|&(body, velocity)| problem.bodies[body as usize].velocity = velocity);
-        self.contacts
-            .iter()
-            .for_each(|&(contact, impulse)| problem.contacts[contact as usize].impulse = impulse);
-        self.rows
-            .iter()
-            .for_each(|&(row, impulse)| problem.rows_mut()[row as usize].impulse = impulse);
+    /// Writes the answers of several shares, of which no two have the same island.
+    pub fn write(all: &[Self], problem: &mut Problem) {
+        let (bodies, contacts, rows) = problem.unknowns();
+        let (bodies, contacts) = (Scattered::new(bodies), Scattered::new(contacts));
+        let rows = Scattered::new(rows);
+        // The first share is mostly empty, and one other is not worth a thread.
+        let grain = Grain(if all.len() > 2 { 1 } else { 2 });
+        parallel::for_runs(all, grain, |all| {
+            for answers in all {
+                put(&answers.velocities, &bodies, |body| &mut body.velocity);
+                put(&answers.contacts, &contacts, |contact| &mut contact.impulse);
+                put(&answers.rows, &rows, |row| &mut row.impulse);
+            }
+        });
     }
+}
+
+fn put<T: Send, V: Copy + Sync>(
+    values: &[(u32, V)],
+    items: &Scattered<T>,
+    field: impl Fn(&mut T) -> &mut V + Sync,
+) {
+    parallel::for_runs(values, Grain::LIGHT, |values| {
+        for &(index, value) in values.iter().filter(|(index, _)| *index != NONE) {
+            // SAFETY: a body or a constraint is in one island, and once in that island's answers.
+            *field(unsafe { &mut *items.get(index) }) = value;
+        }
+    });
 }

@@ -2,6 +2,7 @@
 
 mod answers;
 mod apgd;
+mod gang;
 mod lemke;
 mod newton;
 mod plain;
@@ -11,6 +12,7 @@ mod wide;
 mod workspace;
 
 pub use answers::Answers;
+pub use sweeps::Pass;
 pub use workspace::{Ending, Occasion, Workspace};
 
 use crate::island::{Measure, System};

@@ -18,7 +18,7 @@ use crate::{Friction, Method, Outcome, SolveError, Spatial, cone};
 const FIRST_SIGMA: [f64; 2] = [1e-4, 1e-3];
 /// From a residual below this the states mostly hold, so one step is first ventured with next to no pull.
 pub const NEAR: f64 = 0.05;
-const BOLD_SIGMA: f64 = 1e-8;
+pub const BOLD_SIGMA: f64 = 1e-8;
 /// With less, the matrix is too stiff for sixteen digits.
 const LEAST_SIGMA: f64 = 1e-10;
 /// After this many steps without progress, the iterate goes back to the centre with a firmer pull.
@@ -319,7 +319,7 @@ impl Newton {
             gains,
             ..
         } = self;
-        factors.clear();
+        factors.fill(0.0);
         for (body, mass) in self.masses.iter().enumerate() {
             *factors.block(body, body) = *mass;
         }

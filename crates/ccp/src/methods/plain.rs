@@ -1,4 +1,4 @@
-//! One sweep over an island's lines, a constraint at a time. `wide` does the same for eight contacts at once.
+//! One sweep over an island's lines, a constraint at a time. `wide` does the same for four contacts at once.
 
 use nalgebra::Vector3;
 

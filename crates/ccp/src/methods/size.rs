@@ -25,9 +25,14 @@ pub enum Size {
 }
 
 impl Size {
+    /// Whether it is small by its counts alone.
+    pub fn is_tiny(part: &Part) -> bool {
+        part.bodies.len() <= FEW_GRAINS && part.size() <= FEW_ROWS
+    }
+
     pub fn of(part: &Part) -> Self {
         let (bodies, rows) = (part.bodies.len(), part.size());
-        if bodies <= FEW_GRAINS && rows <= FEW_ROWS {
+        if Self::is_tiny(part) {
             return Self::Small;
         }
         if bodies > MOST_BODIES || rows > 40 * MOST_BODIES {
@@ -35,18 +40,13 @@ impl Size {
         }
         // A pair's constraints mostly stand together, so the changes of pair count the pairs.
         let (mut last, mut pairs, mut links) = ([u32::MAX; 2], 0, 0);
-        let of_rows = part
-            .rows
-            .iter()
-            .filter_map(|&row| part.problem.terms(row as usize).first_chunk::<2>());
-        let of_contacts = part
-            .contacts
-            .iter()
-            .map(|&contact| part.problem.contacts[contact as usize].bodies);
-        for pair in of_contacts.chain(of_rows.map(|terms| terms.map(|term| term.body))) {
+        let of_rows = part.rows.iter().map(|&row| part.row_places(row));
+        let of_contacts = part.contacts.iter();
+        let of_contacts = of_contacts.map(|&contact| part.contact_places(contact));
+        for pair in of_contacts.chain(of_rows) {
             if std::mem::replace(&mut last, pair) != pair {
                 pairs += 1;
-                links += usize::from(pair.iter().all(|&body| part.places[body as usize] > 0));
+                links += usize::from(!pair.contains(&0));
             }
         }
         let masses = part

@@ -4,7 +4,8 @@ use super::newton::NEAR;
 use super::wide::Wide;
 use super::{Run, plain};
 use crate::island::{Measure, Slot, System};
-use crate::{Friction, Method};
+use crate::parallel::{self, Grain};
+use crate::{Friction, Method, Spatial};
 
 /// The safeguard gives up on a sweep after this many halvings; only round-off is left by then.
 const MOST_HALVINGS: u32 = 30;
@@ -65,7 +66,7 @@ impl Movement {
 #[derive(Clone, Debug, Default)]
 pub struct Sweeps {
     /// The velocities and the lines' impulses before the latest sweep.
-    slots: Vec<Slot>,
+    velocities: Vec<Spatial>,
     impulses: Vec<f64>,
     frozen: Vec<Slot>,
 }
@@ -91,7 +92,8 @@ impl Sweeps {
             return;
         }
         run.system.invert_blocks();
-        self.slots.clone_from(&run.system.slots);
+        self.velocities
+            .resize(run.system.slots.len(), Spatial::zeros());
         self.impulses.clone_from(&run.system.impulses);
 
         let mut pass = Pass {
@@ -153,10 +155,15 @@ impl Sweeps {
     fn sweep(&mut self, run: &mut Run, wide: &mut Wide, pass: Pass) -> Movement {
         let system = &mut *run.system;
         if run.settings.momentum || run.settings.safeguard {
-            for (slot, before) in system.slots.iter_mut().zip(&mut self.slots) {
-                let last = std::mem::replace(&mut before.velocity, slot.velocity);
-                slot.velocity += (slot.velocity - last) * pass.momentum;
-            }
+            let both = (&mut system.slots[..], &mut self.velocities[..]);
+            parallel::for_runs(both, Grain::LIGHT, |(slots, befores)| {
+                for (slot, before) in slots.iter_mut().zip(befores) {
+                    let last = std::mem::replace(before, slot.velocity);
+                    if pass.momentum != 0.0 {
+                        slot.velocity += (slot.velocity - last) * pass.momentum;
+                    }
+                }
+            });
         }
         let is_jacobi = run.settings.method == Method::Jacobi;
         if is_jacobi {
@@ -176,7 +183,9 @@ impl Sweeps {
     }
 
     fn undo(&self, system: &mut System, wide: &mut Wide) {
-        system.slots.copy_from_slice(&self.slots);
+        for (slot, before) in system.slots.iter_mut().zip(&self.velocities) {
+            slot.velocity = *before;
+        }
         system.impulses.copy_from_slice(&self.impulses);
         wide.undo();
     }

@@ -1,8 +1,8 @@
-//! Solves one island by the chosen method. The plan of `Auto` is here.
+//! Solves islands by the chosen method. The plan of `Auto` is here.
 
 use super::size::Size;
 use super::sweeps::Goal;
-use super::{Answers, Run, apgd, lemke, newton, sweeps, wide};
+use super::{Answers, Run, apgd, gang, lemke, newton, sweeps, wide};
 use crate::island::{Elimination, System};
 use crate::partition::Part;
 use crate::trace::Recorder;
@@ -29,6 +29,7 @@ pub struct Occasion<'a> {
 /// How one island's solve ended.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Ending {
+    pub island: usize,
     pub outcome: Outcome,
     pub solved: Solved,
     pub is_large: bool,
@@ -45,6 +46,9 @@ pub struct Workspace {
     sweeps: sweeps::Sweeps,
     newton: newton::Newton,
     apgd: apgd::Apgd,
+    muster: gang::Muster,
+    /// The islands that are left to be solved one by one.
+    left: Vec<usize>,
     recorder: Recorder,
 }
 
@@ -65,7 +69,26 @@ enum Plan {
 }
 
 impl Workspace {
-    pub fn solve(
+    /// Solves some islands: in gangs where they can be, and else one by one.
+    pub fn solve<'a>(
+        &mut self,
+        islands: &[usize],
+        part: impl Fn(usize) -> Part<'a>,
+        occasion: Occasion,
+        answers: &mut Answers,
+    ) -> Result<(), SolveError> {
+        let mut left = std::mem::take(&mut self.left);
+        left.clear();
+        let islands = islands.iter().copied();
+        left.extend(islands.filter(|&island| !self.muster.enlist(&part(island), occasion)));
+        self.muster.solve(&part, occasion, answers, &mut left);
+        let solve = |&island: &usize| self.solve_alone(&part(island), occasion, answers);
+        let outcome = left.iter().try_for_each(solve);
+        self.left = left;
+        outcome
+    }
+
+    fn solve_alone(
         &mut self,
         part: &Part,
         occasion: Occasion,
@@ -124,6 +147,7 @@ impl Workspace {
         self.joints.restore(&mut self.system);
         answers.read(&self.system, &self.wide, part);
         answers.islands.push(Ending {
+            island: part.island,
             outcome,
             solved,
             is_large: size != Size::Small,

@@ -2,13 +2,15 @@
 
 use rayon::prelude::*;
 
-use super::PARALLEL_FROM;
 use super::proxy::{Ball, Loose, Proxy, Status};
 use crate::shape::Tree;
 
 /// The tree is built afresh once it has taken this many changes for each shape. Adding a shape
 /// counts for as many by itself.
 const WEAR_LIMIT: usize = 4;
+
+/// The shapes that look for partners in one task.
+const SEARCHES: usize = 32;
 
 /// Two slots, the lower first, and where their contacts are in the list.
 #[derive(Clone, Copy, Debug)]
@@ -58,16 +60,12 @@ impl BroadPhase {
         dropped.chain(added).flatten().copied().collect()
     }
 
-    /// Returns whether any shape had news.
-    pub fn update(&mut self, proxies: &[Proxy], balls: &mut [Ball]) -> bool {
-        let has_news =
-            |&slot: &u32| !matches!(balls[slot as usize].status, Status::Listed | Status::Vacant);
+    /// Takes in the shapes' news.
+    pub fn update(&mut self, proxies: &[Proxy], balls: &mut [Ball]) {
+        let has_news = |&slot: &u32| balls[slot as usize].status.is_news();
         self.changed.clear();
         self.changed
             .extend((0..balls.len() as u32).filter(has_news));
-        if self.changed.is_empty() {
-            return false;
-        }
         self.update_tree(proxies, balls);
         self.find_pairs(proxies, balls);
         self.merge_pairs(balls);
@@ -79,7 +77,6 @@ impl BroadPhase {
                 Status::Vacant
             };
         }
-        true
     }
 
     fn update_tree(&mut self, proxies: &[Proxy], balls: &[Ball]) {
@@ -127,11 +124,11 @@ impl BroadPhase {
                 self.find_partners(slot as usize, proxies, balls, found);
             }
         };
-        if self.changed.len() < PARALLEL_FROM / 8 {
+        if self.changed.len() < 2 * SEARCHES || rayon::current_num_threads() == 1 {
             search(&self.changed, &mut found);
             found.sort_unstable_by_key(key);
         } else {
-            found.par_extend(self.changed.par_chunks(128).flat_map_iter(|slots| {
+            found.par_extend(self.changed.par_chunks(SEARCHES).flat_map_iter(|slots| {
                 let mut found = Vec::new();
                 search(slots, &mut found);
                 found

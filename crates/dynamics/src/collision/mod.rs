@@ -12,16 +12,13 @@ mod room;
 mod tests;
 
 use nalgebra::{Isometry3, Vector3};
-use rayon::prelude::*;
+use trunnion_ccp::parallel::{self, Grain};
 
 use crate::shape::Geometry;
 use broad::BroadPhase;
 use narrow::NarrowPhase;
 use proxy::{Ball, Proxy, Status};
 pub use room::Room;
-
-/// With fewer shapes or pairs than this, waking threads costs more than it saves.
-const PARALLEL_FROM: usize = 4096;
 
 /// One shape of a body.
 #[derive(Clone, Debug)]
@@ -124,28 +121,25 @@ impl Collisions {
         }
     }
 
-    /// Finds the contacts for a step of this length. `bodies` must hold each body that has shapes,
-    /// at its number, and `gravity` is the length of that vector.
-    pub fn update(&mut self, bodies: &[BodyMotion], step: f64, gravity: f64) {
+    /// Finds the contacts for a step of this length. `motion` is asked about each body that has
+    /// shapes, by its number, and `gravity` is the length of that vector.
+    pub fn update(&mut self, motion: impl Fn(usize) -> BodyMotion + Sync, step: f64, gravity: f64) {
         let sag = gravity.abs() * step * step;
-        let follow = |(proxy, ball): (&mut Proxy, &mut Ball)| {
-            if ball.status.is_present() {
-                proxy.follow(ball, &bodies[ball.body as usize], step, sag);
+        let follow = |(proxies, balls): (&mut [Proxy], &mut [Ball])| {
+            let mut has_news = false;
+            for (proxy, ball) in proxies.iter_mut().zip(balls) {
+                if ball.status.is_present() {
+                    proxy.follow(ball, &motion(ball.body as usize), step, sag);
+                }
+                has_news |= ball.status.is_news();
             }
+            has_news
         };
-        if self.balls.len() < PARALLEL_FROM {
-            self.proxies
-                .iter_mut()
-                .zip(&mut self.balls)
-                .for_each(follow);
-        } else {
-            self.proxies
-                .par_iter_mut()
-                .zip(&mut self.balls)
-                .with_min_len(1024)
-                .for_each(follow);
+        let shapes = (&mut self.proxies[..], &mut self.balls[..]);
+        let relisted = parallel::fold(shapes, Grain::MEDIUM, follow, |a, b| a || b);
+        if relisted {
+            self.broad.update(&self.proxies, &mut self.balls);
         }
-        let relisted = self.broad.update(&self.proxies, &mut self.balls);
         if relisted
             || !self
                 .balls

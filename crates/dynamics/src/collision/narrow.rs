@@ -1,16 +1,17 @@
 //! Turns the list of pairs into the list of contacts, and hands memories from the last list on.
 
 use nalgebra::Vector3;
-use rayon::prelude::*;
+use trunnion_ccp::parallel::{self, Grain, Items};
 
 use super::broad::Pair;
 use super::pair::{Finder, Scale, Shape, Touch, envelope, spheres_miss};
 use super::proxy::{Ball, Proxy};
-use super::{Contact, ContactMemory, PARALLEL_FROM};
+use super::{Contact, ContactMemory};
 use crate::shape::{Bounds, highest};
 
-/// Pairs to a task.
-const BATCH: usize = 1024;
+/// The fewest pairs to a task, and the most tasks.
+const LEAST_BATCH: usize = 128;
+const MOST_BATCHES: usize = 64;
 /// Contacts whose normals have a smaller cosine between them are not the same contact.
 const SAME_SIDE: f64 = 0.5;
 /// A contact that has moved by less than this share of its size needs no looking for.
@@ -32,7 +33,9 @@ impl Clone for Batches {
     }
 }
 
+/// It has cache lines of its own, as each push writes its list's length.
 #[derive(Debug, Default)]
+#[repr(align(128))]
 struct Batch {
     contacts: Vec<Contact>,
     finder: Finder,
@@ -55,36 +58,86 @@ impl NarrowPhase {
             sag,
         };
         let batches = &mut self.batches.0;
-        if pairs.len() < 2 * PARALLEL_FROM || rayon::current_num_threads() == 1 {
+        if pairs.len() < 2 * LEAST_BATCH || rayon::current_num_threads() == 1 {
             batches.resize_with(1, Batch::default);
             batches[0].run(pairs, &scene);
             return std::mem::swap(&mut self.contacts, &mut batches[0].contacts);
         }
-        batches.resize_with(pairs.len().div_ceil(BATCH), Batch::default);
-        let tasks = batches.par_iter_mut().zip(pairs.par_chunks_mut(BATCH));
-        tasks.for_each(|(batch, pairs)| batch.run(pairs, &scene));
-        self.gather(pairs);
-    }
+        let size = LEAST_BATCH.max(pairs.len().div_ceil(MOST_BATCHES));
+        let count = pairs.len().div_ceil(size);
+        batches.resize_with(batches.len().max(count), Batch::default);
+        let batches = &mut batches[..count];
+        parallel::for_runs(
+            Shares::new(batches, pairs, size, &mut []),
+            Grain(1),
+            |share| {
+                share.batches[0].run(share.pairs, &scene);
+            },
+        );
 
-    /// Joins the batches' contacts into one list.
-    fn gather(&mut self, pairs: &mut [Pair]) {
-        let lists = self.batches.0.iter().map(|batch| &batch.contacts);
+        let lists = batches.iter().map(|batch| &batch.contacts);
         let Some(&any) = lists.clone().flatten().next() else {
             return self.contacts.clear();
         };
-        self.contacts.resize(lists.clone().map(Vec::len).sum(), any);
-        let (mut rest, mut first) = (self.contacts.as_mut_slice(), 0);
-        rayon::scope(|scope| {
-            for (list, pairs) in lists.zip(pairs.chunks_mut(BATCH)) {
-                let target;
-                (target, rest) = std::mem::take(&mut rest).split_at_mut(list.len());
-                scope.spawn(move |_| {
-                    target.copy_from_slice(list);
-                    pairs.iter_mut().for_each(|pair| pair.first += first);
-                });
-                first += list.len() as u32;
+        self.contacts.resize(lists.map(Vec::len).sum(), any);
+        let shares = Shares::new(batches, pairs, size, &mut self.contacts);
+        parallel::for_runs(shares, Grain(1), |share| {
+            share.joined.copy_from_slice(&share.batches[0].contacts);
+            for pair in share.pairs {
+                pair.first += share.first as u32;
             }
         });
+    }
+}
+
+/// Some batches with their pairs, and once they have run, their part of the joined list.
+struct Shares<'a> {
+    batches: &'a mut [Batch],
+    pairs: &'a mut [Pair],
+    /// The pairs of each batch.
+    size: usize,
+    joined: &'a mut [Contact],
+    /// Where `joined` begins in the whole list.
+    first: usize,
+}
+
+impl<'a> Shares<'a> {
+    fn new(
+        batches: &'a mut [Batch],
+        pairs: &'a mut [Pair],
+        size: usize,
+        joined: &'a mut [Contact],
+    ) -> Self {
+        Self {
+            batches,
+            pairs,
+            size,
+            joined,
+            first: 0,
+        }
+    }
+}
+
+impl Items for Shares<'_> {
+    fn count(&self) -> usize {
+        self.batches.len()
+    }
+
+    fn cut(self, at: usize) -> (Self, Self) {
+        let found = self.batches[..at].iter().map(|batch| batch.contacts.len());
+        let before = found.sum::<usize>().min(self.joined.len());
+        let (batches, pairs) = (self.batches.cut(at), self.pairs.cut(at * self.size));
+        let (joined, first) = (self.joined.cut(before), self.first);
+        (
+            Self {
+                first,
+                ..Self::new(batches.0, pairs.0, self.size, joined.0)
+            },
+            Self {
+                first: first + before,
+                ..Self::new(batches.1, pairs.1, self.size, joined.1)
+            },
+        )
     }
 }
 

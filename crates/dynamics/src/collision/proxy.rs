@@ -25,6 +25,10 @@ pub(super) enum Status {
 }
 
 impl Status {
+    pub fn is_news(self) -> bool {
+        !matches!(self, Self::Listed | Self::Vacant)
+    }
+
     pub fn is_present(self) -> bool {
         self < Self::Removed
     }
@@ -131,6 +135,7 @@ impl Proxy {
     }
 
     /// Moves with the body, and takes new loose bounds if the old ones no longer fit.
+    #[inline(always)]
     pub fn follow(&mut self, ball: &mut Ball, body: &BodyMotion, step: f64, sag: f64) {
         let centered = self.offset.norm_squared() == 0.0;
         let arm = if centered {

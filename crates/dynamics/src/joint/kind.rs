@@ -44,9 +44,27 @@ pub enum JointKind {
 }
 
 impl JointKind {
+    /// How many equations it has, and whether it has a coordinate.
+    pub(super) fn counts(self) -> (usize, bool) {
+        match self {
+            Self::Fixed => (6, false),
+            Self::Revolute | Self::Prismatic | Self::Screw { .. } => (5, true),
+            Self::Cylindrical => (4, true),
+            Self::Universal => (4, false),
+            Self::Spherical | Self::Planar => (3, false),
+            Self::PointOnLine => (2, true),
+            Self::Distance { .. } => (1, true),
+            Self::Rope { .. } | Self::Strut => (0, true),
+        }
+    }
+
     /// Passes on each equation that the joint keeps at zero. `turn` is its last known turn.
     pub(super) fn equations(self, link: &Link, turn: f64, mut keep: impl FnMut(&Equation)) {
-        let mut all = |parts: &[&[Equation]]| parts.iter().copied().flatten().for_each(&mut keep);
+        let mut all = |parts: &[&[Equation]]| {
+            for part in parts {
+                part.iter().for_each(&mut keep);
+            }
+        };
         match self {
             Self::Fixed => all(&[&link.together(), &link.aligned()]),
             Self::Revolute => all(&[&link.together(), &link.parallel()]),
@@ -68,6 +86,7 @@ impl JointKind {
     }
 
     /// The coordinate on which limits, drives, brakes, springs and couplings act.
+    #[inline(always)]
     pub(super) fn coordinate(self, link: &Link, turn: f64) -> Option<Equation> {
         match self {
             Self::Revolute | Self::Screw { .. } => Some(link.turn(turn)),
@@ -94,7 +113,7 @@ impl JointKind {
             Self::Screw { pitch } => frames
                 .off_axis()
                 .norm()
-                .hypot(frames.slide() - pitch * turn / TAU),
+                .hypot(frames.slide() - pitch * frames.turn(turn) / TAU),
             Self::Distance { length } => (frames.offset.norm() - length).abs(),
             Self::Rope { length } => (frames.offset.norm() - length).max(0.0),
             Self::Strut => 0.0,

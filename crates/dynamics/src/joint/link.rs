@@ -12,6 +12,8 @@ use crate::rows::Equation;
 pub struct Frames {
     base: UnitQuaternion<f64>,
     body: UnitQuaternion<f64>,
+    /// The base's X and Y axes.
+    across: [Vector3<f64>; 2],
     /// The base's Z axis.
     pub axis: Vector3<f64>,
     /// From the base's anchor to the body's.
@@ -22,15 +24,25 @@ pub struct Frames {
 
 impl Frames {
     /// `poses` are those of the centres of mass, and `mounts` the frames about them.
+    #[inline(always)]
     fn new(poses: [Isometry3<f64>; 2], mounts: &[Isometry3<f64>; 2]) -> Self {
-        let arms = [0, 1].map(|side| poses[side].rotation * mounts[side].translation.vector);
-        let [base, body] = [0, 1].map(|side| poses[side].rotation * mounts[side].rotation);
+        let ([first, second], [on_first, on_second]) = (&poses, mounts);
+        let arms = [
+            first.rotation * on_first.translation.vector,
+            second.rotation * on_second.translation.vector,
+        ];
+        let (base, body) = (
+            first.rotation * on_first.rotation,
+            second.rotation * on_second.rotation,
+        );
+        let [x, y, z] = base.to_rotation_matrix().into_inner().data.0;
         let offset =
             (poses[1].translation.vector - poses[0].translation.vector) + (arms[1] - arms[0]);
         Self {
             base,
             body,
-            axis: base * Vector3::z(),
+            across: [x.into(), y.into()],
+            axis: z.into(),
             offset,
             arms,
         }
@@ -48,13 +60,25 @@ impl Frames {
     /// The turn about the axis, with as many whole turns as bring it nearest to `guess`.
     pub fn turn(&self, guess: f64) -> f64 {
         let relative = self.base.inverse() * self.body;
-        let angle = 2.0 * relative.k.atan2(relative.w);
-        angle + TAU * ((guess - angle) / TAU).round()
+        // Whole turns are put right below, so the quicker arctangent of one argument serves.
+        let angle = if relative.k == 0.0 {
+            0.0
+        } else {
+            2.0 * (relative.k / relative.w).atan()
+        };
+        let turns = (guess - angle) / TAU;
+        if turns.abs() < 0.5 {
+            angle
+        } else {
+            angle + TAU * turns.round()
+        }
     }
 
     /// The rotation vector that leans the base's axis onto the body's, for small angles.
+    #[inline(always)]
     fn lean(&self) -> Vector3<f64> {
-        self.axis.cross(&(self.body * Vector3::z()))
+        let body_axes = self.body.to_rotation_matrix().into_inner();
+        self.axis.cross(&body_axes.column(2))
     }
 
     /// The rotation vector from the base's frame to the body's, for small angles.
@@ -75,6 +99,7 @@ pub struct Link {
     bodies: [u32; 2],
     velocities: [Spatial; 2],
     step: f64,
+    per_step: f64,
 }
 
 impl Link {
@@ -85,39 +110,40 @@ impl Link {
         frames: &[Isometry3<f64>; 2],
         step: f64,
     ) -> Self {
-        let both = bodies.map(|body| &all[body as usize]);
-        let mounts = [0, 1].map(|side| {
-            Isometry3::from_parts(
-                (frames[side].translation.vector - both[side].center).into(),
-                frames[side].rotation,
-            )
-        });
-        let now = Frames::new(both.map(|body| body.pose), &mounts);
-        let ahead = if step > 0.0 {
-            Frames::new(
-                both.map(|body| body.pose_after(&body.velocity, step)),
-                &mounts,
-            )
+        let [first, second] = [&all[bodies[0] as usize], &all[bodies[1] as usize]];
+        let mut mounts = *frames;
+        mounts[0].translation.vector -= first.center;
+        mounts[1].translation.vector -= second.center;
+        let now = Frames::new([first.pose, second.pose], &mounts);
+        let (ahead, per_step) = if step > 0.0 {
+            let poses = [
+                first.pose_after(&first.velocity, step),
+                second.pose_after(&second.velocity, step),
+            ];
+            (Frames::new(poses, &mounts), 1.0 / step)
         } else {
-            now
+            (now, 0.0)
         };
         Self {
             now,
             ahead,
             bodies,
-            velocities: both.map(|body| body.velocity),
+            velocities: [first.velocity, second.velocity],
             step,
+            per_step,
         }
     }
 
+    #[inline(always)]
     fn rate(&self, terms: &[Term; 2]) -> f64 {
         terms[0].jacobian.dot(&self.velocities[0]) + terms[1].jacobian.dot(&self.velocities[1])
     }
 
+    #[inline(always)]
     fn equation(&self, terms: [Term; 2], [value, ahead]: [f64; 2]) -> Equation {
         let rate = self.rate(&terms);
         let drift = if self.step > 0.0 {
-            (ahead - value) / self.step - rate
+            (ahead - value) * self.per_step - rate
         } else {
             0.0
         };
@@ -129,11 +155,13 @@ impl Link {
         }
     }
 
+    #[inline(always)]
     fn both<T>(&self, of: impl Fn(&Frames) -> T) -> [T; 2] {
         [of(&self.now), of(&self.ahead)]
     }
 
     /// The velocity of the body's anchor over the base, along `direction`.
+    #[inline(always)]
     fn along(&self, direction: &Vector3<f64>) -> [Term; 2] {
         [
             Term::at(
@@ -145,6 +173,7 @@ impl Link {
         ]
     }
 
+    #[inline(always)]
     fn about(&self, axis: &Vector3<f64>) -> [Term; 2] {
         [
             Term::about(self.bodies[0], &-axis),
@@ -152,41 +181,53 @@ impl Link {
         ]
     }
 
-    /// The base's first `N` axes. An error ahead is measured along these present axes too,
+    /// The anchors' error along an axis. An error ahead is measured along the present axis too,
     /// which keeps the rows right when the base turns far within a step.
-    fn axes<const N: usize>(&self) -> [Vector3<f64>; N] {
-        let matrix = self.now.base.to_rotation_matrix().into_inner();
-        std::array::from_fn(|index| matrix.column(index).into())
+    #[inline(always)]
+    fn shift(&self, [now, ahead]: &[Vector3<f64>; 2], axis: &Vector3<f64>) -> Equation {
+        self.equation(self.along(axis), [now.dot(axis), ahead.dot(axis)])
     }
 
-    fn shifts<const N: usize>(&self, errors: [Vector3<f64>; 2]) -> [Equation; N] {
-        self.axes()
-            .map(|axis| self.equation(self.along(&axis), errors.map(|error| error.dot(&axis))))
-    }
-
-    fn turns<const N: usize>(&self, errors: [Vector3<f64>; 2]) -> [Equation; N] {
-        self.axes()
-            .map(|axis| self.equation(self.about(&axis), errors.map(|error| error.dot(&axis))))
+    /// The same for an error of attitude.
+    #[inline(always)]
+    fn tilt(&self, [now, ahead]: &[Vector3<f64>; 2], axis: &Vector3<f64>) -> Equation {
+        self.equation(self.about(axis), [now.dot(axis), ahead.dot(axis)])
     }
 
     /// The anchors coincide: `Ψ = (x_b + r_b) − (x_a + r_a)`.
     pub fn together(&self) -> [Equation; 3] {
-        self.shifts(self.both(|frames| frames.offset))
+        let (errors, [x, y], z) = (
+            self.both(|frames| frames.offset),
+            &self.now.across,
+            &self.now.axis,
+        );
+        [
+            self.shift(&errors, x),
+            self.shift(&errors, y),
+            self.shift(&errors, z),
+        ]
     }
 
     /// The body's anchor lies on the base's axis.
     pub fn on_axis(&self) -> [Equation; 2] {
-        self.shifts(self.both(Frames::off_axis))
+        let (errors, [x, y]) = (self.both(Frames::off_axis), &self.now.across);
+        [self.shift(&errors, x), self.shift(&errors, y)]
     }
 
     /// The two axes are parallel: `Ψ = z_a × z_b`.
     pub fn parallel(&self) -> [Equation; 2] {
-        self.turns(self.both(Frames::lean))
+        let (errors, [x, y]) = (self.both(Frames::lean), &self.now.across);
+        [self.tilt(&errors, x), self.tilt(&errors, y)]
     }
 
     /// The two frames have the same attitude.
     pub fn aligned(&self) -> [Equation; 3] {
-        self.turns(self.both(Frames::twist))
+        let (errors, [x, y], z) = (self.both(Frames::twist), &self.now.across, &self.now.axis);
+        [
+            self.tilt(&errors, x),
+            self.tilt(&errors, y),
+            self.tilt(&errors, z),
+        ]
     }
 
     /// The arms of a universal joint's cross are square: `Ψ = z_a · x_b`.

@@ -6,7 +6,7 @@ use trunnion_ccp::{Problem, Row, Spatial, parts};
 use super::drive::Servo;
 use super::{Drive, Joint, JointKind, JointState, Link};
 use crate::body::RigidBody;
-use crate::rows::{Equation, Impulse, Rows};
+use crate::rows::{Correction, Draft, Equation, Impulse, PairRows};
 
 /// The compliance of a row in a closed loop, as a share of its weight. It makes redundant rows share
 /// a load evenly and carries a linkage through a singular pose; a hundredth of it does neither.
@@ -23,7 +23,7 @@ pub(crate) struct LiveJoint {
     /// The rating of an exact drive while it is jammed.
     pub stalled: Option<f64>,
     pub in_loop: bool,
-    /// The turn about the axis, counting whole turns.
+    /// The turn about the axis, near enough to count whole turns by.
     pub turn: f64,
     /// The position at the start of the step.
     pub coordinate: Option<Equation>,
@@ -69,10 +69,12 @@ impl LiveJoint {
         }
     }
 
+    #[inline(always)]
     pub fn link(&self, bodies: &[RigidBody], step: f64) -> Link {
         Link::new(bodies, self.design.bodies(), &self.design.frames, step)
     }
 
+    #[inline(always)]
     pub fn position(&self, link: &Link) -> Option<Equation> {
         Some(
             self.design
@@ -119,84 +121,99 @@ impl LiveJoint {
         if self.in_loop { LOOP_GIVE } else { TREE_GIVE }
     }
 
+    /// The least and the greatest position.
+    fn limits(&self) -> [f64; 2] {
+        match (self.design.kind, self.design.limits) {
+            (JointKind::Rope { length }, _) => [f64::NEG_INFINITY, length],
+            (_, limits) => limits.unwrap_or([f64::NEG_INFINITY, f64::INFINITY]),
+        }
+    }
+
+    /// How many rows [`Self::push_rows`] adds.
+    pub fn row_count(&self) -> usize {
+        let (equations, has_position) = self.design.kind.counts();
+        let [low, high] = self.limits().map(f64::is_finite);
+        let others = [
+            self.drive.is_some(),
+            low,
+            high,
+            self.brake > 0.0,
+            self.design.spring.is_some(),
+        ];
+        equations + others.iter().filter(|&&has| has && has_position).count()
+    }
+
     /// Adds the rows of a step.
-    pub fn push_rows(&mut self, link: &Link, rows: &mut Rows) {
+    pub fn push_rows(&mut self, link: &Link, rows: &mut impl PairRows) {
         self.push_equations(link, rows);
-        let Some(position) = self.coordinate else {
+        let Some(position) = &self.coordinate else {
             return;
         };
         let drive = self
             .drive
-            .map(|drive| self.push_drive(drive, &position, rows));
-        self.drive_impulse.attach(drive, rows.problem);
-        let [low, high] = self.push_limits(&position, rows);
-        let grip = self.brake * rows.step;
-        let brake = (grip > 0.0)
-            .then(|| rows.force(Row::bounded(position.drift, [-grip, grip]), position.terms));
-        let spring = self.design.spring.and_then(|spring| {
-            rows.spring(
-                &position.affine(1.0, -spring.rest_position),
-                spring.stiffness,
-                spring.damping,
-            )
+            .map(|drive| self.drive_row(drive, position, rows));
+        self.drive_impulse.push(drive, &position.terms, rows);
+        let grip = self.brake * rows.step();
+        let brake = (
+            Row::bounded(position.drift, [-grip, grip]),
+            Correction::None,
+        );
+        self.others[2].push((self.brake > 0.0).then_some(brake), &position.terms, rows);
+        let spring = self.design.spring.map(|spring| {
+            let stretch = position.affine(1.0, -spring.rest_position);
+            let idle = (Row::bounded(0.0, [0.0; 2]), Correction::None);
+            rows.spring(&stretch, spring.stiffness, spring.damping)
+                .unwrap_or(idle)
         });
-        for (impulse, row) in self.others.iter_mut().zip([low, high, brake, spring]) {
-            impulse.attach(row, rows.problem);
-        }
+        self.others[3].push(spring, &position.terms, rows);
+        self.push_limits(rows);
     }
 
     /// Adds the rows that hold the two bodies together, as one block.
-    pub fn push_equations(&mut self, link: &Link, rows: &mut Rows) {
+    pub fn push_equations(&mut self, link: &Link, rows: &mut impl PairRows) {
         (self.first_row, self.arms, self.coordinate) =
             (rows.next_index(), link.now.arms, self.position(link));
         let (give, first) = (self.give(), self.first_row);
         self.design.kind.equations(link, self.turn, |equation| {
-            let index = rows.equality(equation.value, equation.drift, give, equation.terms);
-            rows.problem.rows_mut()[index].continues_block = index > first;
-            self.equations[index - first].attach(index, rows.problem);
+            let compliance = give * rows.weight(equation);
+            let mut draft = rows.holding(equation.value, equation.drift, compliance);
+            let index = rows.next_index() - first;
+            draft.0.continues_block = index > 0;
+            self.equations[index].push(Some(draft), &equation.terms, rows);
         });
     }
 
-    pub fn push_limits(&self, position: &Equation, rows: &mut Rows) -> [Option<usize>; 2] {
-        let [low, high] = match self.design.kind {
-            JointKind::Rope { length } => [f64::NEG_INFINITY, length],
-            _ => self
-                .design
-                .limits
-                .unwrap_or([f64::NEG_INFINITY, f64::INFINITY]),
-        };
-        [(1.0, -low), (-1.0, high)].map(|(sign, offset)| {
-            offset
-                .is_finite()
-                .then(|| rows.limit(&position.affine(sign, offset)))
-        })
+    /// Adds the rows of its limits, after [`Self::push_equations`].
+    pub fn push_limits(&mut self, rows: &mut impl PairRows) {
+        let [low, high] = self.limits();
+        for (impulse, (sign, offset)) in self.others.iter_mut().zip([(1.0, -low), (-1.0, high)]) {
+            impulse.row = None;
+            if let Some(position) = self.coordinate.as_ref().filter(|_| offset.is_finite()) {
+                let room = position.affine(sign, offset);
+                impulse.push(Some(rows.limit(&room)), &room.terms, rows);
+            }
+        }
     }
 
-    fn push_drive(&self, drive: Drive, position: &Equation, rows: &mut Rows) -> usize {
-        let (step, mut rating) = (rows.step, self.rating());
+    fn drive_row(&self, drive: Drive, position: &Equation, rows: &impl PairRows) -> Draft {
+        let (step, mut rating) = (rows.step(), self.rating());
+        let force = |bias: f64, efforts: [f64; 2]| {
+            let bounds = efforts.map(|effort| effort * step);
+            (Row::bounded(bias, bounds), Correction::None)
+        };
         let bias = match drive {
-            Drive::Effort(effort) => {
-                return rows.force(Row::bounded(0.0, [effort * step; 2]), position.terms);
-            }
-            Drive::Flow { target, efforts } => {
-                let bounds = efforts.map(|effort| effort * step);
-                return rows.force(
-                    Row::bounded(position.drift - target, bounds),
-                    position.terms,
-                );
-            }
+            Drive::Effort(effort) => return force(0.0, [effort; 2]),
+            Drive::Flow { target, efforts } => return force(position.drift - target, efforts),
             Drive::Speed { target, .. } => -target,
             Drive::Position {
                 target, max_speed, ..
             } => {
                 let speed = match rating {
-                    Some(rating) => self.servo.speed(
-                        position.value,
-                        target,
-                        rating,
-                        1.0 / rows.problem.weight(&position.terms),
-                        step,
-                    ),
+                    Some(rating) => {
+                        let inertia = 1.0 / rows.weight(position);
+                        self.servo
+                            .speed(position.value, target, rating, inertia, step)
+                    }
                     None => (target - position.value) / step,
                 };
                 rating = rating.map(|rating| self.servo.allowance(rating));
@@ -205,38 +222,36 @@ impl LiveJoint {
             }
         };
         if let Some(rating) = rating {
-            return rows.force(
-                Row::bounded(bias, [-rating * step, rating * step]),
-                position.terms,
-            );
+            return force(bias, [-rating, rating]);
         }
-        let index = rows.equality(0.0, bias, self.give(), position.terms);
-        rows.problem.rows_mut()[index].continues_block = index > self.first_row;
-        index
+        let mut draft = rows.holding(0.0, bias, self.give() * rows.weight(position));
+        draft.0.continues_block = rows.next_index() > self.first_row;
+        draft
     }
 
     /// Reads the solved step, before the bodies move.
     pub fn store(&mut self, problem: &Problem, step: f64) {
         let mut on_body = Spatial::zeros();
-        for impulse in self
-            .equations
-            .iter_mut()
-            .chain(&mut self.others)
-            .chain([&mut self.drive_impulse])
-        {
+        let mut store = |impulse: &mut Impulse| {
             impulse.store(problem);
             if let Some(row) = impulse.row {
                 on_body += problem.terms(row as usize)[1].jacobian * impulse.value;
             }
-        }
+        };
+        self.equations.iter_mut().for_each(&mut store);
+        self.others.iter_mut().for_each(&mut store);
+        store(&mut self.drive_impulse);
         let (force, torque) = parts(&(on_body / step));
         (self.force, self.torque) = (force, torque - self.arms[1].cross(&force));
         self.effort = self.drive_impulse.value / step;
 
-        let Some(position) = self.coordinate else {
+        let Some(position) = &self.coordinate else {
             return;
         };
         let speed = problem.rate(&position.terms);
+        if self.design.kind.turns() {
+            self.turn = position.value - self.design.start_position + speed * step;
+        }
         self.acceleration = (speed - position.rate) / step;
         self.power = self.effort * (position.rate + speed) / 2.0;
         self.work += self.power * step;
@@ -255,12 +270,14 @@ impl LiveJoint {
         }
     }
 
+    /// Whether it turns about its axis though that is not its position, which [`Self::store`] follows.
+    pub fn turns_aside(&self) -> bool {
+        matches!(self.design.kind, JointKind::Cylindrical | JointKind::Planar)
+    }
+
     /// Follows the turn after the bodies have moved for `step` at their velocities.
     pub fn count_turns(&mut self, bodies: &[RigidBody], step: f64) {
-        if self.design.kind.turns()
-            || self.design.kind == JointKind::Cylindrical
-            || self.design.kind == JointKind::Planar
-        {
+        if self.design.kind.turns() || self.turns_aside() {
             let frames = self.link(bodies, 0.0).now;
             let [base, body] = self
                 .design

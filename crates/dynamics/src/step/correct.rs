@@ -4,6 +4,7 @@
 //! The bodies move by its answer, and keep the velocities of the first solve.
 
 use nalgebra::Vector3;
+use trunnion_ccp::parallel::{self, Grain};
 use trunnion_ccp::{self as ccp, Outcome, Problem, Row, Solver};
 
 use super::gaps::is_sunk;
@@ -58,13 +59,19 @@ impl World {
         let scratch = &mut self.scratch;
         scratch.flags.clear();
         scratch.flags.resize(scratch.solver.islands().len(), false);
+        let is_open =
+            |correction: &Correction| matches!(correction, Correction::Holds(left) if *left != 0.0);
+        if !scratch.overlaps.any_sunk && !parallel::any(&scratch.corrections, Grain::LIGHT, is_open)
+        {
+            return false;
+        }
         let contacts = self.collisions.contacts().iter().enumerate();
         let sunk = contacts.filter(|(index, contact)| {
-            is_sunk(contact, &self.bodies) && scratch.problem.contacts[*index].compliance == 0.0
+            is_sunk(contact, &scratch.companies)
+                && scratch.problem.contacts[*index].compliance == 0.0
         });
-        let open = scratch.corrections.iter().enumerate().filter(
-            |(_, correction)| matches!(correction, Correction::Holds(left) if *left != 0.0),
-        );
+        let open = scratch.corrections.iter().enumerate();
+        let open = open.filter(|(_, correction)| is_open(correction));
         let bodies = sunk.flat_map(|(_, contact)| contact.bodies).chain(
             open.flat_map(|(row, _)| scratch.problem.terms(row).iter().map(|term| term.body)),
         );

@@ -1,6 +1,5 @@
 //! What a contact does about its gap: closes it, lets it be, or leaves it to the second solve.
 
-use crate::body::RigidBody;
 use crate::collision::Contact;
 use crate::{Settings, Stabilization};
 
@@ -9,7 +8,7 @@ pub(crate) const SLOP: f64 = 1e-3;
 
 /// The kind of island that a body is in.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Company {
+pub(super) enum Company {
     /// One that is solved to the tolerance. Its gaps are closed exactly.
     #[default]
     Small,
@@ -20,30 +19,57 @@ pub(crate) enum Company {
     Jammed,
 }
 
-#[inline]
-fn company(contact: &Contact, bodies: &[RigidBody]) -> Company {
-    let [first, second] = contact.bodies.map(|body| bodies[body as usize].company);
-    first.max(second)
+#[inline(always)]
+fn company(contact: &Contact, companies: &[Company]) -> Company {
+    let [first, second] = contact.bodies;
+    companies[first as usize].max(companies[second as usize])
 }
 
 /// Whether an overlap is to be taken out by moving the bodies.
-#[inline]
-pub(super) fn is_sunk(contact: &Contact, bodies: &[RigidBody]) -> bool {
-    let depth = -contact.gap / contact.size;
-    depth > 1e-9
-        && match company(contact, bodies) {
-            Company::Small => depth > SLOP,
-            Company::Large => depth > 3.0 * SLOP,
-            Company::Jammed => true,
+#[inline(always)]
+pub(super) fn is_sunk(contact: &Contact, companies: &[Company]) -> bool {
+    let least = match company(contact, companies) {
+        Company::Small => SLOP,
+        Company::Large => 3.0 * SLOP,
+        Company::Jammed => 1e-9,
+    };
+    -contact.gap > least * contact.size
+}
+
+/// The worst of a step's overlaps. Most steps have no deep one, and need not look at each contact again.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Overlaps {
+    /// In metres, and as a share of the smaller shape's radius.
+    pub deepest: f64,
+    pub deepest_share: f64,
+    pub any_sunk: bool,
+}
+
+impl Overlaps {
+    #[inline(always)]
+    pub fn note(&mut self, contact: &Contact, companies: &[Company]) {
+        self.deepest = self.deepest.max(-contact.gap);
+        if -contact.gap > self.deepest_share * contact.size {
+            self.deepest_share = -contact.gap / contact.size;
         }
+        self.any_sunk |= is_sunk(contact, companies);
+    }
+
+    pub fn with(self, other: Self) -> Self {
+        Self {
+            deepest: self.deepest.max(other.deepest),
+            deepest_share: self.deepest_share.max(other.deepest_share),
+            any_sunk: self.any_sunk || other.any_sunk,
+        }
+    }
 }
 
 /// The normal part of the contact's bias: the speed at which its bodies may approach.
-#[inline]
-pub(super) fn opening(contact: &Contact, bodies: &[RigidBody], settings: &Settings) -> f64 {
+#[inline(always)]
+pub(super) fn opening(contact: &Contact, companies: &[Company], settings: &Settings) -> f64 {
     let (mut gap, slop) = (contact.gap, SLOP * contact.size);
     if matches!(settings.stabilization, Stabilization::Post { .. })
-        && company(contact, bodies) == Company::Large
+        && company(contact, companies) == Company::Large
     {
         let is_loaded = contact.memory.impulse.dot(&contact.normal) > 0.0;
         gap -= gap.clamp(-slop, if is_loaded { slop } else { 0.0 });
@@ -52,7 +78,7 @@ pub(super) fn opening(contact: &Contact, bodies: &[RigidBody], settings: &Settin
         return gap / settings.step;
     }
     // A speed that would lift a body by a twentieth of the slop throws nothing.
-    let gentle = if is_sunk(contact, bodies) {
+    let gentle = if is_sunk(contact, companies) {
         0.0
     } else {
         (2.0 * 9.81 * slop / 20.0).sqrt()

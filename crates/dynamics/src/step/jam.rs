@@ -1,6 +1,7 @@
 //! Steps that have no solution, and steps whose solution was not found.
 
 use trunnion_ccp::Outcome;
+use trunnion_ccp::parallel::{self, Grain};
 
 use super::gaps::{Company, SLOP};
 use crate::body::RigidBody;
@@ -16,13 +17,13 @@ impl World {
     /// Stops pushing wedged overlaps apart, and gives a rating to each exact drive that is asked for
     /// the impossible. Returns whether the step is to be solved again, now with bounded forces.
     pub(super) fn relieve_jams(&mut self) -> bool {
-        if !self.flag_jammed_bodies() {
+        if !self.may_be_jammed() || !self.flag_jammed_bodies() {
             return false;
         }
         let (flags, mut mass) = (&self.scratch.flags, 0.0);
-        for (body, _) in self.bodies.iter_mut().zip(flags).filter(|(_, flag)| **flag) {
-            body.company = Company::Jammed;
-            mass += body.mass;
+        for body in (0..flags.len()).filter(|&body| flags[body]) {
+            self.scratch.companies[body] = Company::Jammed;
+            mass += self.bodies[body].mass;
         }
         for joint in self.joints.values_mut() {
             if joint.is_driven_exactly()
@@ -46,7 +47,7 @@ impl World {
             .row
             .filter(|_| joint.is_driven_exactly())? as usize];
         let (asked, yielded) = (
-            joint.coordinate?.rate + row.bias,
+            joint.coordinate.as_ref()?.rate + row.bias,
             row.compliance * row.impulse,
         );
         if yielded.abs() <= 0.1 * asked.abs() + 1e-7 {
@@ -65,6 +66,20 @@ impl World {
             .sum();
         (row.impulse.abs() > STALL * mass * lever(joint, &self.bodies) * self.settings.step)
             .then_some(index)
+    }
+
+    /// A quick look, which in most steps spares the search for jammed bodies.
+    fn may_be_jammed(&self) -> bool {
+        let is_blocked = |joint: &Option<LiveJoint>| {
+            let island = joint
+                .as_ref()
+                .and_then(|joint| self.island_that_blocks(joint));
+            island.is_some()
+        };
+        let mut islands = self.scratch.solver.islands();
+        self.scratch.prescribed.joints().next().is_some()
+            || islands.any(|island| island.outcome == Outcome::Jammed)
+            || parallel::any(self.joints.places(), Grain::MEDIUM, is_blocked)
     }
 
     fn flag_jammed_bodies(&mut self) -> bool {
@@ -137,10 +152,8 @@ impl World {
     /// Names the bodies that are jammed or whose solve fell short.
     pub(super) fn judge_islands(&mut self) {
         let (report, solver) = (&mut self.report, &self.scratch.solver);
-        let mut any_large = false;
-        self.bodies
-            .iter_mut()
-            .for_each(|body| body.company = Company::Small);
+        let (companies, mut any_large) = (&mut self.scratch.companies, false);
+        companies.fill(Company::Small);
         for island in solver.islands() {
             let bodies = island.bodies.iter().copied().map(BodyId);
             match island.outcome {
@@ -153,11 +166,11 @@ impl World {
                 island
                     .bodies
                     .iter()
-                    .for_each(|&body| self.bodies[body as usize].company = Company::Large);
+                    .for_each(|&body| companies[body as usize] = Company::Large);
             }
         }
-        if any_large {
-            let is_large = |body: &u32| self.bodies[*body as usize].company == Company::Large;
+        if any_large && self.scratch.overlaps.deepest_share > SINKING {
+            let is_large = |body: &u32| companies[*body as usize] == Company::Large;
             for (index, contact) in self.collisions.contacts().iter().enumerate() {
                 if contact.gap < -SINKING * contact.size {
                     // An overlap that this step takes out, as after an impact, is no failure.
@@ -178,11 +191,6 @@ impl World {
                 }
             }
         }
-        let stalled = self
-            .joints
-            .values()
-            .filter(|joint| joint.stalled.is_some() && joint.is_at_rating());
-        report.jammed.extend(stalled.map(|joint| joint.design.body));
         for list in [&mut report.unconverged, &mut report.jammed] {
             list.sort_unstable();
             list.dedup();
@@ -190,7 +198,7 @@ impl World {
         report
             .jammed
             .iter()
-            .for_each(|body| self.bodies[body.index()].company = Company::Jammed);
+            .for_each(|body| companies[body.index()] = Company::Jammed);
     }
 }
 

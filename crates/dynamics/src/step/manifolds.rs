@@ -4,11 +4,11 @@
 use nalgebra::Vector3;
 use trunnion_ccp::{self as ccp, Row, Term, parts};
 
-use super::contacts::{last_velocity, law_of};
+use super::contacts::{add_force, last_velocity, law_of};
 use super::gaps::SLOP;
 use crate::body::RigidBody;
 use crate::collision::Contact;
-use crate::rows::{Rows, implicit_spring};
+use crate::rows::{PairRows, Rows, implicit_spring};
 use crate::{Material, World};
 
 #[derive(Clone, Debug, Default)]
@@ -83,6 +83,8 @@ impl World {
         for &(index, impulse) in &manifolds.adhesion {
             let contact = &mut contacts[index];
             contact.memory.impulse -= contact.normal * impulse;
+            let force = contact.normal * (-impulse / self.settings.step);
+            add_force(&mut self.scratch.contact_forces, contact.bodies, force);
         }
         for rows in manifolds.resistance.chunk_by(|a, b| a.0 == b.0) {
             let torques = rows.iter().map(|&(_, row)| {

@@ -14,19 +14,20 @@ mod report;
 mod sleep;
 
 use nalgebra::Vector3;
-use trunnion_ccp::{Problem, Solver, Spatial};
+use trunnion_ccp::parallel::{self, Grain};
+use trunnion_ccp::{Body, Problem, Solver};
 
 pub(crate) use contacts::law_of;
 pub(crate) use forces::potential_of_attraction;
-pub(crate) use gaps::{Company, SLOP};
+pub(crate) use gaps::SLOP;
 pub(crate) use pull::LivePull;
 pub use pull::Pull;
 pub use report::{StageTimes, StepError, StepReport};
 pub(crate) use sleep::Rest;
 
-use crate::collision::BodyMotion;
 use crate::rows::Correction;
-use crate::{SolveError, SolverSettings, Trace, World};
+use crate::{BodyId, SolveError, SolverSettings, Trace, World};
+use gaps::Company;
 use report::Stopwatch;
 
 impl World {
@@ -108,15 +109,12 @@ impl World {
 const RUNAWAY: f64 = 1e12;
 
 fn check_finite(problem: &Problem) -> Result<(), StepError> {
-    let is_sane = |velocity: &Spatial| velocity.norm_squared() < RUNAWAY * RUNAWAY;
-    match problem
-        .bodies
-        .iter()
-        .position(|body| !is_sane(&body.velocity))
-    {
-        Some(body) => Err(StepError::NotFinite(crate::BodyId(body as u32))),
-        None => Ok(()),
+    let is_sane = |body: &Body| body.velocity.norm_squared() < RUNAWAY * RUNAWAY;
+    if !parallel::any(&problem.bodies, Grain::LIGHT, |body| !is_sane(body)) {
+        return Ok(());
     }
+    let sane = problem.bodies.iter().take_while(|body| is_sane(body));
+    Err(StepError::NotFinite(BodyId(sane.count() as u32)))
 }
 
 /// One step's problem, to be solved again and again with other settings.
@@ -144,8 +142,15 @@ pub(crate) struct Scratch {
     pub solver: Solver,
     pub tracing: bool,
     pub energy_in_contacts: f64,
+    /// By body: the sum of the contact forces on it in the last step.
+    pub contact_forces: Vec<Vector3<f64>>,
+    pub loads: forces::Loads,
+    /// By body: what the last solve found of its island, and what its contacts need to know of it.
+    companies: Vec<Company>,
+    outsides: Vec<contacts::Outside>,
+    overlaps: gaps::Overlaps,
     corrections: Vec<Correction>,
-    motions: Vec<BodyMotion>,
+    joints: joints::Tables,
     prescribed: prescribed::Prescribed,
     manifolds: manifolds::Manifolds,
     correction: correct::Corrector,
@@ -154,6 +159,16 @@ pub(crate) struct Scratch {
     flags: Vec<bool>,
     /// The force of attraction on each body.
     attraction: Vec<Vector3<f64>>,
-    /// The geometric stiffness of each body.
-    stiffness: Vec<Vector3<f64>>,
+}
+
+impl Scratch {
+    /// Drops what is known of a body whose place another takes.
+    pub fn forget(&mut self, body: BodyId) {
+        if let Some(force) = self.contact_forces.get_mut(body.index()) {
+            *force = Vector3::zeros();
+        }
+        if let Some(company) = self.companies.get_mut(body.index()) {
+            *company = Company::Small;
+        }
+    }
 }

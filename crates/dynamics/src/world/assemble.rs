@@ -180,9 +180,7 @@ impl World {
     pub(super) fn push_geometry(&mut self, rows: &mut Rows) {
         for joint in self.joints.values_mut() {
             joint.push_equations(&joint.link(&self.bodies, 0.0), rows);
-            if let Some(position) = joint.coordinate {
-                joint.push_limits(&position, rows);
-            }
+            joint.push_limits(rows);
         }
         for coupling in self.couplings.values_mut() {
             coupling.push_row(&self.joints, rows);

@@ -75,7 +75,9 @@ impl World {
 
     /// Makes a body's shape, by its index, a belt. The velocity is in the shape's axes.
     pub fn set_surface_velocity(&mut self, id: BodyId, shape: usize, velocity: Vector3<f64>) {
-        let surface = &mut self.bodies[id.index()].surfaces[shape];
+        let body = &mut self.bodies[id.index()];
+        body.plain_material = None;
+        let surface = &mut body.surfaces[shape];
         let velocity = surface.body_from_shape * velocity;
         if std::mem::replace(&mut surface.velocity, velocity) != velocity {
             self.wake_all();
@@ -84,7 +86,9 @@ impl World {
 
     /// Makes a body's shape a curved belt or a turntable, whose surface turns about the shape's Z.
     pub fn set_surface_spin(&mut self, id: BodyId, shape: usize, spin: f64) {
-        let surface = &mut self.bodies[id.index()].surfaces[shape];
+        let body = &mut self.bodies[id.index()];
+        body.plain_material = None;
+        let surface = &mut body.surfaces[shape];
         if std::mem::replace(&mut surface.spin, spin) != spin {
             self.wake_all();
         }
@@ -102,6 +106,7 @@ impl World {
         let body = &mut self.bodies[id.index()];
         let arm = point.map_or(Vector3::zeros(), |point| body.arm(&point));
         body.load += spatial(force, torque + arm.cross(&force));
+        self.scratch.loads.now = true;
     }
 
     /// Starts, moves or ends a pull with the mouse.

@@ -66,6 +66,7 @@ impl World {
     fn install(&mut self, id: BodyId, rigid: RigidBody, body: &Body) {
         self.collisions
             .set_body(id.index(), rigid.colliders(&body.shapes));
+        self.scratch.forget(id);
         match self.bodies.get_mut(id.index()) {
             Some(slot) => *slot = rigid,
             None => self.bodies.push(rigid),
@@ -92,6 +93,7 @@ impl World {
         self.pull.take_if(|pull| pull.design.body == id);
         self.collisions.remove_body(id.index());
         self.bodies[id.index()] = RigidBody::new(&Body::fixed(Isometry3::identity(), Vec::new()));
+        self.scratch.forget(id);
         self.vacant_bodies.push(id.0);
         self.wake_all();
     }

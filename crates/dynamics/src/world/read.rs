@@ -48,7 +48,8 @@ pub struct Energy {
 impl World {
     /// A body now.
     pub fn body(&self, id: BodyId) -> BodyState {
-        self.bodies[id.index()].state()
+        let force = self.scratch.contact_forces.get(id.index());
+        self.bodies[id.index()].state(force.copied().unwrap_or_default())
     }
 
     /// The number of places for bodies, those of removed ones included.
@@ -177,14 +178,14 @@ impl World {
         let mut collisions = self.collisions.clone();
         collisions.set_ignored(self.ignored_pairs());
         let still = Vector3::zeros();
-        let motions = self.bodies.iter().map(|body| BodyMotion {
-            pose: body.pose,
+        let motion = |body: usize| BodyMotion {
+            pose: self.bodies[body].pose,
             velocity: still,
             angular_velocity: still,
-            fixed: body.is_fixed(),
+            fixed: self.bodies[body].is_fixed(),
             asleep: false,
-        });
-        collisions.update(&motions.collect::<Vec<_>>(), self.settings.step, 0.0);
+        };
+        collisions.update(motion, self.settings.step, 0.0);
         let deep = collisions.contacts().iter().filter(|contact| {
             contact.gap < -SLOP * contact.size
                 && law_of(contact, &self.bodies, &self.materials)

@@ -65,7 +65,8 @@ impl Swarm {
             let body = self.dice.between(0.0, self.bodies.len() as f64);
             self.toggle(body as usize);
         }
-        self.collisions.update(&self.bodies, STEP, GRAVITY);
+        self.collisions
+            .update(|body| self.bodies[body], STEP, GRAVITY);
     }
 }
 
@@ -144,7 +145,7 @@ fn marked_wheel() -> (Collisions, [BodyMotion; 2]) {
         fixed_at(Vector3::zeros()),
         lying(Vector3::z() * 0.2, Vector3::zeros()),
     ];
-    collisions.update(&bodies, STEP, GRAVITY);
+    collisions.update(|body| bodies[body], STEP, GRAVITY);
     collisions
         .contacts_mut()
         .iter_mut()
@@ -160,7 +161,7 @@ fn a_rolling_wheel_keeps_the_memory_of_each_rim() {
             Vector3::new(0.04 * step, 0.02 * step, 0.2),
             Vector3::y() * 0.2 * step,
         );
-        collisions.update(&bodies, STEP, GRAVITY);
+        collisions.update(|body| bodies[body], STEP, GRAVITY);
         assert_eq!(collisions.contacts().len(), 2);
         for contact in collisions.contacts() {
             assert!(
@@ -176,10 +177,10 @@ fn a_sleeping_body_keeps_its_contacts_until_the_floor_is_moved() {
     let (mut collisions, mut bodies) = marked_wheel();
     let before = collisions.contacts().to_vec();
     bodies[1].asleep = true;
-    collisions.update(&bodies, STEP, GRAVITY);
+    collisions.update(|body| bodies[body], STEP, GRAVITY);
     assert_eq!(collisions.contacts(), before);
     bodies[0].pose.translation.z = -1.0;
-    collisions.update(&bodies, STEP, GRAVITY);
+    collisions.update(|body| bodies[body], STEP, GRAVITY);
     assert_eq!(collisions.contacts(), []);
 }
 
@@ -194,7 +195,7 @@ fn ignored_and_fixed_pairs_have_no_contacts() {
     ] {
         collisions.set_ignored(ignored);
         bodies[1].fixed = fixed;
-        collisions.update(&bodies, STEP, GRAVITY);
+        collisions.update(|body| bodies[body], STEP, GRAVITY);
         assert_eq!(collisions.contacts().len(), count);
     }
 }

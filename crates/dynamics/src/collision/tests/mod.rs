@@ -66,7 +66,7 @@ fn contacts(shapes: [&Geometry; 2], bodies: [BodyMotion; 2]) -> Vec<Contact> {
     let mut collisions = Collisions::default();
     collisions.set_body(0, collider(shapes[0]));
     collisions.set_body(1, collider(shapes[1]));
-    collisions.update(&bodies, STEP, GRAVITY);
+    collisions.update(|body| bodies[body], STEP, GRAVITY);
     collisions.contacts().to_vec()
 }
 

@@ -1,0 +1,174 @@
+//! Loops that spread over rayon's threads once they are long enough to gain from it.
+//!
+//! A list is halved until its runs are short, in the same way on any number of threads, so sums
+//! come out the same. The first half stays on its thread, which keeps each list in one core's cache.
+
+use std::marker::PhantomData;
+use std::ops::Range;
+
+/// How many items make a run, which takes some microseconds: less would not pay for a thread.
+#[derive(Clone, Copy, Debug)]
+pub struct Grain(pub usize);
+
+impl Grain {
+    /// For items that are only read or copied.
+    pub const LIGHT: Self = Self(1024);
+    /// For items that take tens of nanoseconds, as a body or a contact does.
+    pub const MEDIUM: Self = Self(128);
+    /// For items that take hundreds, as a joint does.
+    pub const HEAVY: Self = Self(32);
+}
+
+/// A list that can be cut in two.
+pub trait Items: Send + Sized {
+    /// How many there are.
+    fn count(&self) -> usize;
+    /// Those before `at`, and the rest.
+    fn cut(self, at: usize) -> (Self, Self);
+}
+
+impl<T: Send> Items for &mut [T] {
+    fn count(&self) -> usize {
+        self.len()
+    }
+
+    fn cut(self, at: usize) -> (Self, Self) {
+        self.split_at_mut(at)
+    }
+}
+
+impl<T: Sync> Items for &[T] {
+    fn count(&self) -> usize {
+        self.len()
+    }
+
+    fn cut(self, at: usize) -> (Self, Self) {
+        self.split_at(at)
+    }
+}
+
+impl Items for Range<usize> {
+    fn count(&self) -> usize {
+        self.len()
+    }
+
+    fn cut(self, at: usize) -> (Self, Self) {
+        (self.start..self.start + at, self.start + at..self.end)
+    }
+}
+
+/// Two lists of one length, side by side.
+impl<A: Items, B: Items> Items for (A, B) {
+    fn count(&self) -> usize {
+        self.0.count()
+    }
+
+    fn cut(self, at: usize) -> (Self, Self) {
+        let (a, b) = (self.0.cut(at), self.1.cut(at));
+        ((a.0, b.0), (a.1, b.1))
+    }
+}
+
+/// Does two things, at once if they are worth a thread and there is one.
+pub fn both<A: Send, B: Send>(
+    is_worth_sharing: bool,
+    first: impl FnOnce() -> A + Send,
+    second: impl FnOnce() -> B + Send,
+) -> (A, B) {
+    if is_worth_sharing && rayon::current_num_threads() > 1 {
+        rayon::join(first, second)
+    } else {
+        (first(), second())
+    }
+}
+
+/// Calls `work` with each run of the items, and merges the results in order.
+#[inline]
+pub fn fold<I: Items, R: Send>(
+    items: I,
+    grain: Grain,
+    work: impl Fn(I) -> R + Sync,
+    merge: impl Fn(R, R) -> R + Sync,
+) -> R {
+    fn halve<I: Items, R: Send>(
+        items: I,
+        grain: Grain,
+        work: &(impl Fn(I) -> R + Sync),
+        merge: &(impl Fn(R, R) -> R + Sync),
+    ) -> R {
+        let half = items.count() / 2;
+        if half < grain.0 {
+            return work(items);
+        }
+        let (first, second) = items.cut(half);
+        let (first, second) = both(
+            true,
+            || halve(first, grain, work, merge),
+            || halve(second, grain, work, merge),
+        );
+        merge(first, second)
+    }
+    halve(items, grain, &work, &merge)
+}
+
+/// Calls `work` with each run of the items.
+#[inline]
+pub fn for_runs<I: Items>(items: I, grain: Grain, work: impl Fn(I) + Sync) {
+    fold(items, grain, work, |(), ()| ());
+}
+
+/// Calls `work` with each item and its index.
+#[inline]
+pub fn for_each<T: Send>(items: &mut [T], grain: Grain, work: impl Fn(usize, &mut T) + Sync) {
+    for_runs((0..items.len(), items), grain, |(indices, items)| {
+        for (index, item) in indices.zip(items) {
+            work(index, item);
+        }
+    });
+}
+
+/// Replaces the contents of `out` by `make(0)` to `make(count - 1)`.
+#[inline]
+pub fn fill<T: Copy + Default + Send>(
+    out: &mut Vec<T>,
+    count: usize,
+    grain: Grain,
+    make: impl Fn(usize) -> T + Sync,
+) {
+    out.resize(count, T::default());
+    for_each(out, grain, |index, item| *item = make(index));
+}
+
+/// Whether any item passes the test.
+#[inline]
+pub fn any<T: Sync>(items: &[T], grain: Grain, test: impl Fn(&T) -> bool + Sync) -> bool {
+    fold(items, grain, |run| run.iter().any(&test), |a, b| a || b)
+}
+
+/// A list of which several threads each change their own, scattered items.
+pub(crate) struct Scattered<'a, T> {
+    start: *mut T,
+    count: usize,
+    items: PhantomData<&'a mut [T]>,
+}
+
+// SAFETY: `get` leaves it to its callers to give each item to one thread only.
+unsafe impl<T: Send> Sync for Scattered<'_, T> {}
+
+impl<'a, T> Scattered<'a, T> {
+    pub fn new(items: &'a mut [T]) -> Self {
+        Self {
+            start: items.as_mut_ptr(),
+            count: items.len(),
+            items: PhantomData,
+        }
+    }
+
+    /// Where the item is. Whoever follows the pointer must know that no other thread writes there,
+    /// and in order to write, that none reads there.
+    #[inline(always)]
+    pub fn get(&self, index: u32) -> *mut T {
+        assert!((index as usize) < self.count);
+        self.start.wrapping_add(index as usize)
+    }
+}
