@@ -67,6 +67,27 @@ impl<S: Simd> Errors<S> {
     }
 }
 
+/// An update on its way.
+#[derive(Clone, Copy)]
+pub struct Aim<S: Simd> {
+    /// The old impulse, run ahead by the momentum.
+    ahead: Vectors<S>,
+    pressing: Numbers<S>,
+    rubbing: Vectors<S>,
+}
+
+impl<S: Simd> Aim<S> {
+    #[inline(always)]
+    pub fn none(simd: S) -> Self {
+        let zeros = Vectors::zeros(simd);
+        Self {
+            ahead: zeros,
+            pressing: zeros.0[0],
+            rubbing: zeros,
+        }
+    }
+}
+
 /// The trial impulse `γ − u/w`, and the error `γ − P(γ − u/w)`, along the normal and across it.
 struct Trial<S: Simd> {
     pressing: Numbers<S>,
@@ -120,21 +141,6 @@ impl Batch {
     #[inline(always)]
     pub fn rate<S: Simd>(&self, simd: S, sides: [&Side<S>; 2]) -> Vectors<S> {
         self.relative(simd, sides) + Vectors::load(simd, &self.bias)
-    }
-
-    /// Changes the velocities by an impulse on the second bodies, and its opposite on the first.
-    #[inline(always)]
-    pub fn push<S: Simd>(
-        &self,
-        simd: S,
-        [first, second]: &mut [Side<S>; 2],
-        inertias: [&impl Inertia<S>; 2],
-        impulse: Vectors<S>,
-    ) {
-        first.linear = first.linear - impulse * first.inverse_mass;
-        first.angular = first.angular - inertias[0].spin(self.torque(simd, 0, impulse));
-        second.linear = second.linear + impulse * second.inverse_mass;
-        second.angular = second.angular + inertias[1].spin(self.torque(simd, 1, impulse));
     }
 
     #[inline(always)]
@@ -211,27 +217,25 @@ impl Batch {
         normal * pressing + rubbing.cut(self.friction.load(simd) * pressing)
     }
 
-    /// Updates the impulses from the contacts' rates, and returns their change.
+    /// The first part of a sweep's update, from the contacts' rates.
     #[inline(always)]
-    pub fn update<S: Simd>(&mut self, simd: S, rate: Vectors<S>, pass: &Pass) -> Vectors<S> {
+    pub fn aim<S: Simd>(&self, simd: S, rate: Vectors<S>, pass: &Pass) -> Aim<S> {
         let (normal, friction) = (Vectors::load(simd, &self.normal), self.friction.load(simd));
         let old = Vectors::load(simd, &self.impulse);
         let ahead =
             old + (old - Vectors::load(simd, &self.before)) * f64x4::splat(simd, pass.momentum);
-        old.store(&mut self.before);
         let ((pressing, rubbing), (mut opening, mut slip)) =
             (ahead.split(normal), rate.split(normal));
         if self.is_soft {
             opening += self.compliance.load(simd) * pressing;
         }
-        let (new_pressing, trial) = if pass.friction == Friction::Exact {
-            let new_pressing =
-                (pressing - opening * (self.steps[0].load(simd) * pass.omega)).max(0.0);
+        let (pressing, rubbing) = if pass.friction == Friction::Exact {
+            let new = (pressing - opening * (self.steps[0].load(simd) * pass.omega)).max(0.0);
             if self.is_coupled {
-                slip = slip + Vectors::load(simd, &self.coupling) * (new_pressing - pressing);
+                slip = slip + Vectors::load(simd, &self.coupling) * (new - pressing);
             }
             (
-                new_pressing,
+                new,
                 rubbing - slip * (self.steps[1].load(simd) * pass.omega),
             )
         } else {
@@ -242,13 +246,30 @@ impl Batch {
                 (friction * trial.dot(trial).sqrt() + pressing) / (friction * friction + 1.0);
             (pressing.max(on_mantle).max(0.0), trial)
         };
-        let mut new = normal * new_pressing + trial.cut(friction * new_pressing);
-        if pass.lambda != 1.0 {
-            new =
-                new * f64x4::splat(simd, pass.lambda) + old * f64x4::splat(simd, 1.0 - pass.lambda);
+        Aim {
+            ahead,
+            pressing,
+            rubbing,
         }
+    }
+
+    /// The second part: it cuts the friction to what the pressing allows.
+    #[inline(always)]
+    pub fn limit<S: Simd>(&self, simd: S, aim: &mut Aim<S>) {
+        aim.rubbing = aim.rubbing.cut(self.friction.load(simd) * aim.pressing);
+    }
+
+    /// The last part: it takes the new impulses, and returns the change that the bodies have yet to feel.
+    #[inline(always)]
+    pub fn take<S: Simd>(&mut self, simd: S, aim: &Aim<S>, lambda: f64) -> Vectors<S> {
+        let old = Vectors::load(simd, &self.impulse);
+        let mut new = Vectors::load(simd, &self.normal) * aim.pressing + aim.rubbing;
+        if lambda != 1.0 {
+            new = new * f64x4::splat(simd, lambda) + old * f64x4::splat(simd, 1.0 - lambda);
+        }
+        old.store(&mut self.before);
         new.store(&mut self.impulse);
-        new - ahead
+        new - aim.ahead
     }
 
     #[inline(always)]
@@ -316,12 +337,14 @@ impl Batch {
     }
 
     /// Newton's step under exact friction, as `methods::newton` has it: `g` and `K` of `Δγ = g − K Δu`.
+    /// The pull `sigma` is toward the present impulse less the share `evening` of it.
     #[inline(always)]
     pub fn linearise<S: Simd>(
         &self,
         simd: S,
         rate: Vectors<S>,
         sigma: f64,
+        evening: Numbers<S>,
     ) -> (Vectors<S>, Tensor<S>) {
         let (normal, friction) = (Vectors::load(simd, &self.normal), self.friction.load(simd));
         let (zero, one) = (f64x4::splat(simd, 0.0), f64x4::splat(simd, 1.0));
@@ -338,13 +361,15 @@ impl Batch {
             one / (self.compliance.load(simd) * normal_step + sigma),
             one,
         );
-        let normal_offset = -trial.pressing_error * firmness;
+        let (pressing, rubbing) = (impulse * presses.select(evening, zero)).split(normal);
+        let normal_offset = -(trial.pressing_error + pressing * sigma) * firmness;
         let normal_gain = presses.select(normal_step * firmness, zero);
         // Sliding: friction follows the normal impulse along the slip, and turns with it across.
         let per_pull = (presses & !sticks & pull.simd_gt(zero)).select(one / pull, zero);
         let (along, share) = (trial.rubbing * per_pull, grip * per_pull);
         let (beside, turning) = (normal.cross(along), one / (one - share * (1.0 - sigma)));
-        let offset = normal * normal_offset - trial.rubbing_error * sticks.select(one / sigma, one)
+        let offset = normal * normal_offset
+            - (trial.rubbing_error * (one / sigma) + rubbing).or(sticks, trial.rubbing_error)
             + along * (friction * (normal_offset + trial.pressing_error))
             + beside * (trial.rubbing_error.dot(beside) * (one - turning));
 

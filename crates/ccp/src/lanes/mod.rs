@@ -9,8 +9,8 @@ use std::ops::{Add, Mul, Sub};
 
 use fearless_simd::{Simd, f64x4, mask64x4, prelude::*};
 
-pub use batch::{Batch, Errors};
-pub use sides::{Inertia, Side, Tensor, gather, scatter};
+pub use batch::{Aim, Batch, Errors};
+pub use sides::{Inertia, Side, Tensor, gather, spread};
 
 pub const LANES: usize = 4;
 

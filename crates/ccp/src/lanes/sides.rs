@@ -64,25 +64,17 @@ pub fn gather<S: Simd>(simd: S, [a, b, c, d]: [&[f64; 8]; LANES]) -> [Numbers<S>
     numbers
 }
 
-/// The reverse of [`gather`]: the six velocities of each lane, in pairs.
+/// The reverse of [`gather`] for a linear and an angular part. The six numbers of the first and the
+/// third lane are in the halves of the first result, and those of the others in the second.
 #[inline(always)]
-pub fn scatter<S: Simd>(side: &Side<S>) -> [[f64x2<S>; 3]; LANES] {
-    let (Vectors([x, y, z]), Vectors([p, q, r])) = (side.linear, side.angular);
-    let ([xy0, xy1], [zp0, zp1], [qr0, qr1]) = (
+pub fn spread<S: Simd>(linear: Vectors<S>, angular: Vectors<S>) -> [[Numbers<S>; 3]; 2] {
+    let (Vectors([x, y, z]), Vectors([p, q, r])) = (linear, angular);
+    let (xy, zp, qr) = (
         transpose_halves(x, y),
         transpose_halves(z, p),
         transpose_halves(q, r),
     );
-    let (even, odd) = (
-        [xy0.split(), zp0.split(), qr0.split()],
-        [xy1.split(), zp1.split(), qr1.split()],
-    );
-    [
-        [even[0].0, even[1].0, even[2].0],
-        [odd[0].0, odd[1].0, odd[2].0],
-        [even[0].1, even[1].1, even[2].1],
-        [odd[0].1, odd[1].1, odd[2].1],
-    ]
+    [[xy[0], zp[0], qr[0]], [xy[1], zp[1], qr[1]]]
 }
 
 #[inline(always)]

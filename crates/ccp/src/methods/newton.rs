@@ -19,6 +19,9 @@ const FIRST_SIGMA: [f64; 2] = [1e-4, 1e-3];
 /// From a residual below this the states mostly hold, so one step is first ventured with next to no pull.
 pub const NEAR: f64 = 0.05;
 pub const BOLD_SIGMA: f64 = 1e-8;
+/// The share of its last impulse that a contact forgets as a finish begins. Redundant contacts then
+/// drift toward an even load, as real pads have, and away from their cones' edges, where steps converge slowly.
+pub const EVENING: f64 = 0.1;
 /// With less, the matrix is too stiff for sixteen digits.
 const LEAST_SIGMA: f64 = 1e-10;
 /// After this many steps without progress, the iterate goes back to the centre with a firmer pull.
@@ -85,6 +88,14 @@ impl Newton {
 
     pub(super) fn finish(&mut self, run: &mut Run, steps: u32) -> Option<Outcome> {
         run.recorder.begin_finish();
+        for unit in &run.system.units {
+            if let Kind::Contact(_) = unit.kind {
+                let centre = &mut self.centre[unit.lines()];
+                centre
+                    .iter_mut()
+                    .for_each(|impulse| *impulse *= 1.0 - EVENING);
+            }
+        }
         self.iterate(run, steps)
     }
 
@@ -159,18 +170,19 @@ impl Newton {
                 let slackening = if tries <= EASY_ROUND { 10.0 } else { 2.0 };
                 self.sigma = (self.sigma / slackening).max(LEAST_SIGMA);
                 self.refuge.clone_from(&run.system.impulses);
+                self.centre.clone_from(&self.refuge);
             } else if was_bold || tries >= PATIENCE || !merit.is_finite() {
-                self.sigma = if was_bold {
-                    firm
+                if was_bold {
+                    self.sigma = firm;
                 } else {
-                    (10.0 * self.sigma).min(1.0)
-                };
+                    self.sigma = (10.0 * self.sigma).min(1.0);
+                    self.centre.clone_from(&self.refuge);
+                }
                 run.system.set_impulses(&self.refuge);
                 self.update_rates(run.system);
             } else {
                 continue;
             }
-            self.centre.clone_from(&self.refuge);
             (goal, tries) = (0.1 * self.linearise(run.system, friction), 0);
         }
         if run.solved.residual != least {

@@ -3,15 +3,16 @@
 //! They are coloured so that no two of a colour share a movable body. A colour's contacts are then
 //! independent, and the result does not depend on how they are shared out.
 
+use std::hint::select_unpredictable;
 use std::ops::Range;
 
-use fearless_simd::{Level, Simd, dispatch, f64x4, prelude::*};
+use fearless_simd::{Level, Simd, dispatch, f64x2, f64x4, prelude::*};
 use nalgebra::Vector3;
 
 use super::sweeps::{Movement, Pass};
 use crate::island::{Elimination, Measure, Slot, System};
-use crate::lanes::{Batch, Errors, LANES, Numbers, Side, Tensor, Vectors};
-use crate::lanes::{gather, scatter, total};
+use crate::lanes::{Aim, Batch, Errors, Inertia, LANES, Numbers, Side, Tensor, Vectors};
+use crate::lanes::{gather, spread, total};
 use crate::parallel::{self, Grain, Scattered};
 use crate::partition::{Groups, NONE, Part};
 use crate::{Friction, Settings};
@@ -227,57 +228,46 @@ fn tensor_of<S: Simd>(simd: S, inertias: &[[f64; 8]], bodies: &[u32; LANES]) -> 
     ])
 }
 
-/// The bodies of a batch, taken from the slots that the threads of one colour share.
-struct Taken<S: Simd> {
-    sides: [Side<S>; 2],
-    inverse_moments: [Numbers<S>; 2],
-    homes: [[*mut Slot; LANES]; 2],
+/// One side of a batch, from the slots that the threads of a colour share.
+#[inline(always)]
+fn shared_side<S: Simd>(
+    simd: S,
+    slots: &Scattered<Slot>,
+    &[a, b, c, d]: &[u32; LANES],
+) -> (Side<S>, Numbers<S>) {
+    let [a, b, c, d] = [slots.get(a), slots.get(b), slots.get(c), slots.get(d)];
+    // SAFETY: one colour is in hand at a time, no other batch of it has these movable bodies,
+    // and nobody writes the immovable one.
+    side_of(simd, unsafe { [&*a, &*b, &*c, &*d] })
 }
 
-impl<S: Simd> Taken<S> {
-    #[inline(always)]
-    fn new(simd: S, batch: &Batch, slots: &Scattered<Slot>) -> Self {
-        let [[a, b, c, d], [e, f, g, h]] = batch.bodies;
-        let homes @ [[a, b, c, d], [e, f, g, h]] = [
-            [slots.get(a), slots.get(b), slots.get(c), slots.get(d)],
-            [slots.get(e), slots.get(f), slots.get(g), slots.get(h)],
-        ];
-        // SAFETY: one colour is in hand at a time, no other batch of it has these movable bodies,
-        // and nobody writes the immovable one.
-        let (first, second) = unsafe { ([&*a, &*b, &*c, &*d], [&*e, &*f, &*g, &*h]) };
-        let (first, second) = (side_of(simd, first), side_of(simd, second));
-        Self {
-            sides: [first.0, second.0],
-            inverse_moments: [first.1, second.1],
-            homes,
-        }
-    }
-
-    /// Applies an impulse and puts the bodies back.
-    #[inline(always)]
-    fn push(mut self, simd: S, batch: &Batch, inertias: &[[f64; 8]], impulse: Vectors<S>) {
-        if batch.is_round {
-            let [first, second] = &self.inverse_moments;
-            batch.push(simd, &mut self.sides, [first, second], impulse);
+/// Applies an impulse to a batch's second bodies, and its opposite to the first.
+#[inline(always)]
+fn push<S: Simd>(
+    simd: S,
+    batch: &Batch,
+    (slots, inertias): (&Scattered<Slot>, &[[f64; 8]]),
+    impulse: Vectors<S>,
+) {
+    let mut nowhere = Slot::default();
+    for (side, sign) in [(0, -1.0), (1, 1.0)] {
+        let (bodies, impulse) = (&batch.bodies[side], impulse * f64x4::splat(simd, sign));
+        let (Side { inverse_mass, .. }, inverse_moment) = shared_side(simd, slots, bodies);
+        let torque = batch.torque(simd, side, impulse);
+        let spin = if batch.is_round {
+            inverse_moment.spin(torque)
         } else {
-            let first = tensor_of(simd, inertias, &batch.bodies[0]);
-            let second = tensor_of(simd, inertias, &batch.bodies[1]);
-            batch.push(simd, &mut self.sides, [&first, &second], impulse);
-        }
-        let mut nowhere = Slot::default();
-        for side in 0..2 {
-            let velocities = scatter(&self.sides[side]);
-            for (lane, pairs) in velocities.iter().enumerate() {
-                let target = std::hint::select_unpredictable(
-                    batch.bodies[side][lane] == 0,
-                    &raw mut nowhere,
-                    self.homes[side][lane],
-                );
-                // SAFETY: the target is a local, or a movable body that this batch alone has.
-                let velocity = &mut unsafe { &mut *target }.velocity.data.0[0];
-                pairs[0].store_slice(&mut velocity[0..2]);
-                pairs[1].store_slice(&mut velocity[2..4]);
-                pairs[2].store_slice(&mut velocity[4..6]);
+            tensor_of(simd, inertias, bodies).spin(torque)
+        };
+        let changes = spread(impulse * inverse_mass, spin);
+        for (lane, &body) in bodies.iter().enumerate() {
+            let target = select_unpredictable(body == 0, &raw mut nowhere, slots.get(body));
+            // SAFETY: the target is a local, or a movable body that this batch alone has.
+            let velocity = &mut unsafe { &mut *target }.velocity.data.0[0];
+            for (pair, change) in velocity.chunks_exact_mut(2).zip(changes[lane % 2]) {
+                let (low, high) = change.split();
+                let change = if lane < 2 { low } else { high };
+                (f64x2::from_slice(simd, pair) + change).store_slice(pair);
             }
         }
     }
@@ -318,7 +308,7 @@ fn start_run<S: Simd>(
     }
     for batch in batches {
         let impulse = Vectors::load(simd, &batch.impulse);
-        Taken::new(simd, batch, slots).push(simd, batch, inertias, impulse);
+        push(simd, batch, (slots, inertias), impulse);
     }
     reduce(errors)
 }
@@ -336,21 +326,24 @@ fn sweep_run<S: Simd>(
     pass: &Pass,
 ) -> Movement {
     let [mut squared, mut weighted] = [f64x4::splat(simd, 0.0); 2];
-    let mut carried = [Vectors::zeros(simd); ABREAST];
+    let mut aims = [Aim::none(simd); ABREAST];
     for batches in batches.chunks_mut(ABREAST) {
-        for (batch, rate) in batches.iter().zip(&mut carried) {
-            *rate = if let Some(frozen) = pass.frozen {
+        for (batch, aim) in batches.iter().zip(&mut aims) {
+            let rate = if let Some(frozen) = pass.frozen {
                 rate_at(simd, batch, frozen)
             } else {
-                let [first, second] = &Taken::new(simd, batch, slots).sides;
-                batch.rate(simd, [first, second])
+                let (first, _) = shared_side(simd, slots, &batch.bodies[0]);
+                let (second, _) = shared_side(simd, slots, &batch.bodies[1]);
+                batch.rate(simd, [&first, &second])
             };
+            *aim = batch.aim(simd, rate, pass);
         }
-        for (batch, rate) in batches.iter_mut().zip(&mut carried) {
-            *rate = batch.update(simd, *rate, pass);
+        for (batch, aim) in batches.iter().zip(&mut aims) {
+            batch.limit(simd, aim);
         }
-        for (batch, &change) in batches.iter().zip(&carried) {
-            Taken::new(simd, batch, slots).push(simd, batch, inertias, change);
+        for (batch, aim) in batches.iter_mut().zip(&aims) {
+            let change = batch.take(simd, aim, pass.lambda);
+            push(simd, batch, (slots, inertias), change);
             let square = change.dot(change);
             squared += square;
             weighted += square * batch.weight(simd);

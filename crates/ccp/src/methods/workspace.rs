@@ -9,7 +9,7 @@ use crate::trace::Recorder;
 use crate::{Lanes, Method, Outcome, Settings, SolveError, Solved};
 
 /// With fewer contacts, colours fill too few lanes to be worth setting up.
-const LEAST_WIDE_CONTACTS: usize = 100;
+const LEAST_WIDE_CONTACTS: usize = 40;
 /// The most block products in the finish of a small island, which may be due at every step.
 const SMALL_EFFORT: usize = 600_000;
 /// The same for a wall, whose finish is seldom due. It is of no use with fewer steps than these.

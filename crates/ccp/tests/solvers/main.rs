@@ -1,5 +1,6 @@
 //! The solvers, on small problems with known answers and on seeded random ones.
 
+mod gangs;
 mod known;
 mod random;
 mod wide;

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use nalgebra::Vector3;
+use rayon::prelude::*;
 use trunnion_dynamics as dynamics;
 use trunnion_scene::{
     Axes, BodyId, Drive, EmitterId, Expr, ForceId, JointId, Model, Name, Part, Signals, ZoneId,
@@ -10,6 +11,12 @@ use trunnion_scene::{
 
 use super::{Formula, Swing, hydraulics};
 use crate::machine::Machine;
+
+/// Fewer actuators than this are not worth a thread.
+const SHARE: usize = 64;
+
+/// A part, its field, and the value there that is not finite.
+type Fault = (Name, &'static str, f64);
 
 /// Those that need attention on every step. Constant ones are set once, when the list is made.
 #[derive(Clone, Debug, Default)]
@@ -137,29 +144,10 @@ impl Actuators {
         Self(expressions(model).into_iter().map(stopped).collect())
     }
 
-    /// Evaluates all. An error holds the part, the field, and the value that is not finite.
-    pub fn evaluate(
-        &mut self,
-        signals: &impl Signals,
-        elapsed: f64,
-    ) -> Result<(), (Name, &'static str, f64)> {
-        for actuator in &mut self.0 {
-            for formula in &mut actuator.formulas {
-                if !formula.update(signals, elapsed).is_finite() {
-                    return Err((
-                        actuator.name.clone(),
-                        actuator.target.field(),
-                        formula.value,
-                    ));
-                }
-            }
-            if let (Some(swing), [frequency, amplitude]) =
-                (&mut actuator.swing, &actuator.formulas[..])
-            {
-                swing.advance(frequency.value, amplitude.value, elapsed);
-            }
-        }
-        Ok(())
+    pub fn evaluate(&mut self, signals: &(impl Signals + Sync), elapsed: f64) -> Result<(), Fault> {
+        let evaluate = |actuator: &mut Actuator| actuator.evaluate(signals, elapsed).err();
+        let actuators = self.0.par_iter_mut().with_min_len(SHARE);
+        actuators.find_map_first(evaluate).map_or(Ok(()), Err)
     }
 
     /// Hands the values to the world.
@@ -261,6 +249,18 @@ fn expressions(model: &Model) -> Vec<(Target, Vec<&Expr>)> {
 }
 
 impl Actuator {
+    fn evaluate(&mut self, signals: &impl Signals, elapsed: f64) -> Result<(), Fault> {
+        for formula in &mut self.formulas {
+            if !formula.update(signals, elapsed).is_finite() {
+                return Err((self.name.clone(), self.target.field(), formula.value));
+            }
+        }
+        if let (Some(swing), [frequency, amplitude]) = (&mut self.swing, &self.formulas[..]) {
+            swing.advance(frequency.value, amplitude.value, elapsed);
+        }
+        Ok(())
+    }
+
     fn key(&self) -> (Name, &'static str, usize) {
         let shape = if let Target::Belt(_, shape) | Target::CurvedBelt(_, shape) = self.target {
             shape

@@ -2,7 +2,10 @@
 
 mod cases;
 mod heap;
+mod job;
+mod peers;
 mod scenes;
+mod spheres;
 mod sweep;
 
 use std::{env, num::NonZero, process::ExitCode, thread};
@@ -11,13 +14,18 @@ use cases::Case;
 use trunnion_scene::Override;
 
 const USAGE: &str = "\
-Usage: benchmark [CASE:SIZE]... [--threads N,N] [--set solver.FIELD=VALUE]...
+Usage: benchmark [CASE:SIZE]... [--threads N,N] [--set solver.FIELD=VALUE]... [--peers]
 
   pile:N    N spheres of 26 mm settle in a box, sixteen layers high
   pack:N    N spheres of 3.2 m settle in a box of 20 m
   wall:N    a triangular wall stands, with N cubes in its lowest row
   fleet:N   N trucks lift their pallets and drive off
+  bed:N     N spheres rest in the hollows of each other, sixteen layers high
+  silo:N    N spheres fill the papers' silo, and begin to flow out
+  reactor:N N pebbles fill the papers' reactor
   sweep:N   the sweep alone, on a bed of about N contacts
+
+--peers times the first four on Rapier, MuJoCo and Chrono too; see docs/performance.md.
 
 Exit status: 0 every check holds, 1 one does not, 2 bad arguments.";
 
@@ -31,6 +39,7 @@ struct Plan {
     beds: Vec<usize>,
     threads: Vec<usize>,
     settings: Vec<Override>,
+    peers: bool,
 }
 
 impl Plan {
@@ -45,6 +54,7 @@ impl Plan {
                 "--set" => plan
                     .settings
                     .push(value().parse().map_err(|problem| format!("{problem}"))?),
+                "--peers" => plan.peers = true,
                 case => plan.add(case)?,
             }
         }
@@ -71,6 +81,9 @@ impl Plan {
 
     /// Returns whether every check holds.
     fn run(&self) -> Result<bool, String> {
+        if self.peers {
+            return self.compare();
+        }
         let mut runs = Vec::new();
         for &(case, size) in &self.cases {
             for &threads in &self.threads {
@@ -94,6 +107,18 @@ impl Plan {
         });
         print_table("The sweep", &sweep::COLUMNS, sweeps);
         Ok(runs.iter().all(scenes::Run::holds))
+    }
+
+    fn compare(&self) -> Result<bool, String> {
+        let mut contests = Vec::new();
+        for &(case, size) in &self.cases {
+            for &threads in &self.threads {
+                contests.push(peers::Contest::new(case, size, threads)?);
+            }
+        }
+        let rows = contests.iter().flat_map(peers::Contest::rows);
+        print_table("Beside the peers", &peers::COLUMNS, rows);
+        Ok(contests.iter().all(peers::Contest::holds))
     }
 }
 

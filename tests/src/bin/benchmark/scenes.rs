@@ -2,18 +2,20 @@
 
 use std::time::Instant;
 
-use trunnion_scene::{Document, Override, Problem, format_number};
-use trunnion_sim::{Monitor, Simulation, Stopped, Workers};
+use nalgebra::Vector3;
+use trunnion_scene::{Override, Problem, format_number};
+use trunnion_sim::{BodyState, Monitor, Simulation, Stopped, Workers};
 
-use crate::cases::{Case, Check, Trial};
+use crate::cases::{Case, Check, End, Motion, Scene, Trial};
 use crate::heap;
 
-pub const TOTALS: [&str; 10] = [
+pub const TOTALS: [&str; 11] = [
     "Case",
     "Threads",
     "Bodies",
     "Contacts",
     "ms a step",
+    "In the last tenth",
     "Loading, s",
     "Loading, MB",
     "Running, MB",
@@ -46,8 +48,10 @@ pub struct Run {
     steps: u64,
     /// Summed over the steps.
     stepping: f64,
+    /// The mean of a step in the last tenth of the run.
+    late: f64,
     stages: [f64; 6],
-    checks: Vec<Check>,
+    pub checks: Vec<Check>,
 }
 
 impl Run {
@@ -64,21 +68,35 @@ impl Run {
         };
         let workers = Workers::new(Some(threads)).map_err(|error| error.to_string())?;
         let Trial {
-            fields,
-            step,
+            scene,
             duration,
             judge,
         } = (case.build)(size);
         heap::take_peak();
         let began = Instant::now();
-        let mut simulation = workers.run(|| load(fields, step, settings))?;
+        let mut simulation = workers.run(|| load(scene, settings))?;
         (run.loading, run.peaks[0]) = (began.elapsed().as_secs_f64(), heap::take_peak());
+        let starts = centres(&simulation);
+        heap::take_peak();
         let carried = workers.run(|| run.step_through(&mut simulation, duration));
         let carried = carried.map_err(|stopped| stopped.to_string())?;
         run.peaks[1] = heap::take_peak();
         let end = Monitor::default().snapshot(&simulation);
-        (run.bodies, run.contacts) = (end.bodies.len(), end.solver.contacts);
-        run.checks = judge(&end, carried);
+        run.bodies = end.bodies.len() + end.bulk.parts.len();
+        run.contacts = end.solver.contacts;
+        let motion = |(body, start): (&BodyState, Vector3<f64>)| Motion {
+            centre: body.center_of_mass.coords,
+            travel: body.center_of_mass.coords - start,
+            velocity: body.velocity,
+        };
+        run.checks = judge(&End {
+            bodies: end.bodies.iter().zip(starts).map(motion).collect(),
+            model: end.model,
+            load: Some(carried),
+            overlap: simulation
+                .read("solver.max_penetration")
+                .unwrap_or(f64::NAN),
+        });
         Ok(run)
     }
 
@@ -93,16 +111,24 @@ impl Run {
         while self.steps < simulation.steps_in(duration) {
             let began = Instant::now();
             simulation.step()?;
-            self.stepping += began.elapsed().as_secs_f64();
+            let seconds = began.elapsed().as_secs_f64();
+            self.stepping += seconds;
             self.steps += 1;
             for (sum, (_, time)) in self.stages.iter_mut().zip(simulation.stage_times()) {
                 *sum += time;
             }
             if simulation.time() > 0.9 * duration {
+                self.late += seconds;
                 loads.push(gauge.sample(simulation));
             }
         }
+        self.late /= loads.len() as f64;
         Ok(loads.iter().sum::<f64>() / loads.len() as f64)
+    }
+
+    /// The mean seconds of a step.
+    pub fn pace(&self) -> f64 {
+        self.stepping / self.steps as f64
     }
 
     pub fn holds(&self) -> bool {
@@ -110,23 +136,20 @@ impl Run {
     }
 
     /// A row under [`TOTALS`].
-    pub fn totals(&self) -> [String; 10] {
+    pub fn totals(&self) -> [String; 11] {
         let megabytes = |bytes: usize| format_number(bytes as f64 / 1e6, 3);
-        let error = |check: &Check| match check {
-            Check(name, error, _) if check.holds() => format!("{name} {error:.1e}"),
-            Check(name, error, limit) => format!("**{name} {error:.1e} fails {limit:e}**"),
-        };
         [
             self.label.clone(),
             self.threads.to_string(),
             self.bodies.to_string(),
             self.contacts.to_string(),
             self.per_step(self.stepping),
+            format!("{:.3}", 1e3 * self.late),
             format_number(self.loading, 2),
             megabytes(self.peaks[0]),
             megabytes(self.peaks[1]),
             (self.peaks[1] / self.contacts.max(1)).to_string(),
-            self.checks.iter().map(error).collect::<Vec<_>>().join(", "),
+            Check::list(&self.checks),
         ]
     }
 
@@ -145,14 +168,16 @@ impl Run {
     }
 }
 
-/// Nothing sleeps, or a settled scene would cost no time.
-fn load(fields: String, step: f64, settings: &[Override]) -> Result<Simulation, String> {
-    let text = format!("Scene(version: 1, solver: (step: {step}, sleep: false), {fields})");
-    let mut document = Document::from_text(&text);
-    if !settings.is_empty() {
-        document.set_overrides(settings);
-    }
-    Simulation::of(&document).map_err(|problems| {
+fn centres(simulation: &Simulation) -> Vec<Vector3<f64>> {
+    let bodies = Monitor::default().snapshot(simulation).bodies;
+    bodies
+        .iter()
+        .map(|body| body.center_of_mass.coords)
+        .collect()
+}
+
+fn load(scene: Scene, settings: &[Override]) -> Result<Simulation, String> {
+    Simulation::of(&scene.open(settings)).map_err(|problems| {
         let lines: Vec<_> = problems.iter().map(Problem::to_string).collect();
         lines.join("\n")
     })

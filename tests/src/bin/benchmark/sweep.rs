@@ -6,7 +6,7 @@ use nalgebra::{Matrix3, Vector3};
 use trunnion_ccp::{Body, Contact, Lanes, Method, Problem, Settings, Solver, Spatial, spatial};
 use trunnion_sim::Workers;
 
-use crate::cases::scatter;
+use crate::spheres::scatter;
 
 pub const COLUMNS: [&str; 7] = [
     "Contacts",

@@ -179,12 +179,12 @@ impl<S: Simd> Contacts<S> {
     #[inline(always)]
     pub fn assemble(
         &mut self,
-        sigma: f64,
+        (sigma, evening): (f64, Numbers<S>),
         factors: &mut Factors<S>,
         change: &mut [Vector6<Numbers<S>>],
     ) {
         let (simd, places) = (self.simd(), self.places());
-        (self.offset, self.gain) = self.batch.linearise(simd, self.rate, sigma);
+        (self.offset, self.gain) = self.batch.linearise(simd, self.rate, sigma, evening);
         let signs = [f64x4::splat(simd, -1.0), f64x4::splat(simd, 1.0)];
         for right in (0..2).filter(|&side| places[side] > 0) {
             let offset = self.offset * signs[right];

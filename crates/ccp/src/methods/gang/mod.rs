@@ -1,6 +1,6 @@
 //! Newton's finish for four small islands of one build, side by side.
 //!
-//! In a crowd most islands start so near their answer that a bold step or two gets them there.
+//! In a crowd most islands are a bold step or two from their answer.
 //! A gang takes only such steps, and leaves an island that needs more to be solved by itself.
 //! Lanes never mix, so an island's answer does not depend on its company.
 
@@ -12,7 +12,7 @@ use std::time::Instant;
 use fearless_simd::{Level, Simd, dispatch, f64x4, mask64x4, prelude::*};
 use nalgebra::{ArrayStorage, Vector6};
 
-use super::newton::{BOLD_SIGMA, NEAR};
+use super::newton::{BOLD_SIGMA, EVENING, NEAR};
 use super::{Answers, Ending};
 use crate::block_lu::{BlockLu, Entry};
 use crate::island::{LIVELINESS, SUSPECT};
@@ -23,7 +23,7 @@ use constraints::{Bodies, Contacts, Rows};
 pub use muster::Muster;
 
 /// An island that needs more steps than these has contacts whose states are in doubt.
-const MOST_STEPS: u32 = 4;
+const MOST_STEPS: u32 = 6;
 
 /// A gang for whichever instruction set is in use. Its numbers are of that set's own type.
 trait AnyGang: Send {
@@ -154,13 +154,13 @@ impl<S: Simd> Gang<S> {
                 }
             }
             open = open & is_sound & !is_done;
-            if iterations == 0 {
-                open &= residual.simd_lt(NEAR);
-            }
             if open.all_false() || iterations == MOST_STEPS {
                 break;
             }
-            moved = self.step(open).sqrt();
+            // From a start that is not near, the last impulses say nothing of how to share a load.
+            let first = f64x4::splat(simd, f64::from(iterations == 0));
+            let evening = residual.simd_lt(NEAR).select(first * EVENING, first);
+            moved = self.step(open, evening).sqrt();
         }
         solved
     }
@@ -213,7 +213,7 @@ impl<S: Simd> Gang<S> {
 
     /// Solves `(M + Jᵀ K J) Δv = Jᵀ g`, and moves the open lanes' impulses. Returns `Σ Δγ²`.
     #[inline(always)]
-    fn step(&mut self, open: Mask<S>) -> Numbers<S> {
+    fn step(&mut self, open: Mask<S>, evening: Numbers<S>) -> Numbers<S> {
         let Self {
             factors, change, ..
         } = self;
@@ -228,7 +228,7 @@ impl<S: Simd> Gang<S> {
             bodies.write_mass(factors.block(index, index));
         }
         for contacts in &mut self.contacts {
-            contacts.assemble(BOLD_SIGMA, factors, change);
+            contacts.assemble((BOLD_SIGMA, evening), factors, change);
         }
         for rows in self.rows.chunk_by_mut(|a, b| a.places == b.places) {
             Rows::assemble(rows, BOLD_SIGMA, factors, change);
