@@ -147,13 +147,13 @@ pub fn overlap() -> Figures {
     let step = Chart {
         title: "Overlap against the step, each solve from zero",
         x: Axis::ratios("Step, ms", &steps),
-        y: y(-3, 2),
+        y: y(-2, 2),
         curves: [20.0, 80.0].map(by_step).into(),
     };
     let count = Chart {
         title: "Overlap against the sweeps, at a step of 10 ms",
         x: Axis::ratios("Most sweeps a step", &sweeps),
-        y: y(-7, 1),
+        y: y(-2, 1),
         curves: starts.map(by_sweeps).into(),
     };
     vec![("overlap-step", step), ("overlap-sweeps", count)]
