@@ -16,14 +16,19 @@ impl Resolver<'_> {
         let named: Vec<_> = self
             .instances
             .iter()
-            .flat_map(|instance| self.named(instance, "materials"))
+            .flat_map(|instance| {
+                let mut paint = instance.color(&self.names, self.log);
+                let named = self.named(instance, "materials").into_iter();
+                named.map(move |declared| (declared, paint.take()))
+            })
             .collect();
-        for declared in named {
-            let material = material(
+        for (declared, paint) in named {
+            let mut material = material(
                 &declared.fields(&self.names, self.log),
                 declared.name.clone(),
                 declared.place(),
             );
+            material.color = paint.or(material.color);
             if self.names.materials.contains_key(&declared.name) {
                 self.reject_duplicate(&declared);
             } else {

@@ -73,6 +73,12 @@ impl Instance {
             .map(|(_, argument)| argument)
     }
 
+    /// The colour that the outer file gives this component.
+    pub fn color(&self, names: &Names, log: &Log) -> Option<Color> {
+        let (declared, _) = self.origin.as_ref()?;
+        declared.fields(names, log).parsed("color", str::parse)
+    }
+
     fn and_outer(&self) -> impl Iterator<Item = &Self> {
         std::iter::successors(Some(self), |inner| Some(&inner.origin.as_ref()?.0.instance))
     }

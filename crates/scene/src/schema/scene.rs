@@ -328,6 +328,11 @@ pub const COMPONENT: Record = record(
             )
             .or_zeros(),
         field(
+            "color",
+            Kind::Color,
+            "Replaces the colour of its file's first material.",
+        ),
+        field(
             "parameters",
             Kind::List(&Kind::Record(&ARGUMENT)),
             "Values for its parameters, or its inputs' defaults.",

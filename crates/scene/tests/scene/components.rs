@@ -226,3 +226,17 @@ fn an_input_cannot_be_set_to_what_depends_on_it() {
         assert_only(&pair_with(&[setting]), "in the end uses");
     }
 }
+
+#[test]
+fn a_components_colour_repaints_its_first_material_in_that_copy_alone() {
+    let model = crate::load(
+        r##"components: [(name: "red", file: "builtin:parts/pallet.ron", color: "#f00"),
+                         (name: "plain", file: "builtin:parts/pallet.ron")]"##,
+    );
+    let colours = |name| {
+        let shapes = &model.bodies[model.find_body(name).unwrap()].shapes;
+        [0, 3].map(|board_then_block| shapes[board_then_block].color.unwrap().to_string())
+    };
+    assert_eq!(colours("red.pallet"), ["#ff0000", "#a98350"]);
+    assert_eq!(colours("plain.pallet"), ["#d2ae76", "#a98350"]);
+}

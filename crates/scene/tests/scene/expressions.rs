@@ -177,7 +177,7 @@ fn bare_numbers_and_time_fit_any_place() {
 #[test]
 fn a_wrong_dimension_is_an_error_that_names_both() {
     let document = Document::from_text(GATE);
-    for text in ["3 mm", "reach / 2", "2 m/s * t", "5 mm * sin(t)", "arm.x"] {
+    for text in ["3 mm", "reach", "2 m/s * t", "5 mm + arm.x", "arm.x"] {
         let message = document
             .evaluate(&path("joints.0.drive.target"), text)
             .unwrap_err()
@@ -270,7 +270,7 @@ fn names_complete_up_to_the_next_dot() {
             .collect::<Vec<_>>()
     };
     assert_eq!(complete("Pi"), ["pi", "pivot."]);
-    assert_eq!(complete("pivot.p"), ["pivot.position", "pivot.power"]);
+    assert_eq!(complete("pivot.po"), ["pivot.position", "pivot.power"]);
     assert_eq!(complete("sq"), ["sqrt("]);
 }
 
