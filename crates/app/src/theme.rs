@@ -177,3 +177,11 @@ pub fn dock_style(style: &Style) -> egui_dock::Style {
     }
     dock
 }
+
+/// The strokes of a line with a dark edge, which shows against any paint.
+pub fn edged(color: Color32) -> [Stroke; 2] {
+    [
+        Stroke::new(3.4, CHROME.gamma_multiply(0.6)),
+        Stroke::new(1.7, color),
+    ]
+}

@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use bevy::app::FixedMainScheduleOrder;
 use bevy::core_pipeline::tonemapping::Tonemapping;
 use bevy::ecs::schedule::SingleThreadedExecutor;
+use bevy::input::keyboard::Key;
 use bevy::log::{Level, LogPlugin};
 use bevy::prelude::*;
 use bevy::render::RenderPlugin;
@@ -16,9 +17,10 @@ use bevy::window::{PrimaryWindow, RequestRedraw, WindowCloseRequested};
 use bevy::winit::{
     EventLoopProxy, EventLoopProxyWrapper, UpdateMode, WinitSettings, WinitUserEvent,
 };
+use bevy_egui::input::ModifierKeysState;
 use bevy_egui::{
-    EguiContext, EguiContextSettings, EguiFullOutput, EguiGlobalSettings, EguiInput, EguiPlugin,
-    PrimaryEguiContext,
+    EguiContext, EguiContextSettings, EguiFullOutput, EguiGlobalSettings, EguiInput, EguiInputSet,
+    EguiPlugin, PrimaryEguiContext,
 };
 use trunnion_scene::{Document, Source};
 
@@ -126,6 +128,12 @@ pub fn build(document: Document) -> App {
             ..default()
         })
         .add_systems(Startup, spawn_panels_camera)
+        .add_systems(
+            PreUpdate,
+            keep_modifiers
+                .after(EguiInputSet::InitReading)
+                .before(EguiInputSet::FocusContext),
+        )
         .add_systems(First, read_clock.before(TimeSystems))
         .add_systems(
             Update,
@@ -188,6 +196,13 @@ fn spawn_panels_camera(mut commands: Commands) {
 /// Bevy's own clock lags a frame, which would count an idle minute toward the first frame of a run.
 fn read_clock(mut strategy: ResMut<TimeUpdateStrategy>) {
     *strategy = TimeUpdateStrategy::ManualInstant(Instant::now());
+}
+
+/// bevy_egui gives a frame's keys the modifiers that are held at its end, so a Ctrl+Z that fits
+/// within one slow frame would arrive as Z.
+fn keep_modifiers(keys: Res<ButtonInput<Key>>, mut held: ResMut<ModifierKeysState>) {
+    let was_down = |key: Key| keys.pressed(key.clone()) || keys.just_released(key);
+    (held.ctrl, held.shift) = (was_down(Key::Control), was_down(Key::Shift));
 }
 
 fn take_events(
@@ -259,4 +274,19 @@ fn frame_window(
 fn title(document: &Document) -> String {
     let unsaved = if document.is_dirty() { "*" } else { "" };
     format!("{}{unsaved} — Trunnion", files::file_name(document))
+}
+
+#[test]
+fn a_ctrl_that_is_tapped_within_one_frame_counts_for_that_frame_alone() {
+    let mut app = App::new();
+    app.init_resource::<ModifierKeysState>()
+        .add_systems(Update, keep_modifiers);
+    let mut keys = ButtonInput::default();
+    keys.press(Key::Control);
+    keys.release(Key::Control);
+    for counts in [true, false] {
+        app.insert_resource(keys.clone()).update();
+        assert_eq!(app.world().resource::<ModifierKeysState>().ctrl, counts);
+        keys.clear();
+    }
 }

@@ -2,7 +2,7 @@
 
 use std::f64::consts::TAU;
 
-use egui::{Color32, Stroke};
+use egui::Color32;
 use nalgebra::{Point3, Vector3};
 
 use crate::theme;
@@ -59,21 +59,14 @@ pub fn draw(canvas: &Canvas, kind: &str, at: Point3<f64>, axis: Vector3<f64>, co
 
 /// A line with a dark edge, which shows against any paint.
 pub fn trace(canvas: &Canvas, points: &[Point3<f64>], color: Color32) {
-    for stroke in strokes(color) {
+    for stroke in theme::edged(color) {
         canvas.path(points.iter().copied(), stroke);
     }
 }
 
 /// The same for an arrow, whose `vector` is in points.
 pub fn arrow(canvas: &Canvas, from: Point3<f64>, vector: Vector3<f64>, color: Color32) {
-    for stroke in strokes(color) {
+    for stroke in theme::edged(color) {
         canvas.arrow(from, vector, 1, stroke);
     }
-}
-
-fn strokes(color: Color32) -> [Stroke; 2] {
-    [
-        Stroke::new(3.4, theme::CHROME.gamma_multiply(0.6)),
-        Stroke::new(1.7, color),
-    ]
 }

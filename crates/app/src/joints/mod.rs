@@ -55,6 +55,7 @@ pub const JOINTS: Menu = Menu {
         tool(icon::LINE_SEGMENT, "Distance", || {
             Connect::joint("Distance")
         }),
+        tool(icon::SYRINGE, "Strut", || Connect::joint("Strut")),
         tool(icon::LASSO, "Rope", || Connect::joint("Rope")),
     ],
 };

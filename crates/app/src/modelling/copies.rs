@@ -1,6 +1,6 @@
 //! Moved and mirrored copies of parts.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use nalgebra::{Isometry3, Vector3};
 use trunnion_scene::{BodyId, Document, Edit, Path, Problem, Value};
@@ -15,7 +15,7 @@ pub fn copies(
     records: &[Path],
     motions: &[Motion],
 ) -> Result<(Edit, Vec<String>), Problem> {
-    let records = with_connections(document, records);
+    let records = with_connections(document, &with_mounts(document, records));
     let pasted = document.paste_copies(&document.copy(&records), motions.len())?;
     let (mut edits, mut names, mut lengths) = (Vec::new(), Vec::new(), HashMap::new());
     for (copy, &motion) in pasted.into_iter().zip(motions) {
@@ -49,6 +49,16 @@ pub fn copies(
         }
     }
     Ok((Edit::Batch(edits), names))
+}
+
+/// The records, and the joints that carry their bodies: a second wheel needs a second axle.
+fn with_mounts(document: &Document, records: &[Path]) -> Vec<Path> {
+    let (model, chosen) = (document.model(), HashSet::<_>::from_iter(records));
+    let mounts = model.joints.iter().filter(|joint| {
+        joint.place.component.is_none() && chosen.contains(&model.bodies[joint.body].place.path)
+    });
+    let mounts = mounts.map(|joint| &joint.place.path);
+    records.iter().chain(mounts).cloned().collect()
 }
 
 /// What a motion does to coordinates in a body's frame, which moves too if the body is copied.

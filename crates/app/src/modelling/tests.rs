@@ -87,7 +87,7 @@ fn a_mirrored_wheel_keeps_its_expression_and_rolls_the_same_way() {
     assert_eq!(y.as_text().unwrap(), "-track / 2");
     let model = document.model();
     let joints: Vec<_> = model.joints.iter().map(|joint| &*joint.name).collect();
-    assert_eq!(joints, ["shoulder", "axle", "axle2"]);
+    assert_eq!(joints, ["shoulder", "axle", "shoulder2", "axle2"]);
     let axle = model.joints.iter().last().unwrap();
     assert_eq!(
         (axle.base, axle.body),

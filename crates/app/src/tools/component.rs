@@ -50,8 +50,7 @@ impl Tool for Place {
         }
         pick.draw(canvas, theme::ACCENT);
         if let Some(place) = pointer.place {
-            let [x, y] = [0, 1].map(|i| canvas.quantity(position[i], Dimension::LENGTH));
-            canvas.label(place, format!("X {x}   Y {y}"));
+            canvas.coordinates(place, position);
         }
         if pointer.clicked {
             let file = desk.document().reference_to(source);

@@ -3,7 +3,8 @@
 use egui::Ui;
 use egui_phosphor::regular as icon;
 use nalgebra::{Translation3, Vector3};
-use trunnion_scene::Geometry;
+use trunnion_scene::schema::Bounds;
+use trunnion_scene::{Dimension, Geometry};
 
 use super::solid::{Role, Solid};
 use super::{Mark, Pointer, Progress, Tool, ToolKind, boxes, resize};
@@ -61,6 +62,8 @@ struct Place {
     of_size: fn(f64) -> Geometry,
     /// Its first size suits the zoom, and so waits for the first frame.
     geometry: Option<Geometry>,
+    /// Between the shape and what it stands on.
+    gap: f64,
     role: Role,
 }
 
@@ -69,6 +72,7 @@ impl Place {
         Box::new(Self {
             of_size,
             geometry: None,
+            gap: 0.0,
             role: Role::default(),
         })
     }
@@ -81,7 +85,8 @@ impl Tool for Place {
 
     fn work(&mut self, pointer: Pointer, canvas: &Canvas, desk: &mut Desk) -> Progress {
         let geometry = (self.geometry).get_or_insert_with(|| (self.of_size)(canvas.steps.handy));
-        let Some(pick) = pointer.place.and_then(|place| canvas.pick(place)) else {
+        let pick = pointer.place.and_then(|place| canvas.pick(place));
+        let Some((pick, place)) = pick.zip(pointer.place) else {
             return Progress::Working;
         };
         let height = match *geometry {
@@ -94,10 +99,11 @@ impl Tool for Place {
         let seat = canvas.seat(&pick);
         let solid = Solid {
             geometry: geometry.clone(),
-            pose: seat * Translation3::new(0.0, 0.0, height / 2.0),
+            pose: seat * Translation3::new(0.0, 0.0, self.gap + height / 2.0),
             support: &Mark::new(pick, canvas),
         };
         canvas.dot(seat.translation.vector.into(), 4.0, theme::ACCENT);
+        canvas.coordinates(place, seat.translation.vector);
         if solid.preview(canvas).is_ok() && pointer.clicked {
             solid.add(self.role, canvas, desk);
             if !canvas.painter.ctx().input(|input| input.modifiers.shift) {
@@ -127,6 +133,14 @@ impl Tool for Place {
         for (label, size) in sizes {
             boxes::size(ui, desk, label, size);
         }
+        boxes::amount(
+            ui,
+            desk,
+            "Gap",
+            &mut self.gap,
+            Dimension::LENGTH,
+            Bounds::Any,
+        );
         self.role.choose(ui);
     }
 }

@@ -1,6 +1,6 @@
 //! What the tools that make a solid share: its preview, and its way into the scene.
 
-use egui::{Stroke, Ui};
+use egui::Ui;
 use nalgebra::Isometry3;
 use trunnion_scene::{DisplayUnits, Edit, Geometry, Value};
 
@@ -49,7 +49,9 @@ impl Solid<'_> {
     /// Draws its outline, or says why there can be no such solid.
     pub fn preview(&self, canvas: &Canvas) -> Result<(), String> {
         let surface = trunnion_sim::geometry(&self.geometry)?.tessellate();
-        canvas.outline(&surface, &self.pose, Stroke::new(1.5, theme::ACCENT));
+        for stroke in theme::edged(theme::ACCENT) {
+            canvas.outline(&surface, &self.pose, stroke);
+        }
         Ok(())
     }
 

@@ -300,8 +300,23 @@ fn in_an_orthographic_front_view_depth_changes_nothing_and_the_compass_turns_it(
     }
     let [near, far] = [-20.0, 20.0].map(|y| on_screen(&bench, [1.0, y, 1.0]));
     assert!(near.distance(far) < 1e-3 && near.x > on_screen(&bench, [0.0; 3]).x);
-    click(&mut bench, [2.0, 9.0, 0.5]);
+    click(&mut bench, [2.2, 9.0, 0.25]);
     assert_eq!(bench.state().0.selection.primary(), Some("roller"));
     press(&mut bench, "Look from +Z");
     assert!((bench.state().1.camera.lens().forward() + Vector3::z()).norm() < 1e-9);
+}
+
+#[test]
+fn a_mirrored_wheel_is_hinged_to_the_same_frame() {
+    let scene = SHOP.replace(r#"base: "world""#, r#"base: "crate""#);
+    let mut bench = bench(&scene, Point3::new(0.0, 0.0, 0.5));
+    select(&mut bench, "roller");
+    take_tool(&mut bench, "Mirror");
+    press(&mut bench, "XZ plane");
+    let model = bench.state().0.model();
+    let copy = model.joints.iter().nth(1).unwrap();
+    assert_eq!(
+        [copy.base, Some(copy.body)],
+        ["crate", "roller2"].map(|name| model.find_body(name))
+    );
 }

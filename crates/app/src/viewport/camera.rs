@@ -31,8 +31,9 @@ pub struct Camera {
 impl Default for Camera {
     fn default() -> Self {
         Self {
-            focus: Point3::origin(),
-            distance: 5.0,
+            // An empty scene has room for a machine of a forklift's size, clear of the toolbar.
+            focus: Point3::new(0.0, 0.0, 0.8),
+            distance: 6.5,
             azimuth: -2.15,
             elevation: 0.42,
             orthographic: false,

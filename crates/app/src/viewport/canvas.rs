@@ -9,6 +9,7 @@ use trunnion_sim::Snapshot;
 
 use super::{camera::Lens, snap::Steps};
 use crate::figures::Ray;
+use crate::modelling::values::DUST;
 use crate::widgets::units::quantity;
 use crate::{Editor, theme};
 
@@ -66,11 +67,21 @@ impl<'a> Canvas<'a> {
         }
     }
 
+    /// Says where in the world the pointer has snapped to.
+    pub fn coordinates(&self, at: Pos2, point: Vector3<f64>) {
+        let tidy = |length: f64| if length.abs() < DUST { 0.0 } else { length };
+        let [x, y, z] = [0, 1, 2].map(|i| self.quantity(tidy(point[i]), Dimension::LENGTH));
+        self.label(at, format!("X {x}   Y {y}   Z {z}"));
+    }
+
     /// A short text on a plate, above and to the right of a place.
     pub fn label(&self, at: Pos2, text: String) {
         let font = FontId::proportional(12.0);
         let text = self.painter.layout_no_wrap(text, font, theme::TEXT);
         let rect = Align2::LEFT_BOTTOM.anchor_size(at + Vec2::new(14.0, -12.0), text.size());
+        // Near the right edge it stops short, to stay whole.
+        let excess = rect.right() + 8.0 - self.painter.clip_rect().right();
+        let rect = rect.translate(Vec2::new(-excess.max(0.0), 0.0));
         let plate = rect.expand2(Vec2::new(6.0, 3.0));
         self.painter
             .rect_filled(plate, theme::ROUNDING, theme::CHROME);

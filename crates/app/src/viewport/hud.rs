@@ -14,6 +14,8 @@ use crate::{Command, Editor, theme};
 
 /// Between a card and the viewport's edge.
 const INSET: f32 = 10.0;
+/// With its inset. In a small window the toolbar spans the whole viewport.
+const TOOLBAR_HEIGHT: f32 = 40.0;
 
 /// A plate in a corner or at an edge of the viewport. There is one at each.
 pub fn card(
@@ -55,11 +57,26 @@ pub fn card(
 
 pub fn legends(ui: &mut Ui, viewport: Rect, legends: &[Legend]) {
     if !legends.is_empty() {
-        card(ui, viewport, Align2::RIGHT_TOP, 8, |ui| {
+        let room = viewport.with_min_y(viewport.top() + TOOLBAR_HEIGHT);
+        card(ui, room, Align2::RIGHT_TOP, 8, |ui| {
             for (i, legend) in legends.iter().enumerate() {
                 ui.add_space(if i == 0 { 0.0 } else { 4.0 });
                 legend.show(ui);
             }
+        });
+    }
+}
+
+/// Where to begin, in a scene that has nothing to see.
+pub fn welcome(ui: &mut Ui, viewport: Rect, editor: &Editor) {
+    let is_empty = editor.figures.iter().all(|figure| figure.pieces.is_empty());
+    if is_empty && editor.view.tool.is_none() && editor.model().emitters.is_empty() {
+        card(ui, viewport, Align2::CENTER_BOTTOM, 9, |ui| {
+            ui.label(format!(
+                "Begin with {}  a shape or {}  bars from the toolbar, or a part from the Library",
+                icon::SHAPES,
+                icon::LINE_SEGMENTS
+            ));
         });
     }
 }

@@ -94,6 +94,7 @@ impl Viewport {
         toolbar::show(ui, &canvas, &mut self.camera, &mut self.tools, desk);
         self.tools.was_typing = ui.ctx().text_edit_focused();
         hud::legends(ui, rect, &legends);
+        hud::welcome(ui, rect, editor);
         hud::keys(ui, rect, editor, snapshot);
         hud::status(ui, rect, editor, &mut desk.commands);
     }

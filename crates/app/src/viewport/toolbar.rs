@@ -46,6 +46,7 @@ pub fn show(ui: &mut Ui, canvas: &Canvas, camera: &mut Camera, tools: &mut Tools
                     ui.label(tool.hint());
                     ui.weak("Esc leaves");
                 });
+                ui.spacing_mut().interact_size.y = theme::ROW_HEIGHT;
                 ui.push_id(kind.label, |ui| ui.horizontal(|ui| tool.options(ui, desk)));
             });
         }
