@@ -114,10 +114,14 @@ pub fn build(document: Document) -> App {
     let waker = Waker::from(Arc::new(Alarm(proxy.clone())));
     let mut editor = Editor::new(document, &waker);
     editor.files.native = true;
+    if let Some(own) = files::own_folders() {
+        let folder = own.data_local_dir().join("autosave");
+        editor.notice = editor.files.autosave_in(&folder, &waker).err();
+    }
     let on_demand = UpdateMode::reactive_low_power(Duration::from_secs(60));
     app.insert_resource(editor)
         .insert_resource(StickFeed::start(waker))
-        .insert_resource(RenderErrorHandler(rescue))
+        .insert_resource(RenderErrorHandler(give_up))
         .insert_resource(Panels(Shell::load()))
         .insert_resource(WinitSettings {
             focused_mode: on_demand,
@@ -144,21 +148,9 @@ pub fn build(document: Document) -> App {
     app
 }
 
-/// When the graphics fail nobody can be asked, so unsaved changes go to a file of their own.
-fn rescue(_: &RenderError, main: &mut World, _: &mut World) -> RenderErrorPolicy {
-    let document = &mut main.resource_mut::<Editor>().into_inner().document;
-    if document.is_dirty() {
-        let name = format!(
-            "rescued-{}-{}",
-            std::process::id(),
-            files::file_name(document)
-        );
-        let path = std::env::home_dir().unwrap_or_default().join(name);
-        match document.save_as(&path) {
-            Ok(()) => error!("The unsaved changes are in {}", path.display()),
-            Err(problem) => error!("{problem}"),
-        }
-    }
+/// When the graphics fail nobody can be asked, so unsaved changes are left for the next start.
+fn give_up(_: &RenderError, main: &mut World, _: &mut World) -> RenderErrorPolicy {
+    main.resource_mut::<Editor>().files.close();
     main.write_message(AppExit::error());
     RenderErrorPolicy::StopRendering
 }
@@ -258,7 +250,7 @@ fn show(
 }
 
 fn frame_window(
-    editor: Res<Editor>,
+    mut editor: ResMut<Editor>,
     mut window: Single<&mut Window, With<PrimaryWindow>>,
     mut exit: MessageWriter<AppExit>,
 ) {
@@ -266,7 +258,8 @@ fn frame_window(
     if window.title != title {
         window.title = title;
     }
-    if editor.files.quitting {
+    if editor.files.quitting && !editor.answers.is_writing() {
+        editor.files.close();
         exit.write(AppExit::Success);
     }
 }

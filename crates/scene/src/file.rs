@@ -1,6 +1,10 @@
 //! Scene files, read and parsed, and the store of those that a scene places.
 
-use std::{collections::HashMap, sync::Arc};
+use std::{
+    collections::HashMap,
+    hash::{DefaultHasher, Hasher},
+    sync::Arc,
+};
 
 use crate::{
     Problem, Source,
@@ -15,6 +19,8 @@ pub(crate) struct File {
     pub source: Option<Source>,
     pub tree: Tree,
     pub encoding: Encoding,
+    /// The [`stamp`] of the bytes that were last read or saved.
+    pub stamp: u64,
 }
 
 impl File {
@@ -23,12 +29,14 @@ impl File {
             file: source.to_string(),
             ..problem
         };
-        let (text, encoding) =
-            Encoding::decode(source.read(crate::limits::FILE_BYTES)?).map_err(in_file)?;
+        let bytes = source.read(crate::limits::FILE_BYTES)?;
+        let stamp = stamp(&bytes);
+        let (text, encoding) = Encoding::decode(bytes).map_err(in_file)?;
         Ok(Self {
             source: Some(source),
             tree: Tree::parse(&text),
             encoding,
+            stamp,
         })
     }
 
@@ -38,6 +46,7 @@ impl File {
             source: None,
             tree: Tree::parse(text),
             encoding,
+            stamp: 0,
         }
     }
 
@@ -45,6 +54,13 @@ impl File {
     pub fn location(&self) -> Source {
         self.source.clone().unwrap_or_else(|| UNSAVED.into())
     }
+}
+
+/// A hash that tells whether a file still holds the same.
+pub(crate) fn stamp(bytes: &[u8]) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    hasher.write(bytes);
+    hasher.finish()
 }
 
 /// A file that is placed as a component.

@@ -13,6 +13,7 @@
 //! # Ok::<(), trunnion_scene::Problem>(())
 //! ```
 
+mod atomic;
 pub mod builtin;
 mod color;
 mod document;
@@ -31,6 +32,7 @@ mod syntax;
 mod units;
 
 pub use crate::{
+    atomic::write_atomically,
     color::Color,
     document::{Document, Edit, Slot},
     expr::*,

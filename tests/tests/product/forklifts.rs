@@ -6,7 +6,7 @@ use std::sync::atomic::AtomicBool;
 use nalgebra::{Point3, Vector3};
 use trunnion_scene::{Document, Override};
 use trunnion_sim::study::{Plan, Study};
-use trunnion_sim::{Monitor, Simulation, Verdict};
+use trunnion_sim::{Command, Monitor, Simulation, Verdict};
 use trunnion_tests::*;
 
 const PISTON: f64 = FRAC_PI_4 * 0.05 * 0.05;
@@ -113,6 +113,20 @@ fn truck_drives_its_lap_and_its_chain_doubles_the_stroke() {
         lifted * G / (FRAC_PI_4 * 0.055 * 0.055),
         0.01,
     );
+}
+
+#[test]
+fn truck_takes_full_lock_at_full_speed_on_its_wheels() {
+    let mut truck = Simulation::of(&example("hydraulic_truck", &[])).unwrap();
+    for (key, until) in [("W", 8.0), ("A", 12.0)] {
+        let (key, pressed) = (key.to_owned(), true);
+        truck.apply(Command::Key { key, pressed }).unwrap();
+        while truck.time() < until {
+            truck.step().unwrap();
+            assert!(truck.read("tipping_margin").unwrap() > 0.0);
+        }
+    }
+    assert!(truck.read("rig.truck.frame.wz").unwrap() > 0.5);
 }
 
 #[test]

@@ -196,7 +196,10 @@ fn drive_of_the_first_version_still_reads_and_a_damaged_one_is_refused() {
         read(format!("\u{feff}{}", text.replace('\n', "\r\n"))),
         Ok(2.0)
     );
+    assert_eq!(read(text.replace('\n', ",,\n,,,\n")), Ok(2.0));
     for (from, to, cause) in [
+        ("go,0.5", "go,0,5", "decimal comma"),
+        ("drive,1", "drive,one", "not a recorded drive"),
         ("drive,1", "drive,2", "later release"),
         ("trunnion", "Scene(", "not a recorded drive"),
         ("end,2,", "", "cut short"),
@@ -210,6 +213,24 @@ fn drive_of_the_first_version_still_reads_and_a_damaged_one_is_refused() {
                 .contains(cause),
             "{cause}"
         );
+    }
+}
+
+#[test]
+fn drag_of_a_paused_mechanism_is_saved_with_what_it_held() {
+    for (holding, height) in [(None, 0.7), (Some("sled"), 0.0)] {
+        let mut drive = timeline(slide(1.0));
+        let drag = Command::Drag {
+            body: "sled".into(),
+            point: Point3::origin(),
+            target: Point3::new(0.3, 0.0, 0.7),
+            holding: holding.map(str::to_owned),
+        };
+        drive.apply(drag).unwrap();
+        run_to(&mut drive, 0.1);
+        let replay = replayed(saved(&drive).path(), &slide(1.0));
+        assert_eq!(replay.simulation().digest(), drive.simulation().digest());
+        assert_near(replay.simulation().read("sled.z").unwrap(), height, 1e-3);
     }
 }
 

@@ -9,8 +9,8 @@ use bevy::window::{PrimaryWindow, RequestRedraw};
 use trunnion_scene::Problem;
 use trunnion_sim::record::write_png;
 
-use super::errand::write_file;
 use crate::Editor;
+use crate::files::write_file;
 use crate::run::{Run, RunCommand};
 use crate::viewport::Viewport;
 use crate::window::Phase;

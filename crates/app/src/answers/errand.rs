@@ -1,13 +1,12 @@
 //! The files that come of a run.
 
-use std::fs::File;
-use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use trunnion_sim::record::{Recording, Report, Verified};
 
 use super::{Capture, wait_for};
 use crate::Editor;
+use crate::files::{Dialog, write_file};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Errand {
@@ -31,19 +30,13 @@ impl Errand {
         }
     }
 
-    /// The name to suggest, given the scene's. For a file to open there is none.
-    pub fn file_name(&self, scene: &str) -> String {
-        let extension = match self {
-            Self::OpenDrive => return String::new(),
-            Self::SaveDrive => Recording::EXTENSION,
+    pub fn ending(&self) -> &'static str {
+        match self {
+            Self::OpenDrive | Self::SaveDrive => Recording::EXTENSION,
             Self::Report(_) => "html",
             Self::Picture(_) => "png",
             Self::Video => "mp4",
-        };
-        Path::new(scene)
-            .with_extension(extension)
-            .display()
-            .to_string()
+        }
     }
 }
 
@@ -52,7 +45,7 @@ impl Editor {
         match errand {
             Errand::OpenDrive => match Recording::read(&path, &self.document) {
                 Ok(drive) => self.run.replay(&self.document, Some(drive)),
-                Err(problem) => self.files.dialog = Some(crate::files::Dialog::Failed(problem)),
+                Err(problem) => self.files.dialog = Some(Dialog::Failed(problem)),
             },
             Errand::SaveDrive => {
                 let drive = self.run.recording();
@@ -88,15 +81,4 @@ fn report(
     write_file(path, |page| {
         report.write(page, drive.log.scene(), &simulation, verified)
     })
-}
-
-pub(super) fn write_file(
-    path: &Path,
-    content: impl FnOnce(&mut dyn Write) -> io::Result<()>,
-) -> Result<(), String> {
-    let written = File::create(path).map(BufWriter::new).and_then(|mut file| {
-        content(&mut file)?;
-        file.flush()
-    });
-    written.map_err(|cause| format!("cannot write `{}`: {cause}", path.display()))
 }

@@ -43,6 +43,8 @@ pub enum Command {
     Move(Grip),
     /// Draws the scene in the run's present pose, and goes back to time zero.
     KeepPose,
+    /// Puts another text in the document's place. It cannot be undone.
+    Rewrite(String),
     /// Reads the files of components and meshes again.
     Reload,
     Select(SelectCommand),
@@ -115,6 +117,15 @@ impl Editor {
     }
 
     pub fn apply(&mut self, command: Command) {
+        self.carry_out(command);
+        self.guard_files();
+    }
+
+    fn guard_files(&mut self) {
+        self.notice = self.files.guard(&self.document).or(self.notice.take());
+    }
+
+    fn carry_out(&mut self, command: Command) {
         match command {
             Command::Edit { edit, merge } => self.change(|document| match merge {
                 Some(key) => document.apply_merging(edit, key),
@@ -124,6 +135,7 @@ impl Editor {
             Command::Redo => self.travel(Document::redo),
             Command::Move(grip) => self.put(grip),
             Command::KeepPose => self.notice = self.keep_pose().err(),
+            Command::Rewrite(text) => self.take_up(self.document.with_text(&text)),
             Command::Reload => {
                 let before = self.model().clone();
                 self.document.reload_components();
@@ -177,6 +189,7 @@ impl Editor {
         if let Some(command) = self.files.receive() {
             self.apply(Command::File(command));
         }
+        self.guard_files();
         if let Some(check) = self.checking.poll() {
             self.check = check.ok().map(|mut check| {
                 let problems = check.problems.into_iter();

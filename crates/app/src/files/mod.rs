@@ -1,15 +1,21 @@
 //! New, Open, Save and Quit, with the questions that keep unsaved changes from being lost.
 
+mod autosave;
+mod guard;
 mod picker;
 #[cfg(test)]
 mod tests;
 
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::task::Waker;
+use std::time::{Duration, SystemTime};
 
-use trunnion_scene::{Document, Problem, Source};
+use directories::ProjectDirs;
+use trunnion_scene::{Document, Problem, Source, write_atomically};
 use trunnion_sim::import::Format;
 
+use self::autosave::{Autosave, Orphan};
 use crate::answers::Errand;
 use crate::editor::Background;
 use crate::import::ImportCommand;
@@ -35,9 +41,9 @@ pub enum FileCommand {
     Quit,
     /// Answers [`Dialog::Path`]. A file that is there already is not replaced without a question.
     Choose(PathBuf),
-    /// Answers [`Dialog::Unsaved`] with "Save", and [`Dialog::Replace`] with "Replace".
+    /// Answers a question with "Save", "Replace", "Reload" or "Recover".
     Confirm,
-    /// Answers [`Dialog::Unsaved`] with "Don't save".
+    /// Answers [`Dialog::Unsaved`] and [`Dialog::Recover`] by dropping the changes.
     Discard,
     /// Closes any dialog, and drops what led to it.
     Cancel,
@@ -71,11 +77,12 @@ impl Purpose {
         )
     }
 
-    /// The endings of the files that suit it, in lower case. With none, any file does.
-    pub fn endings(&self) -> Vec<&'static str> {
+    /// The endings of the files that suit it, in lower case. A typed name gets the first.
+    pub fn endings(&self) -> Vec<&str> {
         match self {
             Self::Import | Self::Locate(_) => Format::ENDINGS.map(|known| known.0).into(),
-            Self::Errand(_) | Self::Export { .. } => Vec::new(),
+            Self::Errand(errand) => vec![errand.ending()],
+            Self::Export { name, .. } => name.rsplit('.').take(1).collect(),
             _ => vec!["ron"],
         }
     }
@@ -106,6 +113,12 @@ pub enum Dialog {
     },
     /// Replace this file?
     Replace { purpose: Purpose, path: PathBuf },
+    /// Another program has changed the scene's file. Reload it?
+    Changed,
+    /// Save over that change?
+    Overwrite(PathBuf),
+    /// Go on with what a window that has died left unsaved?
+    Recover { name: String, age: Duration },
     /// A file could not be read.
     Failed(Problem),
 }
@@ -128,6 +141,11 @@ pub struct Files {
     /// What follows once the changes are saved or discarded.
     leaving: Option<Leave>,
     picking: Background<Option<FileCommand>>,
+    autosave: Option<Autosave>,
+    /// What [`Dialog::Recover`] offers.
+    orphan: Option<Orphan>,
+    /// When the scene's file had last been written, as of the last look.
+    modified: Option<SystemTime>,
 }
 
 impl Files {
@@ -139,6 +157,9 @@ impl Files {
             errand: None,
             leaving: None,
             picking: Background::new(waker),
+            autosave: None,
+            orphan: None,
+            modified: None,
         }
     }
 
@@ -174,6 +195,9 @@ impl Files {
             (FileCommand::Quit, _) => return self.leave(Leave::Quit, document),
             (FileCommand::Save, _) | (FileCommand::Confirm, Some(Dialog::Unsaved)) => {
                 match path_of(document) {
+                    Some(path) if document.is_changed_on_disk() => {
+                        self.dialog = Some(Dialog::Overwrite(path.to_owned()))
+                    }
                     Some(path) => return self.write(Purpose::SaveAs, path.to_owned(), document),
                     None => self.ask(Purpose::SaveAs, document),
                 }
@@ -185,8 +209,17 @@ impl Files {
             (FileCommand::Confirm, Some(Dialog::Replace { purpose, path })) => {
                 return self.write(purpose, path, document);
             }
+            (FileCommand::Confirm, Some(Dialog::Overwrite(path))) => {
+                return self.write(Purpose::SaveAs, path, document);
+            }
+            (FileCommand::Confirm, Some(Dialog::Changed)) => {
+                self.leaving = document.source().cloned().map(Leave::Open);
+                return self.go_on();
+            }
+            (FileCommand::Confirm, Some(Dialog::Recover { .. })) => return self.recover(),
+            (FileCommand::Discard, Some(Dialog::Recover { .. })) => self.discard_orphan(),
             (FileCommand::Discard, Some(Dialog::Unsaved)) => return self.go_on(),
-            (FileCommand::Cancel, _) => self.leaving = None,
+            (FileCommand::Cancel, _) => (self.leaving, self.orphan) = (None, None),
             (FileCommand::Choose(_) | FileCommand::Confirm | FileCommand::Discard, dialog) => {
                 self.dialog = dialog
             }
@@ -236,11 +269,13 @@ impl Files {
             .and_then(Path::parent)
             .unwrap_or(Path::new(""));
         let name = match &purpose {
-            Purpose::Open | Purpose::Import | Purpose::Locate(_) => String::new(),
-            Purpose::SaveAs => file_name(document),
-            Purpose::Component(_) => "assembly.ron".to_owned(),
-            Purpose::Errand(errand) => errand.file_name(&file_name(document)),
-            Purpose::Export { name, .. } => name.clone(),
+            _ if purpose.reads() => PathBuf::new(),
+            Purpose::Component(_) => "assembly.ron".into(),
+            Purpose::Errand(errand) => {
+                Path::new(&file_name(document)).with_extension(errand.ending())
+            }
+            Purpose::Export { name, .. } => name.into(),
+            _ => file_name(document).into(),
         };
         let library = component_folders(document).next();
         let library = library.filter(|_| matches!(purpose, Purpose::Component(_)));
@@ -265,9 +300,8 @@ impl Files {
         document: &mut Document,
     ) -> Option<Document> {
         let mut path = at_home(&path);
-        let is_scene = matches!(purpose, Purpose::SaveAs | Purpose::Component(_));
-        if is_scene && path.extension().is_none() && !path.is_dir() {
-            path.set_extension("ron");
+        if !purpose.reads() && path.extension().is_none() && !path.is_dir() {
+            path.set_extension(purpose.endings()[0]);
         }
         match purpose {
             Purpose::Open => match Document::open(&path) {
@@ -289,9 +323,9 @@ impl Files {
         document: &mut Document,
     ) -> Option<Document> {
         let written = match &purpose {
-            Purpose::Export { text, .. } => std::fs::write(&path, text).map_err(|error| {
-                Problem::error(format!("cannot write `{}`: {error}", path.display()))
-            }),
+            Purpose::Export { text, .. } => {
+                write_file(&path, |file| file.write_all(text.as_bytes())).map_err(Problem::error)
+            }
             Purpose::Component(records) => {
                 // A folder that cannot be made shows in the error of writing.
                 _ = path.parent().map(std::fs::create_dir_all);
@@ -320,6 +354,20 @@ impl Files {
     }
 }
 
+/// Writes a whole file or none, and says why not.
+pub fn write_file(
+    path: &Path,
+    content: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> Result<(), String> {
+    write_atomically(path, content)
+        .map_err(|cause| format!("cannot write `{}`: {cause}", path.display()))
+}
+
+/// Where the platform keeps a user's settings and data.
+pub fn own_folders() -> Option<ProjectDirs> {
+    ProjectDirs::from("", "", "Trunnion")
+}
+
 /// The path with a leading `~` spelled out.
 fn at_home(path: &Path) -> PathBuf {
     match (path.strip_prefix("~"), std::env::home_dir()) {
@@ -339,10 +387,9 @@ pub fn path_of(document: &Document) -> Option<&Path> {
 /// Where the user's components are kept: beside the scene, and for all scenes.
 pub fn component_folders(document: &Document) -> impl Iterator<Item = PathBuf> + use<> {
     let beside = path_of(document).map(|file| file.with_file_name("parts"));
-    let own = directories::ProjectDirs::from("", "", "Trunnion");
     beside
         .into_iter()
-        .chain(own.map(|own| own.data_dir().join("parts")))
+        .chain(own_folders().map(|own| own.data_dir().join("parts")))
 }
 
 /// Such as `forklift.ron`.

@@ -13,14 +13,13 @@ const QUICKEST_CANCEL: Duration = Duration::from_secs(1);
 /// A job that waits for the user's answer. With none, the typed path stays on offer.
 pub fn job(purpose: &Purpose, suggested: &Path) -> impl FnOnce() -> Option<FileCommand> + use<> {
     let (opening, suggested) = (purpose.reads(), suggested.to_owned());
-    let mut dialog = AsyncFileDialog::new().set_title(purpose.title());
-    if !purpose.endings().is_empty() {
-        let endings = purpose.endings().into_iter();
-        let endings: Vec<_> = endings
-            .flat_map(|ending| [ending.to_owned(), ending.to_uppercase()])
-            .collect();
-        dialog = dialog.add_filter("Suitable files", &endings);
-    }
+    let endings = purpose.endings().into_iter();
+    let endings: Vec<_> = endings
+        .flat_map(|ending| [ending.to_owned(), ending.to_uppercase()])
+        .collect();
+    let dialog = AsyncFileDialog::new()
+        .set_title(purpose.title())
+        .add_filter("Suitable files", &endings);
     move || {
         let shown = Instant::now();
         let file = if opening {

@@ -1,6 +1,6 @@
 //! Each vehicle's wheel loads, its support polygon and its centre of pressure.
 
-use egui::{Color32, Shape, Stroke};
+use egui::{Color32, Shape, Stroke, Vec2, vec2};
 use trunnion_scene::Dimension;
 use trunnion_sim::Stability;
 
@@ -10,6 +10,9 @@ use crate::viewport::canvas::Canvas;
 
 /// Further vehicles are drawn without their numbers.
 const MOST_LABELLED: usize = 4;
+const LABEL_REACH: Vec2 = vec2(48.0, 28.0);
+/// A label stands above and to the right of its place. This puts one of five digits on it.
+const LABEL_CENTRED: Vec2 = vec2(-38.0, 19.0);
 
 pub fn draw(canvas: &Canvas) -> Vec<Row> {
     let vehicles = &canvas.snapshot.stability;
@@ -20,17 +23,16 @@ pub fn draw(canvas: &Canvas) -> Vec<Row> {
                 Shape::convex_polygon(corners, color.gamma_multiply(0.25), Stroke::new(2.0, color));
             canvas.painter.add(polygon);
         }
-        for wheel in &vehicle.wheels {
+        let points = vehicle.wheels.iter().map(|wheel| wheel.point);
+        let spots = canvas.project_all(points).unwrap_or_default();
+        let middle = egui::Rect::from_points(&spots).center();
+        for (wheel, at) in vehicle.wheels.iter().zip(spots) {
             canvas.dot(wheel.point, 3.5, color);
-            if let Some(at) = canvas
-                .lens
-                .project(wheel.point)
-                .filter(|_| index < MOST_LABELLED)
-            {
-                canvas.label(
-                    at + egui::vec2(-36.0, 38.0),
-                    canvas.quantity(wheel.load.round(), Dimension::FORCE),
-                );
+            if index < MOST_LABELLED {
+                // Outward, so that the numbers hide neither each other nor the polygon.
+                let aside = (at - middle).normalized() * LABEL_REACH + LABEL_CENTRED;
+                let load = canvas.quantity(wheel.load.round(), Dimension::FORCE);
+                canvas.label(at + aside, load);
             }
         }
         canvas.dot(vehicle.center_of_pressure, 6.0, Color32::WHITE);

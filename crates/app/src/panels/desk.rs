@@ -17,6 +17,8 @@ pub enum Request {
     Unplot(String),
     /// Deletes records, after a question if anything else depends on them.
     Delete(Vec<Path>),
+    /// Opens the scene's text at this line.
+    Mend(usize),
     /// Shows a title and a message until they are dismissed.
     Complain(&'static str, String),
 }

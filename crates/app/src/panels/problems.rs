@@ -91,8 +91,15 @@ fn row(ui: &mut Ui, desk: &mut Desk, problem: &Problem) {
         if let Some(line) = problem.line {
             ui.label(RichText::new(format!("{file} line {line}").trim_start()).color(theme::FAINT));
         }
-        // No editor shows a field that the format does not know.
         let document = desk.document();
+        if let Some(line) = problem.line
+            && problem.file == document.location().to_string()
+            && problem.is_error()
+            && ui.small_button("Edit the text").clicked()
+        {
+            desk.request(Request::Mend(line));
+        }
+        // No editor shows a field that the format does not know.
         let is_unknown =
             |path: &Path| document.get(path).is_some() && document.slot(path).is_none();
         if let Some(path) = problem.path.clone().filter(is_unknown)

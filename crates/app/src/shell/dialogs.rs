@@ -1,16 +1,19 @@
 //! Questions and messages that lie over the window.
 
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use egui::{Align2, Area, Button, Frame, Id, Key, Modal, RichText, TextEdit, Ui};
 use egui_phosphor::regular as icons;
 use trunnion_scene::Problem;
 
 use super::deletion::Deletion;
+use super::mending::Mending;
 use super::{Chrome, help};
 use crate::files::Purpose;
 use crate::files::{self, Dialog, FileCommand};
 use crate::panels::Desk;
+use crate::widgets::units::counted;
 use crate::widgets::{self, explain, remembered, weak};
 use crate::{Command, theme};
 
@@ -21,6 +24,7 @@ pub enum Sheet {
     Shortcuts,
     About,
     Delete(Deletion),
+    Text(Mending),
     Message(&'static str, String),
 }
 
@@ -30,7 +34,7 @@ pub(super) fn show(ui: &mut Ui, chrome: &mut Chrome, desk: &mut Desk) {
         if let Some(command) = answer.or(dismissed.then_some(FileCommand::Cancel)) {
             desk.send(Command::File(command));
         }
-    } else if let Some(sheet) = &chrome.sheet {
+    } else if let Some(sheet) = &mut chrome.sheet {
         let (answered, dismissed) = modal(ui, "sheet", |ui| sheet.show(ui, desk));
         if answered || dismissed {
             chrome.sheet = None;
@@ -56,14 +60,15 @@ pub fn modal<R>(ui: &Ui, name: &str, contents: impl FnOnce(&mut Ui) -> R) -> (R,
 
 impl Sheet {
     /// Returns whether it is to close.
-    fn show(&self, ui: &mut Ui, desk: &mut Desk) -> bool {
+    fn show(&mut self, ui: &mut Ui, desk: &mut Desk) -> bool {
         match self {
             Self::Delete(deletion) => return deletion.ask(ui, desk),
+            Self::Text(mending) => return mending.show(ui, desk),
             Self::Shortcuts => help::shortcuts(ui),
             Self::About => help::about(ui, desk),
             Self::Message(heading, message) => {
                 title(ui, heading);
-                ui.label(message);
+                ui.label(&*message);
             }
         }
         buttons(ui, &["Close"]).is_some()
@@ -97,6 +102,38 @@ fn file_dialog(ui: &mut Ui, desk: &Desk, dialog: &Dialog) -> Option<FileCommand>
             ui.label(weak(format!("{} is there already.", path.display())));
             answer(ui, &[("Replace", Confirm), ("Cancel", Cancel)])
         }
+        Dialog::Changed => {
+            title(ui, &changed(desk));
+            let (reload, keep) = (("Reload", Confirm), ("Keep mine", Cancel));
+            if desk.document().is_dirty() {
+                ui.label(weak("Reloading it drops your unsaved changes."));
+                answer(ui, &[keep, reload])
+            } else {
+                ui.label(weak("The window still shows the scene as it was."));
+                answer(ui, &[reload, keep])
+            }
+        }
+        Dialog::Overwrite(_) => {
+            title(ui, &changed(desk));
+            ui.label(weak("Saving over it loses that change."));
+            let elsewhere = ("Save as…", FileCommand::Ask(Purpose::SaveAs));
+            answer(ui, &[elsewhere, ("Overwrite", Confirm), ("Cancel", Cancel)])
+        }
+        Dialog::Recover { name, age } => {
+            title(ui, &format!("Recover the unsaved changes to {name}?"));
+            ui.label(weak(format!(
+                "Trunnion ended before they were saved. The last was made {} ago.",
+                roughly(*age)
+            )));
+            answer(
+                ui,
+                &[
+                    ("Recover", Confirm),
+                    ("Discard", Discard),
+                    ("Later", Cancel),
+                ],
+            )
+        }
         Dialog::Failed(problem) => {
             title(ui, "The file could not be opened");
             ui.label(explain(problem));
@@ -115,6 +152,21 @@ fn file_dialog(ui: &mut Ui, desk: &Desk, dialog: &Dialog) -> Option<FileCommand>
             let verb = if purpose.reads() { "Open" } else { "Save" };
             answer(ui, &[(verb, FileCommand::Choose(path)), ("Cancel", Cancel)])
         }
+    }
+}
+
+fn changed(desk: &Desk) -> String {
+    format!(
+        "Another program has changed {}",
+        files::file_name(desk.document())
+    )
+}
+
+fn roughly(age: Duration) -> String {
+    match age.as_secs() as usize / 60 {
+        minutes @ ..120 => counted(minutes.max(1), "minute", "minutes"),
+        minutes @ ..2880 => format!("{} hours", minutes / 60),
+        minutes => format!("{} days", minutes / 1440),
     }
 }
 
@@ -272,5 +324,8 @@ pub fn buttons(ui: &mut Ui, labels: &[&str]) -> Option<usize> {
         (0..labels.len()).rev().filter(clicked).last()
     };
     let clicked = ui.horizontal(|ui| widgets::at_right(ui, row)).inner;
-    clicked.or_else(|| ui.input(|input| input.key_pressed(Key::Enter)).then_some(0))
+    // In a text of many lines, Enter begins another.
+    let is_typing = ui.memory(|memory| memory.has_focus(Mending::id()));
+    let entered = ui.input(|input| input.key_pressed(Key::Enter)) && !is_typing;
+    clicked.or(entered.then_some(0))
 }

@@ -5,6 +5,7 @@ mod deletion;
 pub mod dialogs;
 mod dock;
 mod help;
+mod mending;
 mod menus;
 mod settings;
 mod status;
@@ -134,6 +135,9 @@ impl Shell {
         }
         self.source = source.cloned();
         self.plotted.keep_known(editor.model());
+        if editor.document.checked_model().is_err() {
+            self.chrome.settings.dock.reveal(panels::PROBLEMS);
+        }
         if let Some(Source::Disk(path)) = source {
             self.chrome.settings.remember(path);
         }
@@ -172,6 +176,9 @@ impl Chrome {
             Request::Reveal(title) => self.settings.dock.reveal(title),
             Request::Delete(records) => {
                 self.sheet = deletion::begin(desk, records).map(Sheet::Delete)
+            }
+            Request::Mend(line) => {
+                self.sheet = Some(Sheet::Text(mending::Mending::at(desk.document(), line)))
             }
             Request::Complain(title, message) => self.sheet = Some(Sheet::Message(title, message)),
             Request::Plot(_) | Request::Unplot(_) => {

@@ -83,7 +83,7 @@ pub struct Store {
 
 impl Store {
     pub fn in_config_folder() -> Self {
-        let folders = directories::ProjectDirs::from("", "", "Trunnion");
+        let folders = crate::files::own_folders();
         folders.map_or_else(Self::default, |folders| {
             Self::at(folders.config_dir().join("settings.ron"))
         })
@@ -132,9 +132,8 @@ impl Store {
             return;
         };
         if text != self.written {
-            let draft = file.with_extension(format!("{}.tmp", std::process::id()));
             _ = file.parent().map(fs::create_dir_all);
-            _ = fs::write(&draft, &text).and_then(|()| fs::rename(&draft, file));
+            _ = crate::files::write_file(file, |file| file.write_all(text.as_bytes()));
             self.written = text;
         }
     }

@@ -11,7 +11,8 @@ use crate::run::RunCommand;
 use crate::widgets::{icon_button, icon_toggle, weak};
 
 /// What the rest of the bar needs: two buttons, the real-time factor and the status light.
-const REST_OF_BAR: f32 = 400.0;
+const REST_OF_BAR: f32 = 500.0;
+const HALF_HANDLE: f32 = 4.0;
 
 pub(super) fn show(ui: &mut Ui, desk: &mut Desk) {
     let (run, answers) = (&desk.editor.run, &desk.editor.answers);
@@ -23,10 +24,15 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk) {
         .trailing_fill(true);
     let slider = ui.add_enabled(end > 0.0, slider);
     slider.widget_info(|| WidgetInfo::slider(end > 0.0, time, "Timeline"));
-    if slider.changed()
-        && (slider.is_pointer_button_down_on() || slider.clicked() || slider.has_focus())
-    {
+    if slider.changed() && (slider.is_pointer_button_down_on() || slider.has_focus()) {
         desk.run(RunCommand::Seek(time));
+    }
+    // A slider misses a click that begins and ends within one slow frame.
+    let clicked = ui.input(|input| input.pointer.primary_clicked()) && slider.enabled();
+    if let Some(pointer) = slider.hover_pos().filter(|_| clicked) {
+        let rail = slider.rect.x_range().shrink(HALF_HANDLE);
+        let share = egui::remap_clamp(pointer.x, rail, 0.0..=1.0);
+        desk.run(RunCommand::Seek(f64::from(share) * end));
     }
     slider.on_hover_text(format!(
         "Drag to any moment of the {end:.2} s so far. Any input takes over from there."

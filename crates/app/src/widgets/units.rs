@@ -2,8 +2,13 @@
 
 use trunnion_scene::{Dimension, DisplayUnit, DisplayUnits, LengthUnit, format_number};
 
-/// The unit for a dimension. Whoever draws in millimetres still drives in metres per second.
+/// The unit for a dimension. Whoever draws in millimetres still drives in metres per second, and
+/// reads a pressure in bar.
 pub fn unit_for(units: DisplayUnits, dimension: Dimension) -> DisplayUnit {
+    if dimension == Dimension::PRESSURE {
+        let (symbol, size) = ("bar".to_owned(), 1e5);
+        return DisplayUnit { symbol, size };
+    }
     let length = match units.length {
         LengthUnit::Millimetre if dimension.matches(Dimension::SPEED) => LengthUnit::Metre,
         length => length,

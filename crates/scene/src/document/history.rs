@@ -21,6 +21,14 @@ struct Change {
 }
 
 impl History {
+    /// No edits, and yet not what was saved.
+    pub fn unsaved() -> Self {
+        Self {
+            saved: u64::MAX,
+            ..Self::default()
+        }
+    }
+
     pub fn record(&mut self, undo: Vec<Patch>, key: Option<u64>) {
         self.serial += 1;
         self.undone.clear();

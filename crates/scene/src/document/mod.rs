@@ -2,6 +2,7 @@
 
 mod assembly;
 mod clipboard;
+mod draft;
 mod edit;
 mod history;
 mod references;
@@ -169,13 +170,16 @@ impl Document {
         &self.overrides
     }
 
-    /// Another text in this one's place, with the same overrides and relative paths.
+    /// Another text in this one's place, with the same overrides and relative paths. It counts as
+    /// unsaved, and has no edits to undo.
     pub fn with_text(&self, text: &str) -> Self {
         let mut document = self.clone();
-        document.history = History::default();
+        document.history = History::unsaved();
+        document.kept.clear();
         document.file = Arc::new(File {
             source: self.file.source.clone(),
-            ..File::from_text(text)
+            tree: File::from_text(text).tree,
+            ..*self.file
         });
         document.resolve();
         document

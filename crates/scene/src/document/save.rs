@@ -1,14 +1,9 @@
-//! Writing a document so that the file is always either the old one or the new one.
+//! Saving a document, with its paths kept true.
 
-use std::{
-    fs,
-    io::{self, Write},
-    path::Path,
-    sync::Arc,
-};
+use std::{path::Path, sync::Arc};
 
 use super::{Document, Edit, History, references::visit_texts};
-use crate::{Problem, Source, Step, Value, schema::Kind};
+use crate::{Problem, Source, Step, Value, file::stamp, limits, schema::Kind, write_atomically};
 
 impl Document {
     /// Saves the scene to this file, which becomes its source. If that fails, nothing has changed.
@@ -19,7 +14,8 @@ impl Document {
         let path = path.as_ref();
         let target = Source::Disk(path.to_owned());
         let undo = self.change(self.paths_from(&target))?;
-        if let Err(error) = write_atomically(path, &self.file.encoding.encode(self.text())) {
+        let bytes = self.file.encoding.encode(self.text());
+        if let Err(error) = write_atomically(path, |file| file.write_all(&bytes)) {
             self.revert(undo);
             let problem = Problem::error(format!("cannot save `{target}`: {error}"));
             return Err(problem.advise("The scene is still open, and any old file is as it was."));
@@ -29,11 +25,21 @@ impl Document {
             self.kept.clear();
         }
         self.history.mark_saved();
+        Arc::make_mut(&mut self.file).stamp = stamp(&bytes);
         if self.source() != Some(&target) {
             Arc::make_mut(&mut self.file).source = Some(target);
             self.reload_components();
         }
         Ok(())
+    }
+
+    /// Whether another program has changed the scene's file since it was opened or saved.
+    pub fn is_changed_on_disk(&self) -> bool {
+        let Some(file @ Source::Disk(_)) = self.source() else {
+            return false;
+        };
+        file.read(limits::FILE_BYTES)
+            .is_ok_and(|bytes| stamp(&bytes) != self.file.stamp)
     }
 
     /// Each mesh that the scene's own text names: the path of its `file` field, and the file.
@@ -48,7 +54,7 @@ impl Document {
     }
 
     /// The edit after which the scene's paths name the same files from `target`.
-    fn paths_from(&self, target: &Source) -> Edit {
+    pub(super) fn paths_from(&self, target: &Source) -> Edit {
         let (here, mut edits) = (self.file.location(), Vec::new());
         visit_texts(&self.file.tree.root, &mut |steps, kind, written| {
             if kind != Kind::File {
@@ -64,28 +70,4 @@ impl Document {
         });
         Edit::Batch(edits)
     }
-}
-
-/// Writes a file beside the target, and then renames it over the target.
-fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    // Through a link, so that the link stays one.
-    let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
-    let permissions = fs::metadata(&path).ok().map(|old| old.permissions());
-    if permissions.as_ref().is_some_and(fs::Permissions::readonly) {
-        return Err(io::Error::new(
-            io::ErrorKind::PermissionDenied,
-            "the file is read-only",
-        ));
-    }
-    let folder = path.parent().unwrap_or(&path);
-    let mut file = tempfile::Builder::new()
-        .prefix(".saving-")
-        .make_in(folder, |name| fs::File::create_new(name))?;
-    file.write_all(bytes)?;
-    if let Some(permissions) = permissions {
-        file.as_file().set_permissions(permissions)?;
-    }
-    file.as_file().sync_all()?;
-    file.persist(&path)?;
-    Ok(())
 }

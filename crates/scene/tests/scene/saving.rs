@@ -124,3 +124,40 @@ fn a_built_in_scene_saved_to_disk_is_ron_and_finds_its_parts() {
         assert_eq!(sound(&Document::open(&target).unwrap()).bodies, bodies);
     }
 }
+
+#[test]
+fn a_write_that_fails_halfway_leaves_the_old_file_and_no_other() {
+    let folder = folder(&[("gate.ron", GATE)]);
+    let file = folder.path().join("gate.ron");
+    let written = write_atomically(&file, |sink| {
+        sink.write_all(&[b' '; 100_000])?;
+        Err(std::io::ErrorKind::StorageFull.into())
+    });
+    assert!(written.is_err());
+    assert_eq!(fs::read_to_string(file).unwrap(), GATE);
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+}
+
+#[test]
+fn a_draft_comes_back_unsaved_and_still_knows_what_its_file_held() {
+    let folder = folder(&[("Tor ü.ron", &format!("\u{feff}{GATE}"))]);
+    let file = folder.path().join("Tor ü.ron");
+    let mut document = Document::open(&file).unwrap();
+    retitle(&mut document);
+    let mut back = Document::from_draft(&document.draft()).unwrap();
+    assert_eq!(back.text(), document.text());
+    assert!(back.is_dirty() && !back.is_changed_on_disk());
+    back.save_as(&file).unwrap();
+    assert!(fs::read_to_string(&file).unwrap().starts_with('\u{feff}'));
+    assert!(!back.is_dirty() && !back.is_changed_on_disk());
+    let stale = Document::from_draft(&document.draft()).unwrap();
+    assert!(stale.is_changed_on_disk());
+}
+
+#[test]
+fn the_draft_of_an_untitled_scene_does_not_depend_on_the_working_folder() {
+    let text = scene(r#"components: [(name: "old", file: "tests/versions/1.ron")]"#);
+    let back = Document::from_draft(&Document::from_text(&text).draft()).unwrap();
+    let file = back.get(&path("components.0.file")).unwrap().as_text();
+    assert!(back.source().is_none() && std::path::Path::new(&*file.unwrap()).is_absolute());
+}

@@ -1,21 +1,17 @@
 //! A drive as a file: lines of CSV, each led by a word that says what it holds.
 
-use std::io::{self, Read, Write};
-use std::path::Path;
-use std::str::FromStr;
+use std::io::{self, Write};
 use std::sync::Arc;
 
-use nalgebra::{Isometry3, Point3, Quaternion, RealField, UnitQuaternion, Vector3};
-use trunnion_scene::{Document, Override, Problem};
+use nalgebra::{Isometry3, RealField};
+use trunnion_scene::Document;
 
-use super::log::{Action, Entry};
-use super::{Log, Track, in_words};
+use super::log::Action;
+use super::{Log, Track};
 use crate::{Command, Simulation};
 
-const MAGIC: &str = "trunnion drive";
-const VERSION: u32 = 1;
-/// A longer file is refused. A timeline of the default budget writes well under half of this.
-const MOST_BYTES: u64 = 1 << 30;
+pub(super) const MAGIC: &str = "trunnion drive";
+pub(super) const VERSION: u32 = 1;
 
 /// A run that can be saved: its log replays it, and its track shows it in any later release.
 #[derive(Clone, Debug)]
@@ -109,62 +105,6 @@ impl Recording {
         ])?;
         csv.flush()
     }
-
-    /// Reads a drive, [`fitted`](Self::fitted) to `scene`. That scene's overrides go before the recorded ones.
-    pub fn read(file: &Path, scene: &Document) -> Result<Self, Problem> {
-        let at = |line, message: String| Problem {
-            file: file.display().to_string(),
-            line,
-            ..Problem::error(message)
-        };
-        let source = std::fs::File::open(file)
-            .map_err(|cause| at(None, format!("cannot read it: {cause}")))?;
-        let mut csv = csv::ReaderBuilder::new();
-        let mut records = csv
-            .flexible(true)
-            .has_headers(false)
-            .from_reader(source.take(MOST_BYTES))
-            .into_records();
-        match records.next().and_then(Result::ok) {
-            Some(head) if head.get(0) != Some(MAGIC) => Err("it is not a recorded drive"),
-            Some(head) if head.get(1) == Some(&VERSION.to_string()) => Ok(()),
-            Some(_) => Err("it was written by a later release of Trunnion"),
-            None => Err("it is not a recorded drive"),
-        }
-        .map_err(|cause| at(Some(1), cause.to_owned()))?;
-
-        let mut reading = Reading::default();
-        for record in records {
-            let record = record.map_err(|cause| at(None, cause.to_string()))?;
-            let line = record.position().map(|position| position.line() as usize);
-            reading
-                .take_in(Cells(record.iter()))
-                .map_err(|cause| at(line, cause))?;
-        }
-        let cut_short = || {
-            at(
-                None,
-                "it is cut short, or longer than the limit of 1 GiB".to_owned(),
-            )
-        };
-        let (duration, digest) = reading.end.ok_or_else(cut_short)?;
-        let mut drive = Self {
-            log: Log {
-                entries: reading.entries,
-                ..Log::new(scene.with_text(&reading.text))
-            },
-            track: reading.track,
-            digest: digest.filter(|_| scene.overrides().is_empty()),
-            edited: reading.edited,
-            duration,
-        }
-        .fitted(scene);
-        drive
-            .log
-            .scene
-            .set_overrides(&[&reading.overrides[..], scene.overrides()].concat());
-        Ok(drive)
-    }
 }
 
 fn pose_numbers<T: RealField + Copy>(pose: &Isometry3<T>) -> [T; 7] {
@@ -238,147 +178,4 @@ fn spell(action: &Action) -> io::Result<(&'static str, Vec<String>)> {
         word,
         names.chain(numbers.iter().map(f64::to_string)).collect(),
     ))
-}
-
-#[derive(Default)]
-struct Reading {
-    text: String,
-    edited: Option<Arc<str>>,
-    overrides: Vec<Override>,
-    entries: Vec<Entry>,
-    track: Track,
-    end: Option<(f64, Option<u64>)>,
-}
-
-impl Reading {
-    fn take_in(&mut self, mut cells: Cells) -> Result<(), String> {
-        match &*cells.text()? {
-            "scene" => self.text = cells.text()?,
-            "edited" => self.edited = Some(cells.text()?.into()),
-            "set" => self
-                .overrides
-                .push(Override::from_str(&cells.text()?).map_err(|problem| problem.message)?),
-            "bodies" => {
-                (self.track.bodies, self.track.frames) =
-                    (cells.0.map(Into::into).collect(), Vec::new())
-            }
-            "poses" => {
-                let time = cells.time(self.track.frames.last().map(|frame| frame.0))?;
-                let poses = self
-                    .track
-                    .bodies
-                    .iter()
-                    .map(|_| cells.pose().map(|pose| pose.cast()));
-                self.track
-                    .frames
-                    .push((time, poses.collect::<Result<_, _>>()?));
-            }
-            "end" => {
-                self.end = Some((
-                    cells.time(None)?,
-                    u64::from_str_radix(&cells.text()?, 16).ok(),
-                ))
-            }
-            word => {
-                let time = cells.time(self.entries.last().map(|entry| entry.time))?;
-                self.entries.push(Entry {
-                    time,
-                    action: cells.action(word)?,
-                });
-            }
-        }
-        Ok(())
-    }
-}
-
-struct Cells<'a>(csv::StringRecordIter<'a>);
-
-impl Cells<'_> {
-    fn text(&mut self) -> Result<String, String> {
-        Ok(self.0.next().ok_or("the line ends too soon")?.to_owned())
-    }
-
-    fn number(&mut self) -> Result<f64, String> {
-        let text = self.text()?;
-        let number = text.parse().ok().filter(|number: &f64| number.is_finite());
-        number.ok_or_else(|| format!("`{text:.40}` is not a number"))
-    }
-
-    fn time(&mut self, earlier: Option<f64>) -> Result<f64, String> {
-        match self.number()? {
-            time if time < earlier.unwrap_or_default() => Err("its time runs backward".to_owned()),
-            time => Ok(time),
-        }
-    }
-
-    fn vector(&mut self) -> Result<Vector3<f64>, String> {
-        Ok(Vector3::new(self.number()?, self.number()?, self.number()?))
-    }
-
-    fn pose(&mut self) -> Result<Isometry3<f64>, String> {
-        let (place, turn) = (
-            self.vector()?,
-            Quaternion::from_parts(self.number()?, self.vector()?),
-        );
-        // Normalising would change its last bits.
-        match (turn.norm() - 1.0).abs() < 1e-4 {
-            true => Ok(Isometry3::from_parts(
-                place.into(),
-                UnitQuaternion::new_unchecked(turn),
-            )),
-            false => Err("a rotation is not of unit length".to_owned()),
-        }
-    }
-
-    fn action(mut self, word: &str) -> Result<Action, String> {
-        Ok(Action::Command(match word {
-            "input" => Command::SetInput {
-                input: self.text()?,
-                value: self.number()?,
-            },
-            "key" => Command::Key {
-                key: self.text()?,
-                pressed: self.number()? != 0.0,
-            },
-            "button" => Command::Button {
-                device: self.text()?,
-                button: self.text()?,
-                pressed: self.number()? != 0.0,
-            },
-            "stick" => Command::Stick {
-                device: self.text()?,
-                axis: self.text()?,
-                value: self.number()?,
-            },
-            "move" => Command::MoveBody {
-                body: self.text()?,
-                world_from_body: self.pose()?,
-            },
-            "pull" => Command::Pull {
-                body: self.text()?,
-                point: Point3::from(self.vector()?),
-                target: Point3::from(self.vector()?),
-            },
-            "drag" => Command::Drag {
-                body: self.text()?,
-                holding: Some(self.text()?).filter(|name| !name.is_empty()),
-                point: Point3::from(self.vector()?),
-                target: Point3::from(self.vector()?),
-            },
-            "release" => Command::Release,
-            "start" => Command::StartProgram {
-                program: self.text()?,
-            },
-            "stop" => Command::StopProgram,
-            "edit" => return Ok(Action::Edit(self.text()?.into())),
-            "solver" => {
-                let fields = self.0.collect::<Vec<_>>().join(", ");
-                let scene = Document::from_text(&format!("Scene(version: 1, solver: ({fields}))"));
-                return Ok(Action::Solver(Box::new(
-                    scene.checked_model().map_err(in_words)?.solver,
-                )));
-            }
-            _ => return Err(format!("no line starts with `{word:.40}`")),
-        }))
-    }
 }

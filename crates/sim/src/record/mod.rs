@@ -9,6 +9,7 @@ mod file;
 mod log;
 mod picture;
 mod plot;
+mod read;
 mod report;
 mod timeline;
 mod track;

@@ -185,3 +185,35 @@ fn a_click_on_a_problem_selects_its_part() {
     messages.click();
     assert!(window.rest().editor().selection.contains("crate"));
 }
+
+#[test]
+fn a_click_within_one_frame_moves_the_timeline() {
+    let mut window = Window::on(GATE);
+    let pos = window.run_for(1.0).find("Timeline").rect().center();
+    window.0.hover_at(pos);
+    window.rest().0.input_mut().events =
+        Vec::from([true, false].map(|pressed| egui::Event::PointerButton {
+            pos,
+            button: egui::PointerButton::Primary,
+            pressed,
+            modifiers: egui::Modifiers::NONE,
+        }));
+    assert!((window.rest().editor().run.time() - 0.5).abs() < 0.01);
+}
+
+#[test]
+fn a_lost_bracket_is_mended_in_the_window() {
+    let mut window = Window::on("Scene(version: 1, bodies: [\n)");
+    window.reveal("Problems").click("Edit the text");
+    window
+        .press(Key::End)
+        .press(Key::Enter)
+        .write("]")
+        .click("Apply");
+    let document = &window.editor().document;
+    assert!(
+        document.is_dirty() && document.problems().is_empty(),
+        "{}",
+        document.text()
+    );
+}
