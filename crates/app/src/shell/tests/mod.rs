@@ -6,6 +6,7 @@ mod fields;
 mod frame;
 mod running;
 mod scratch;
+mod soak;
 mod tree;
 
 use egui::accesskit::Role;
