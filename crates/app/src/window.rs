@@ -13,7 +13,7 @@ use bevy::prelude::*;
 use bevy::render::RenderPlugin;
 use bevy::render::error_handler::{RenderError, RenderErrorHandler, RenderErrorPolicy};
 use bevy::time::{TimeSystems, TimeUpdateStrategy};
-use bevy::window::{PrimaryWindow, RequestRedraw, WindowCloseRequested};
+use bevy::window::{Monitor, PrimaryWindow, RequestRedraw, WindowCloseRequested};
 use bevy::winit::{
     EventLoopProxy, EventLoopProxyWrapper, UpdateMode, WinitSettings, WinitUserEvent,
 };
@@ -104,6 +104,8 @@ pub fn build(document: Document) -> App {
     };
     let log = LogPlugin {
         level: Level::ERROR,
+        // A system without a file dialog is no fault: the typed path takes its place.
+        filter: "rfd=off".to_owned(),
         ..default()
     };
     let plugins = DefaultPlugins.set(window).set(render).set(log);
@@ -131,7 +133,7 @@ pub fn build(document: Document) -> App {
             auto_create_primary_context: false,
             ..default()
         })
-        .add_systems(Startup, spawn_panels_camera)
+        .add_systems(Startup, (spawn_panels_camera, fit_screen))
         .add_systems(
             PreUpdate,
             keep_modifiers
@@ -183,6 +185,18 @@ fn spawn_panels_camera(mut commands: Commands) {
         context,
         settings,
     ));
+}
+
+/// Not every system shrinks a window that is larger than its screens.
+fn fit_screen(monitors: Query<&Monitor>, mut window: Single<&mut Window, With<PrimaryWindow>>) {
+    let size = |monitor: &Monitor| monitor.physical_size().as_vec2() / monitor.scale_factor as f32;
+    if let Some(room) = monitors.iter().map(size).reduce(Vec2::max)
+        && room.cmplt(window.size()).any()
+    {
+        let size = window.size().min(room);
+        window.resolution.set(size.x, size.y);
+        window.set_maximized(true);
+    }
 }
 
 /// Bevy's own clock lags a frame, which would count an idle minute toward the first frame of a run.

@@ -134,7 +134,9 @@ pub fn compare(drive: &Recording, simulation: &Simulation) {
         Some(_) => tell(
             "warning: the replay does not end as the recording did. A component or the release of Trunnion has changed.",
         ),
-        None => {}
+        None => tell(
+            "note: the replay is not compared with the recording, which has another scene, another end or no hash",
+        ),
     }
 }
 

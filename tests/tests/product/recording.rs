@@ -196,7 +196,7 @@ fn drive_of_the_first_version_still_reads_and_a_damaged_one_is_refused() {
         read(format!("\u{feff}{}", text.replace('\n', "\r\n"))),
         Ok(2.0)
     );
-    assert_eq!(read(text.replace('\n', ",,\n,,,\n")), Ok(2.0));
+    assert_eq!(read(text.replace('\n', ",,\n,,,\n  \n")), Ok(2.0));
     for (from, to, cause) in [
         ("go,0.5", "go,0,5", "decimal comma"),
         ("drive,1", "drive,one", "not a recorded drive"),

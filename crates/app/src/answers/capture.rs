@@ -109,8 +109,14 @@ fn shoot(
     mut editor: ResMut<Editor>,
     mut redraw: MessageWriter<RequestRedraw>,
 ) {
-    let Editor { answers, run, .. } = &mut *editor;
-    if let Some(capture) = &mut answers.capture {
+    let Editor {
+        answers,
+        run,
+        files,
+        ..
+    } = &mut *editor;
+    // A dialog would be in the picture.
+    if let (Some(capture), None) = (&mut answers.capture, &files.dialog) {
         redraw.write(RequestRedraw);
         if capture.is_due(run) {
             commands

@@ -271,6 +271,7 @@ impl Files {
         let name = match &purpose {
             _ if purpose.reads() => PathBuf::new(),
             Purpose::Component(_) => "assembly.ron".into(),
+            Purpose::Errand(Errand::Picture(Some(_))) => "plots.png".into(),
             Purpose::Errand(errand) => {
                 Path::new(&file_name(document)).with_extension(errand.ending())
             }

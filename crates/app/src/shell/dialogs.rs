@@ -35,8 +35,10 @@ pub(super) fn show(ui: &mut Ui, chrome: &mut Chrome, desk: &mut Desk) {
             desk.send(Command::File(command));
         }
     } else if let Some(sheet) = &mut chrome.sheet {
+        // A stray click must not cost what has been typed.
+        let holds_work = matches!(sheet, Sheet::Text(_));
         let (answered, dismissed) = modal(ui, "sheet", |ui| sheet.show(ui, desk));
-        if answered || dismissed {
+        if answered || (dismissed && !holds_work) {
             chrome.sheet = None;
         }
     }

@@ -1,24 +1,29 @@
 //! The scene's own text, for the faults that no field can show: a lost bracket, comma or quote.
 
 use egui::text::CCursor;
-use egui::{Align, Id, ScrollArea, TextEdit, Ui};
+use egui::{Align, Id, Rect, ScrollArea, TextEdit, Ui};
 use trunnion_scene::Document;
 
 use super::dialogs::{buttons, title};
-use crate::Command;
 use crate::panels::Desk;
 use crate::widgets::{select_text, weak};
+use crate::{Command, theme};
 
 pub struct Mending {
     text: String,
-    /// The line to go to, counted from 1, until that has been done.
-    line: Option<usize>,
+    /// The line at fault, counted from 1.
+    line: usize,
+    /// Whether the cursor has been put there.
+    has_arrived: bool,
 }
 
 impl Mending {
     pub fn at(document: &Document, line: usize) -> Self {
-        let (text, line) = (document.text(), Some(line));
-        Self { text, line }
+        Self {
+            text: document.text(),
+            line,
+            has_arrived: false,
+        }
     }
 
     pub fn id() -> Id {
@@ -44,14 +49,19 @@ impl Mending {
     fn edit(&mut self, ui: &mut Ui) {
         let editor = TextEdit::multiline(&mut self.text).id(Self::id());
         let shown = editor.code_editor().desired_width(f32::INFINITY).show(ui);
-        if let Some(line) = self.line.take_if(|_| !ui.is_sizing_pass()) {
-            let before = self.text.split_inclusive('\n').take(line.saturating_sub(1));
-            let start = before.flat_map(str::chars).count();
-            let place = shown.galley.pos_from_cursor(CCursor::new(start));
-            ui.scroll_to_rect(
-                place.translate(shown.galley_pos.to_vec2()),
-                Some(Align::Center),
-            );
+        let before = self
+            .text
+            .split_inclusive('\n')
+            .take(self.line.saturating_sub(1));
+        let start = before.flat_map(str::chars).count();
+        let row = shown.galley.pos_from_cursor(CCursor::new(start));
+        let rows = row.translate(shown.galley_pos.to_vec2()).y_range();
+        let band = Rect::from_x_y_ranges(shown.response.rect.x_range(), rows);
+        ui.painter()
+            .rect_filled(band, 0.0, theme::DANGER.gamma_multiply(0.2));
+        if !self.has_arrived && !ui.is_sizing_pass() {
+            self.has_arrived = true;
+            ui.scroll_to_rect(band, Some(Align::Center));
             select_text(ui, Self::id(), start, start);
             shown.response.request_focus();
         }

@@ -89,6 +89,9 @@ impl Viewport {
 
         let canvas = canvas(&self.camera);
         let legends = self.overlays.draw(&canvas);
+        if editor.answers.capture.is_some() {
+            return hud::legends(ui, rect, &legends);
+        }
         self.tools.work(&response, &canvas, desk);
         compass::show(ui, &canvas, &mut self.camera);
         toolbar::show(ui, &canvas, &mut self.camera, &mut self.tools, desk);

@@ -40,15 +40,29 @@ pub(super) fn geometry(fields: &Fields) -> Option<Geometry> {
             depth: number("depth"),
             outline: checked_points(fields, "outline", polygon)?,
         },
-        "Helix" => Geometry::Helix {
-            turns: number("turns"),
-            advance: Vector2::new(number("widening"), number("pitch")),
-            profile: checked_points(fields, "profile", profile)?,
-        },
+        "Helix" => helix(fields)?,
         "Revolution" => Geometry::Revolution {
             profile: checked_points(fields, "profile", profile)?,
         },
         _ => Geometry::Mesh(Box::new(mesh(fields)?)),
+    })
+}
+
+fn helix(fields: &Fields) -> Option<Geometry> {
+    let [turns, widening, pitch] = ["turns", "widening", "pitch"].map(|name| fields.number(name));
+    let profile = checked_points(fields, "profile", profile)?;
+    if turns > 1.0 && widening == 0.0 && pitch == 0.0 {
+        let problem = Problem::error("past one turn, it runs into itself");
+        return fields.reject(
+            "turns",
+            problem.advise("Give it a `pitch` or a `widening`."),
+        );
+    }
+    let advance = Vector2::new(widening, pitch);
+    Some(Geometry::Helix {
+        turns,
+        advance,
+        profile,
     })
 }
 

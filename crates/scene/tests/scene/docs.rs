@@ -7,12 +7,14 @@ use crate::{folder, sound};
 const FORMAT: &str = include_str!("../../../../docs/scene-format.md");
 const COMPONENTS: &str = include_str!("../../../../docs/components.md");
 const EXPRESSIONS: &str = include_str!("../../../../docs/expressions.md");
+const STUDIES: &str = include_str!("../../../../docs/studies.md");
+const FORKLIFTS: &str = include_str!("../../../../docs/forklifts.md");
 const LIMITS: &str = include_str!("../../../../docs/limits.md");
 
 #[test]
 fn every_example_loads() {
     // Each starts with a comment that names its file.
-    let blocks = [FORMAT, COMPONENTS, EXPRESSIONS]
+    let blocks = [FORMAT, COMPONENTS, EXPRESSIONS, STUDIES, FORKLIFTS]
         .into_iter()
         .flat_map(|page| page.split("```ron").skip(1));
     let texts = blocks.map(|block| block.split("```").next().unwrap().trim());

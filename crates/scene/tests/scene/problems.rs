@@ -228,3 +228,12 @@ fn a_bare_factor_takes_the_missing_unit_with_a_warning() {
     assert!(pull("load").checked_model().is_err());
     assert_eq!(pull("2 * load * 9.81 m/s^2").problems(), []);
 }
+
+#[test]
+fn a_flat_helix_of_many_turns_is_refused() {
+    let helix = "Helix(profile: [(1, 0), (2, 0), (2, 1)], turns: 300)";
+    let text = scene(&format!(
+        r#"bodies: [(name: "belt", fixed: true, shapes: [(geometry: {helix})])]"#
+    ));
+    assert_only(&Document::from_text(&text), "runs into itself");
+}

@@ -93,7 +93,7 @@ struct Reading {
 
 impl Reading {
     fn take_in(&mut self, cells: &mut Cells) -> Result<(), String> {
-        match &*cells.text()? {
+        match cells.text()?.trim() {
             "" => {}
             "scene" => self.text = cells.text()?,
             "edited" => self.edited = Some(cells.text()?.into()),
@@ -138,13 +138,10 @@ impl Reading {
 
 struct Cells<'a>(csv::StringRecordIter<'a>);
 
-impl Cells<'_> {
+impl<'a> Cells<'a> {
     /// A spreadsheet pads short lines with empty cells.
-    fn rest(&mut self) -> impl Iterator<Item = &str> {
-        self.0
-            .by_ref()
-            .filter(|cell| !cell.is_empty())
-            .map(|cell| cell as &str)
+    fn rest(&mut self) -> impl Iterator<Item = &'a str> {
+        self.0.by_ref().filter(|cell| !cell.is_empty())
     }
 
     fn finish(mut self) -> Result<(), String> {

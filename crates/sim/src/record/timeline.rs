@@ -173,7 +173,7 @@ impl Timeline {
     }
 
     /// Forgets all that lies ahead, and lets go of what the recorded driver held.
-    pub fn take_over(&mut self) {
+    fn take_over(&mut self) {
         let (time, steps) = (self.simulation.time(), self.simulation.steps());
         self.log.entries.truncate(self.log.next);
         self.logged_bytes = self.log.entries.iter().map(Entry::bytes).sum();

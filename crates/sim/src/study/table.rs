@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io::{self, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use trunnion_scene::Problem;
@@ -102,8 +102,14 @@ impl Journal {
             .rposition(|&byte| byte == b'\n')
             .map_or(0, |end| end + 1);
         let lines = earlier[..whole].strip_prefix(head.as_bytes());
-        let mut file = File::options().create(true).append(true).open(&path)?;
+        // Windows cannot shorten a file that is opened for appending.
+        let mut file = File::options()
+            .create(true)
+            .write(true)
+            .truncate(false)
+            .open(&path)?;
         file.set_len(lines.map_or(0, |_| whole as u64))?;
+        file.seek(SeekFrom::End(0))?;
         if lines.is_none() {
             file.write_all(head.as_bytes())?;
         }

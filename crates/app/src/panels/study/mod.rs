@@ -4,13 +4,13 @@ mod results;
 
 use egui::{ProgressBar, RichText, ScrollArea, TextEdit, Ui};
 use egui_phosphor::regular as icons;
-use trunnion_scene::{Model, Name};
+use trunnion_scene::{Model, Name, Override};
 use trunnion_sim::study::Plan;
 
 use super::{Desk, Home, Panel};
 use crate::answers::{AnswerCommand, Survey};
 use crate::files::{FileCommand, Purpose};
-use crate::widgets::units::unit_for;
+use crate::widgets::units::{quantity, unit_for};
 use crate::widgets::{self, explain, icon_button, remembered, text_button};
 use crate::{Command, theme};
 
@@ -224,12 +224,18 @@ fn adjustable(model: &Model) -> Vec<(&Name, [f64; 2], trunnion_scene::Dimension)
 }
 
 fn opened_run(ui: &mut Ui, desk: &mut Desk) {
-    let values: Vec<_> = desk
-        .document()
-        .overrides()
-        .iter()
-        .map(ToString::to_string)
-        .collect();
+    let with_unit = |given: &Override| {
+        let text = given.to_string();
+        let shown = text.split_once('=').and_then(|(name, _)| {
+            let expr = desk.model().compile(name).ok()?;
+            Some(format!(
+                "{name} = {}",
+                quantity(desk.units, expr.constant()?, expr.dimension())
+            ))
+        });
+        shown.unwrap_or(text)
+    };
+    let values: Vec<_> = desk.document().overrides().iter().map(with_unit).collect();
     if !values.is_empty() {
         ui.horizontal(|ui| {
             if text_button(ui, icons::ARROW_U_UP_LEFT, "Back to the scene").clicked() {

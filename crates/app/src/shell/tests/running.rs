@@ -217,3 +217,16 @@ fn a_lost_bracket_is_mended_in_the_window() {
         document.text()
     );
 }
+
+#[test]
+fn a_drive_gets_its_ending_and_is_listed_for_opening() {
+    let (mut window, folder) = (Window::on(GATE), tempfile::tempdir().unwrap());
+    let ask = |window: &mut Window, item: &str, name: &str| {
+        window.click("File").click(item);
+        window.press_with(egui::Modifiers::COMMAND, Key::A);
+        window.write(folder.path().join(name).to_str().unwrap());
+    };
+    ask(window.run_for(0.1), "Save drive", "lap");
+    ask(window.press(Key::Enter), "Open drive", "");
+    assert!(window.shows("lap.drive"));
+}
