@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use trunnion_scene::{Document, Edit, Path, Problem, Value};
 
-const EDITS: u32 = 200;
+const EDITS: u32 = 20;
 
 fn main() -> Result<(), Problem> {
     println!(
@@ -23,6 +23,8 @@ fn main() -> Result<(), Problem> {
             .index(2);
         let (done, edit) = timed(|| {
             (0..EDITS).try_for_each(|_| {
+                // The window's run keeps a copy, which no edit may change.
+                let _running = document.clone();
                 document.apply(Edit::Offset {
                     path: path.clone(),
                     by: 0.1,
@@ -30,7 +32,12 @@ fn main() -> Result<(), Problem> {
             })
         });
         done?;
-        let ((), undo) = timed(|| while document.undo() {});
+        let ((), undo) = timed(|| {
+            for _ in 0..EDITS {
+                let _running = document.clone();
+                document.undo();
+            }
+        });
         let value = Value::parse(&body(count))?;
         let (done, add) = timed(|| {
             document.apply(Edit::Push {

@@ -95,6 +95,7 @@ impl Editor<'_> {
         if let Some(lead) = next_lead {
             self.patch(group, Action::Lead(at, lead.into()))?;
         }
+        let joins_a_line = own_line.is_none() && name.is_none() && value.fields().next().is_some();
         let entry = Entry {
             lead: lead.into(),
             key: name
@@ -103,7 +104,17 @@ impl Editor<'_> {
             value: self.laid_out(value, &own_line.unwrap_or(outer)),
             tail: if comma { "," } else { "" }.into(),
         };
-        self.patch(group, Action::Insert(at, entry))
+        self.patch(group, Action::Insert(at, entry))?;
+        match joins_a_line && group.steps().len() > 1 {
+            true => self.wrap(group),
+            false => Some(()),
+        }
+    }
+
+    /// Spreads a list that has outgrown its line over several.
+    fn wrap(&mut self, list: &Path) -> Option<()> {
+        let spread = self.laid_out(self.get(list)?.clone(), &self.indent(list));
+        self.replace(list, spread)
     }
 
     /// Takes out entry `at` of `group`. Comments above it stay, as they may head a whole section.

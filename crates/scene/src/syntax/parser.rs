@@ -1,5 +1,7 @@
 //! Reads RON into a [`Tree`], keeping every byte and going on after mistakes.
 
+use std::sync::Arc;
+
 use smol_str::SmolStr;
 
 use super::{
@@ -216,7 +218,7 @@ impl<'a> Parser<'a> {
         };
         self.closers.pop();
         entries.shrink_to_fit();
-        Value(Repr::Group(Box::new(Group {
+        Value(Repr::Group(Arc::new(Group {
             open,
             entries,
             close,

@@ -1,6 +1,6 @@
 //! A RON value, with the text around its parts.
 
-use std::{borrow::Cow, fmt};
+use std::{borrow::Cow, fmt, sync::Arc};
 
 use smol_str::SmolStr;
 
@@ -24,7 +24,8 @@ pub(super) enum Repr {
     Word(SmolStr),
     /// Text that is not RON. The parser has reported it.
     Invalid(SmolStr),
-    Group(Box<Group>),
+    /// Shared, so that a copy of a scene is cheap, and an edit copies only the groups on its path.
+    Group(Arc<Group>),
 }
 
 /// Whatever is between brackets.
@@ -201,7 +202,7 @@ impl Value {
         if let Some(last) = entries.last_mut() {
             last.tail = SmolStr::default();
         }
-        Self(Repr::Group(Box::new(Group {
+        Self(Repr::Group(Arc::new(Group {
             open: open.into(),
             entries,
             close: close.into(),
@@ -330,7 +331,7 @@ impl Value {
 
     pub(super) fn group_mut(&mut self) -> Option<&mut Group> {
         if let Repr::Group(group) = &mut self.0 {
-            Some(group)
+            Some(Arc::make_mut(group))
         } else {
             None
         }

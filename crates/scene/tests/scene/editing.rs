@@ -251,3 +251,17 @@ fn editing_one_body_leaves_the_others_shared() {
             && *document.model() == before
     );
 }
+
+#[test]
+fn a_list_that_outgrows_its_line_gets_a_line_for_each_record() {
+    let mut document = Document::from_text(GATE);
+    let shape = "(geometry: Box(size: (0.1, 0.2, 0.3)), position: (0, 0, 1))";
+    for _ in 0..3 {
+        let (list, value) = (path("bodies.1.shapes"), Value::parse(shape).unwrap());
+        document.apply(Edit::Push { list, value }).unwrap();
+    }
+    let line = format!("\n                {shape},");
+    assert!(document.text().contains(&line.repeat(3)));
+    while document.undo() {}
+    assert_eq!(document.text(), GATE);
+}
