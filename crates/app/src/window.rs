@@ -5,6 +5,7 @@ use std::task::{Wake, Waker};
 use std::time::{Duration, Instant};
 
 use bevy::app::FixedMainScheduleOrder;
+use bevy::asset::AssetEventSystems;
 use bevy::core_pipeline::tonemapping::Tonemapping;
 use bevy::ecs::schedule::SingleThreadedExecutor;
 use bevy::input::keyboard::Key;
@@ -20,7 +21,7 @@ use bevy::winit::{
 use bevy_egui::input::ModifierKeysState;
 use bevy_egui::{
     EguiContext, EguiContextSettings, EguiFullOutput, EguiGlobalSettings, EguiInput, EguiInputSet,
-    EguiPlugin, PrimaryEguiContext,
+    EguiPlugin, EguiPostUpdateSet, PrimaryEguiContext,
 };
 use trunnion_scene::{Document, Source};
 
@@ -140,6 +141,11 @@ pub fn build(document: Document) -> App {
                 .after(EguiInputSet::InitReading)
                 .before(EguiInputSet::FocusContext),
         )
+        // Else new glyphs would reach the graphics card a frame after the text that uses them.
+        .configure_sets(
+            PostUpdate,
+            EguiPostUpdateSet::PostProcessOutput.before(AssetEventSystems),
+        )
         .add_systems(First, read_clock.before(TimeSystems))
         .add_systems(
             Update,
@@ -252,10 +258,8 @@ fn show(
     let shown = context.run_ui(input, |ui| {
         panels.0.show(ui, &editor, &mut viewport, &mut commands)
     });
-    // New glyphs reach the graphics card only with the next frame.
-    let unfinished = !shown.textures_delta.is_empty() || !commands.is_empty();
     output.0 = Some(shown);
-    if unfinished || editor.run.playing || !editor.devices.keys.is_empty() {
+    if !commands.is_empty() || editor.run.playing || !editor.devices.keys.is_empty() {
         redraw.write(RequestRedraw);
     }
     commands

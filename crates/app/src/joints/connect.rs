@@ -180,7 +180,7 @@ impl End {
 impl Tool for Connect {
     fn hint(&self) -> String {
         match (&self.part, self.link) {
-            _ if self.has_moved => "It is placed in the pose at the start",
+            _ if self.has_moved => "The parts have left their start, where these are made",
             (None, _) if self.has_two_ends() => "Click a point of the part that moves",
             (None, _) => "Click a face, edge or cylinder of the part that moves",
             (Some(_), Link::Force) => "Click what it points toward",

@@ -148,6 +148,7 @@ fn a_click_on_a_glyph_selects_its_joint_and_its_limit_drags_in_one_undo_step() {
     click(&mut bench, pivot.into());
     assert_eq!(bench.state().0.selection.primary(), Some("hinge"));
 
+    take_tool(&mut bench, "Revolute");
     let radius = 46.0 * bench.state().1.camera.lens().point_size(pivot);
     let at = |angle: f64| pivot + Vector3::new(angle.cos(), 0.0, angle.sin()) * radius;
     drag(&mut bench, at(FRAC_PI_2), at(0.8));

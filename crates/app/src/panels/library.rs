@@ -3,28 +3,35 @@
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-use egui::{Button, Label, Ui};
+use egui::{Button, Label, ScrollArea, Ui};
 use egui_phosphor::regular as icons;
 use trunnion_scene::{Document, Source, builtin};
 
 use super::{Desk, Home, Panel, add, records};
 use crate::editor::ViewCommand;
 use crate::files::{self, FileCommand, Purpose};
-use crate::widgets::{explain, section, text_button, weak};
+use crate::widgets::{explain, remembered, search_box, section, text_button, weak};
 use crate::{Command, tools};
 
 pub const PANEL: Panel = Panel {
     title: "Library",
     icon: icons::BOOKS,
     home: Home::Left,
-    show,
+    scrolls: false,
+    show: |ui, desk| {
+        remembered(ui, "search", |ui, search: &mut String| {
+            search_box(ui, search);
+            let list = ScrollArea::vertical().auto_shrink(false);
+            list.show(ui, |ui| show(ui, desk, &search.to_lowercase()));
+        });
+    },
     ..Panel::USUAL
 };
 
-fn show(ui: &mut Ui, desk: &mut Desk) {
+fn show(ui: &mut Ui, desk: &mut Desk, wanted: &str) {
     if section(ui, "Yours", true) {
         for file in own_files(desk.document()) {
-            entry(ui, desk, Source::Disk(file));
+            entry(ui, desk, Source::Disk(file), wanted);
         }
         let selected = !records::selected(desk).is_empty();
         let button = |ui: &mut Ui| text_button(ui, icons::FLOPPY_DISK, "Save the selection…");
@@ -38,7 +45,7 @@ fn show(ui: &mut Ui, desk: &mut Desk) {
     }
     if section(ui, "Built in", true) {
         for file in builtin::parts() {
-            entry(ui, desk, Source::BuiltIn(file.to_owned()));
+            entry(ui, desk, Source::BuiltIn(file.to_owned()), wanted);
         }
     }
 }
@@ -70,10 +77,13 @@ fn own_files(document: &Document) -> BTreeSet<PathBuf> {
     files.filter(|file| Some(file) != own.as_ref()).collect()
 }
 
-fn entry(ui: &mut Ui, desk: &mut Desk, source: Source) {
+fn entry(ui: &mut Ui, desk: &mut Desk, source: Source, wanted: &str) {
     let view = &desk.editor.view;
     let in_hand = view.tool == Some(tools::PLACE.label) && view.component.as_ref() == Some(&source);
     let title = add::file_title(&source.to_string().replace('\\', "/"));
+    if !title.to_lowercase().contains(wanted) {
+        return;
+    }
     let button = Button::selectable(in_hand, format!("{}  {title}", icons::PACKAGE));
     let response = ui.add(button.truncate()).on_hover_ui(|ui| {
         let about = Document::open(source.clone()).map(|it| it.model().description.clone());

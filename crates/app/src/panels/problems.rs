@@ -144,6 +144,16 @@ fn look(severity: Severity) -> (&'static str, Color32) {
     }
 }
 
+/// A sign that there are such problems, which lists them when it is pointed at.
+pub fn show_badge(ui: &mut Ui, desk: &Desk, here: impl Fn(&Path) -> bool) {
+    let mut problems = desk.editor.problems();
+    if let Some(first) = problems.find(|problem| problem.path.as_ref().is_some_and(&here)) {
+        let (icon, colour) = look(first.severity);
+        ui.label(RichText::new(icon).size(16.0).color(colour))
+            .on_hover_ui(|ui| show_inline(ui, desk, here));
+    }
+}
+
 /// Shows the problems whose paths are `here`, under the editor that can mend them.
 pub fn show_inline(ui: &mut Ui, desk: &Desk, here: impl Fn(&Path) -> bool) {
     let problems = desk

@@ -5,8 +5,8 @@ use std::fmt::Debug;
 use egui::{Align, Response, Ui};
 use egui_phosphor::regular as icons;
 use trunnion_scene::{
-    BodySignal, CouplingSignal, EmitterSignal, EnergySignal, JointSignal, Part, PointSignal,
-    SignalInfo, SpringSignal, ZoneSignal,
+    BodySignal, CouplingSignal, Drive, EmitterSignal, EnergySignal, Joint, JointKind, JointSignal,
+    Part, PointSignal, SignalInfo, SpringSignal, ZoneSignal,
 };
 
 use super::{Desk, Request};
@@ -41,7 +41,7 @@ pub fn of_part(ui: &mut Ui, desk: &mut Desk, part: Part) {
     match part {
         Part::Body(_) => table(ui, desk, name, BodySignal::ALL),
         Part::Point(_) => table(ui, desk, name, PointSignal::ALL),
-        Part::Joint(_) => table(ui, desk, name, JointSignal::ALL),
+        Part::Joint(id) => table(ui, desk, name, &of_joint(&desk.model().joints[id])),
         Part::Coupling(_) => table(ui, desk, name, CouplingSignal::ALL),
         Part::Spring(_) => table(ui, desk, name, SpringSignal::ALL),
         Part::Emitter(_) => table(ui, desk, name, EmitterSignal::ALL),
@@ -55,6 +55,17 @@ pub fn of_part(ui: &mut Ui, desk: &mut Desk, part: Part) {
         | Part::Force(_)
         | Part::Program(_) => {}
     }
+}
+
+/// Without those that say nothing about such a joint.
+fn of_joint(joint: &Joint) -> Vec<SignalInfo<JointSignal>> {
+    let applies = |info: &SignalInfo<JointSignal>| match info.signal {
+        JointSignal::Angle => joint.kind == JointKind::Cylindrical,
+        JointSignal::Pressure => matches!(joint.drive, Some(Drive::Hydraulic { .. })),
+        JointSignal::Effort | JointSignal::Power | JointSignal::Work => joint.drive.is_some(),
+        _ => true,
+    };
+    JointSignal::ALL.iter().copied().filter(applies).collect()
 }
 
 pub fn of_scene(ui: &mut Ui, desk: &mut Desk) {

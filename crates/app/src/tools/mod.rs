@@ -90,11 +90,17 @@ impl Tools {
             }
         }
         let pressed_at = response.ctx.input(|input| input.pointer.press_origin());
-        if let Some(pointer) = pressed_at
-            .filter(|_| self.active.is_none() && response.drag_started_by(PointerButton::Primary))
+        if let Some(pointer) =
+            pressed_at.filter(|_| response.drag_started_by(PointerButton::Primary))
         {
             let lens = camera.lens();
             let gesture = response.id.with(response.ctx.cumulative_pass_nr()).value();
+            let limit = Limit::at(canvas, pointer).map(|limit| Drag::Limit(limit, gesture));
+            // A joint gets its limits while the tool that made it is still in hand.
+            if self.active.is_some() {
+                self.drag = limit;
+                return;
+            }
             let placing = Placing::start(editor, snapshot, camera, pointer, gesture);
             if placing.is_none() && response.ctx.input(|input| input.modifiers.command) {
                 self.lasso = Some(Lasso {
@@ -106,7 +112,7 @@ impl Tools {
             let pull = || Pull::start(editor, snapshot, lens.ray(pointer));
             self.drag = placing
                 .map(Drag::Placing)
-                .or_else(|| Some(Drag::Limit(Limit::at(canvas, pointer)?, gesture)))
+                .or(limit)
                 .or_else(|| pull().map(Drag::Pull))
                 .or_else(|| Posing::start(canvas, pointer).map(Drag::Posing));
         }
@@ -120,7 +126,7 @@ impl Tools {
             let kind = wanted.and_then(ToolKind::labelled);
             self.active = kind.map(|kind| (kind, (kind.start)()));
         }
-        if let Some((_, tool)) = &mut self.active {
+        if let (Some((_, tool)), None) = (&mut self.active, &self.drag) {
             return wield(tool.as_mut(), self.was_typing, response, canvas, desk);
         }
         let out = &mut desk.commands;

@@ -100,13 +100,15 @@ fn record(ui: &mut Ui, desk: &mut Desk, path: &Path, part: Option<Part>) {
             label_of(record.name)
         ),
     };
+    // They come and go while the user works, so they lie below the fields, which then stay put.
+    let document = desk.document();
+    let is_loose = |at: &Path| at.starts_with(path) && (at == path || document.slot(at).is_none());
     heading(ui, records::icon(list), &title, &kind, |ui| {
         if icon_button(ui, icons::TRASH, "Delete").clicked() {
             desk.request(Request::Delete(records::selected(desk)));
         }
+        problems::show_badge(ui, desk, is_loose);
     });
-    let is_shown = |at: &Path| desk.document().slot(at).is_some() && at != path;
-    problems::show_inline(ui, desk, |at| at.starts_with(path) && !is_shown(at));
     ui.push_id(record.name, |ui| {
         let sent = desk.commands.len();
         arranged(ui, desk, path, record, part);
@@ -122,6 +124,7 @@ fn record(ui: &mut Ui, desk: &mut Desk, path: &Path, part: Option<Part>) {
                 command => desk.send(command),
             }
         }
+        problems::show_inline(ui, desk, is_loose);
         if let Some(part) = part {
             signals::of_part(ui, desk, part);
         }

@@ -13,6 +13,22 @@ impl Window {
         self.click_at(self.seen(point))
     }
 
+    /// Takes a shape from the toolbar, and types its sizes.
+    fn shape(&mut self, tool: &str, sizes: &str) -> &mut Self {
+        self.click("Add a shape").click(tool).fill(sizes)
+    }
+
+    /// Types values into boxes that follow each other.
+    fn fill(&mut self, values: &str) -> &mut Self {
+        for (index, value) in values.split(' ').enumerate() {
+            if index > 0 {
+                self.press(Key::Tab);
+            }
+            self.write(value);
+        }
+        self.press(Key::Enter)
+    }
+
     /// The dock's tabs have no names, so this one is found from the tree's search box.
     fn open_library(&mut self) -> &mut Self {
         self.click_at(self.find("Search").rect().left_top() + egui::vec2(60.0, -24.0))
@@ -139,4 +155,84 @@ fn a_saved_selection_is_placed_from_the_library_and_follows_its_file() {
     simulation.step().unwrap();
     let speed = simulation.read("linkage2.bar_hinge.speed").unwrap();
     assert!((speed - std::f64::consts::TAU).abs() < 1e-3);
+}
+
+/// Each step of docs/tutorial-forklift.md.
+fn forklift() -> Window {
+    let mut window = Window::on(NEW_SCENE);
+    window.shape("Box", "1200 900 500 100").tap([0.0; 3]);
+    window.enter("Name", "truck");
+    window.shape("Box", "200 700 1500").click("Attached");
+    window.tap([0.45, 0.0, 0.6]);
+    window.shape("Box", "1400 900 300").click("Attached");
+    window.tap([-0.4, 0.0, 0.6]);
+
+    window.shape("Cylinder", "250 150").tap([0.35, -0.45, 0.25]);
+    window.enter("Name", "wheel");
+    window.press_with(egui::Modifiers::COMMAND, Key::D);
+    window.enter("Name", "rear");
+    window.click("Position X").fill("-900 0");
+    window
+        .shape("Cylinder", "60 600 -450")
+        .tap([-0.9, 0.0, 0.9]);
+    window.enter("Name", "steering");
+
+    let (wheel, hood) = ([0.42, -0.6, 0.3], [-0.4, 0.0, 0.9]);
+    window
+        .click("Joints")
+        .click("Revolute")
+        .tap(wheel)
+        .tap(hood);
+    window.click("Mirror and patterns").click("Mirror");
+    window.tap(wheel).click("XZ plane");
+    window.click("Joints").click("Revolute");
+    window.tap([-1.0, -0.075, 0.15]).tap([-0.9, -0.055, 0.97]);
+    window.click("Drive").click("Speed").enter("Target", "240");
+    window.click("Bind to keys or a stick");
+    window.click("Reversed").tap([-0.9, 0.0, 1.05]).tap(hood);
+    window.click("Drive").click("Position");
+    window.click("Bind to keys or a stick");
+
+    let camera = &mut window.0.state_mut().viewport.camera;
+    camera.orbit(egui::vec2(-200.0, 0.0));
+    window.shape("Box", "700 400 50").tap([0.6, 0.0, 0.25]);
+    window.enter("Name", "forks");
+    for side in [-0.2, 0.2] {
+        window.shape("Box", "100 40 1000").click("Attached");
+        window.tap([0.65, side, 0.062]);
+    }
+    window.click("Joints").click("Prismatic").click("Z");
+    window.tap([0.65, -0.15, 0.33]).tap([0.55, 0.0, 1.4]);
+    window
+        .click("Add limits")
+        .click("Limits low")
+        .fill("0 1500");
+    window.click("Drive").click("Position");
+    window.click("Bind to keys or a stick");
+    window.open_library().click("Search").write("pal");
+    window.click("Pallet").tap([2.3, 0.0, 0.0]);
+    window
+}
+
+#[test]
+fn the_tutorials_forklift_lifts_a_pallet_and_steers_left_by_its_keys() {
+    let mut simulation = forklift().simulation();
+    let mut hold = |key: &str, seconds: f64, reading: &str| {
+        for (pressed, seconds) in [(true, seconds), (false, 0.5)] {
+            let key = key.to_owned();
+            let command = trunnion_sim::Command::Key { key, pressed };
+            simulation.apply(command).unwrap();
+            let end = simulation.time() + seconds;
+            while simulation.time() < end {
+                simulation.step().unwrap();
+            }
+        }
+        simulation.read(reading).unwrap()
+    };
+    assert!(hold("W", 1.0, "truck.x") > 0.8);
+    // The forks' tops start 30 mm under the pallet's boards.
+    let sag = hold("Up", 1.0, "forks_slide.position - pallet.pallet.z");
+    assert!((sag - 0.03).abs() < 2e-3, "{sag}");
+    assert!(hold("A", 1.0, "pallet.pallet.z") > 0.3);
+    assert!(hold("W", 1.0, "truck.yaw") > 0.2);
 }

@@ -149,6 +149,7 @@ fn a_drive_is_added_and_bound_to_keys_in_three_clicks() {
     window.assert_holds(r#"drive: Speed(target: "pivot_control")"#);
     window.assert_holds(r#"(increase: "W", decrease: "S")"#);
     assert_eq!(window.editor().document.problems(), []);
+    assert!(window.shows("Power") && !window.shows("Pressure"));
     window.enter("Pivot", "45").run_for(0.1);
     let speed = window.editor().state_of("arm").angular_velocity.y;
     assert!((speed + 45f64.to_radians()).abs() < 1e-4, "{speed}");

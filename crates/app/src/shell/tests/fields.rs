@@ -137,3 +137,22 @@ fn a_parameters_slider_moves_the_parts_that_use_it() {
         1.5
     );
 }
+
+#[test]
+fn a_warning_about_a_body_leaves_its_fields_where_they_were() {
+    let mut window = Window::on(GATE);
+    let before = window.click("crate").find("Name").rect();
+    window.enter("Position Z", "100");
+    assert!(window.shows("inside `floor`"));
+    assert_eq!(window.find("Name").rect(), before);
+}
+
+#[test]
+fn a_value_typed_for_several_bodies_changes_each_in_one_undo_step() {
+    let mut window = on_arm();
+    window.click_with("crate", egui::Modifiers::COMMAND);
+    window.enter("Mass", "12");
+    assert_eq!(window.text().matches(r#"mass: "12 kg""#).count(), 2);
+    window.press_with(egui::Modifiers::COMMAND, Key::Z);
+    assert_eq!(window.text(), GATE);
+}

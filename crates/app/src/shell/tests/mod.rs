@@ -5,7 +5,6 @@ mod editors;
 mod fields;
 mod frame;
 mod running;
-mod scratch;
 mod soak;
 mod tree;
 
