@@ -196,6 +196,17 @@ fn load_chart_agrees_with_the_lever_rule() {
 }
 
 #[test]
+fn valve_that_is_open_by_a_rounding_error_does_not_drop_its_load() {
+    let mut truck = Simulation::of(&example("load_chart", &["height=0", "load=2.4 t"])).unwrap();
+    truck.step().unwrap();
+    assert_near(
+        truck.read("rig.truck.lift_cylinder.speed").unwrap(),
+        0.0,
+        1e-4,
+    );
+}
+
+#[test]
 fn margin_of_a_three_wheeler_is_the_distance_to_its_nearest_edge() {
     let wheels = [("a", 1.0, 0.5), ("b", 1.0, -0.5), ("c", -2.0, 0.0)];
     let bodies = wheels

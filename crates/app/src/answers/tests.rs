@@ -74,6 +74,11 @@ fn saved_drive_opens_in_another_window_and_a_report_has_the_bands() {
     errand(&mut second, Errand::OpenDrive, &drive);
     second.pass(2.0);
     assert_eq!(second.position_of("cart"), first.position_of("cart"));
+    second.perform(Command::File(FileCommand::Open(drive.into())));
+    assert!(
+        second.run.playing && second.document.text() == YARD,
+        "a dropped drive is no scene"
+    );
 
     first.perform(Command::Answer(AnswerCommand::Verify(vec![
         "ball.z".into(),

@@ -191,6 +191,9 @@ impl Files {
         self.picking.cancel();
         match (command, self.dialog.take()) {
             (FileCommand::New, _) => return self.leave(Leave::New, document),
+            (FileCommand::Open(Source::Disk(path)), _) if is_drive(&path) => {
+                self.errand = Some((Errand::OpenDrive, path))
+            }
             (FileCommand::Open(source), _) => return self.leave(Leave::Open(source), document),
             (FileCommand::Quit, _) => return self.leave(Leave::Quit, document),
             (FileCommand::Save, _) | (FileCommand::Confirm, Some(Dialog::Unsaved)) => {
@@ -367,6 +370,11 @@ pub fn write_file(
 /// Where the platform keeps a user's settings and data.
 pub fn own_folders() -> Option<ProjectDirs> {
     ProjectDirs::from("", "", "Trunnion")
+}
+
+fn is_drive(path: &Path) -> bool {
+    let ending = path.extension().unwrap_or_default();
+    ending.eq_ignore_ascii_case(Errand::OpenDrive.ending())
 }
 
 /// The path with a leading `~` spelled out.

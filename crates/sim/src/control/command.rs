@@ -12,6 +12,7 @@ use crate::Simulation;
 
 /// A change to a run. Parts are named, so a command means the same after the scene is edited.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub enum Command {
     /// Sets an input at once, as its slider does.
     SetInput { input: String, value: f64 },

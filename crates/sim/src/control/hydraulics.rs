@@ -3,7 +3,8 @@
 use trunnion_dynamics::{Drive, JointState};
 use trunnion_scene::{Cylinder, Drive as Design, Joint};
 
-/// A pressure within this share of the relief pressure is that pressure.
+/// A pressure within this share of the relief pressure is that pressure, and a valve opened by
+/// less is closed.
 const ROUND_OFF: f64 = 1e-6;
 /// A piston that runs backward faster than this, in m/s, is not merely standing at a stop.
 const SINKING: f64 = 1e-5;
@@ -21,7 +22,7 @@ pub fn drive(cylinder: &Cylinder, valve: f64, last: &JointState) -> Drive {
     let is_overloaded =
         load > 1.0 + ROUND_OFF || (load > 1.0 - ROUND_OFF && forward * last.speed < -SINKING);
     let (mut pressures, mut target) = ([cylinder.holding_pressure; 2], 0.0);
-    if valve != 0.0 && !is_overloaded {
+    if valve.abs() > ROUND_OFF && !is_overloaded {
         pressures[fed] = cylinder.relief_pressure;
         target = valve.clamp(-1.0, 1.0) * cylinder.flow / cylinder.areas[fed];
     }

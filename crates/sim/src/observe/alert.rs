@@ -7,6 +7,7 @@ const NAMED_PARTS: usize = 4;
 
 /// The kinds of trouble, worst first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
 pub enum AlertKind {
     Stopped,
     Jammed,

@@ -28,6 +28,7 @@ pub struct Verified {
 
 /// A reason not to rely on a value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Doubt {
     /// It reads a force that redundant joints or wheels could share in any way.
     Indeterminate,
