@@ -3,10 +3,9 @@
 use std::collections::BTreeMap;
 
 use nalgebra::Vector3;
-use parry3d_f64::transformation::try_convex_hull;
 
 use super::polyhedron::Edge;
-use super::{Bounds, GeometryError, around, check_points, from_glam, perpendiculars, to_glam};
+use super::{Bounds, GeometryError, around, check_points, convex_hull, perpendiculars};
 
 /// Triangles this close to one plane, as a share of the hull's size, are one face. It covers the
 /// round-off of files in single precision.
@@ -32,9 +31,8 @@ impl Hull {
         if points.len() < 4 || size < *super::LENGTHS.start() {
             return Err(GeometryError::FlatHull);
         }
-        let cloud: Vec<_> = points.iter().copied().map(to_glam).collect();
-        let (vertices, triangles) = try_convex_hull(&cloud).map_err(|_| GeometryError::FlatHull)?;
-        let vertices: Vec<_> = vertices.into_iter().map(from_glam).collect();
+        let (vertices, triangles) =
+            convex_hull(points, FLATNESS * size).ok_or(GeometryError::FlatHull)?;
         let triangles: Vec<_> = triangles.iter().map(|t| t.map(|i| i as usize)).collect();
         let numbered = triangles.iter().enumerate();
         let sides: Sides = numbered

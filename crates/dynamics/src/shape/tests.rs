@@ -316,3 +316,19 @@ fn the_sectors_of_a_bowl_fill_its_wall() {
         "{volume}"
     );
 }
+
+#[test]
+fn the_hull_of_a_slice_of_a_ring_is_convex_and_holds_all_its_points() {
+    let point = |index: u32| {
+        let [round, tube] = [index / 40, index % 40].map(|step| f64::from(step) * PI / 20.0);
+        let radius = 3.0 + tube.cos();
+        Vector3::new(radius * round.cos(), radius * round.sin(), tube.sin())
+    };
+    // Points halfway along the edges lie in the faces' planes, to round-off.
+    let halfway = (0..400).map(|index| point(index).lerp(&point(index + 40), 0.5));
+    let points: Vec<_> = (0..440).map(point).chain(halfway).collect();
+    let hull = super::hull::Hull::new(&points).unwrap();
+    for (normal, level) in hull.normals.iter().zip(&hull.levels) {
+        assert!(points.iter().all(|at| normal.dot(at) < level + 1e-5));
+    }
+}

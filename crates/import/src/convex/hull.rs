@@ -2,7 +2,7 @@
 
 use nalgebra::Matrix3;
 use parry3d_f64::math::Vector as Glam;
-use parry3d_f64::transformation::try_convex_hull;
+use trunnion_dynamics::shape::convex_hull;
 
 use crate::Vector;
 use crate::mesh::{Surface, bounds};
@@ -42,31 +42,15 @@ pub fn middle(points: &[Vector]) -> Vector {
     points.iter().sum::<Vector>() / points.len() as f64
 }
 
-/// The hull of points, unless they lie within `flat` of one plane. Points that near are one.
+/// The hull of points, unless they lie within `flat` of one plane.
 pub fn hull(points: &[Vector], flat: f64) -> Option<Surface> {
-    let mut points = points.to_vec();
-    let cell = |point: &Vector| <[i64; 3]>::from(point.map(|x| (x / flat).round() as i64));
-    points.sort_by_cached_key(cell);
-    points.dedup_by_key(|point| cell(point));
-    if points.len() < 4 || thickness(&points) <= 2.0 * flat {
+    if points.len() < 4 || thickness(points) <= 2.0 * flat {
         return None;
     }
-    // Many points in one plane can defeat the search, and a shake parts them.
-    (0..4).find_map(|attempt| {
-        let shaken = points.iter().zip(1..).map(|(point, at)| {
-            let phases = Vector::new(12.9898, 78.233, 37.719) * f64::from(at * attempt);
-            to_glam(&(point + phases.map(f64::sin) * 0.01 * flat))
-        });
-        let (vertices, triangles) = try_convex_hull(&shaken.collect::<Vec<_>>()).ok()?;
-        let vertices = vertices
-            .iter()
-            .map(|at| Vector::new(at.x, at.y, at.z))
-            .collect();
-        Some(Surface {
-            vertices,
-            triangles,
-        })
-        .filter(|hull| hull.volume() > 0.0 && hull.border().is_empty())
+    let (vertices, triangles) = convex_hull(points, flat / 2.0)?;
+    Some(Surface {
+        vertices,
+        triangles,
     })
 }
 

@@ -12,6 +12,8 @@ use crate::shape::{Bounds, Convex, Kind, Polyhedron, highest};
 
 /// The probe's length, as a share of the pair's size.
 const PROBE: f64 = 1e-3;
+/// A touch lies only near the surface. From this far out, the corner or edge that it stands for is nearest.
+const STAND_OFF: f64 = 0.1;
 /// The cosine of the angle, 14 µrad, by which a normal may lean over a neighbour.
 const UPRIGHT: f64 = 1.0 - 1e-10;
 /// Over its own face it may lean by 1.4 mrad, as that of a body which rocks a little does.
@@ -70,8 +72,9 @@ impl Finder {
         let on_solid = |touch: &Touch| touch.point + touch.normal * (touch.gap * side as f64);
         let middle = || touches.iter().map(on_solid).sum::<Vector3<f64>>() / touches.len() as f64;
         let is_clear = |point| is_clear(solid, &point, &outward, PROBE * self.scale.size);
+        let outside = on_solid(deepest) + outward * (STAND_OFF * self.scale.size);
         // The deepest point may be hemmed in by a wall that the rest of the contact is clear of.
-        is_clear(on_solid(deepest)) || (touches.len() > 1 && is_clear(middle()))
+        is_clear(outside) || (touches.len() > 1 && is_clear(middle()))
     }
 }
 

@@ -160,8 +160,10 @@ fn any_shape_dropped_on_any_other_stays_out_of_it() {
         let start = bench.world.energy();
         bench.run(200, top);
         let (end, left) = (bench.world.energy(), bench.world.report().max_penetration);
-        // A blow sets a body spinning within the step, which may cost some of the 12 mm that it falls in one.
-        if bench.deepest > 6e-3
+        // A blow sets a body spinning within the step, which may cost a quarter of the 12 mm that it
+        // falls in one. Two spools sink further into each other's waists: see the manual's limits.
+        let most = if (i, j) == (7, 7) { 5e-3 } else { 3e-3 };
+        if bench.deepest > most
             || (left > 2e-5 && end.kinetic < 1e-6)
             || end.kinetic + end.potential > start.potential
         {
@@ -229,5 +231,30 @@ fn a_box_slides_over_flush_meshes_as_over_a_plane() {
             (end - Vector3::new(9.0 / (0.4 * GRAVITY) - 0.0075, 0.0, 0.05)).norm() < 1e-4,
             "{end:?}"
         );
+    }
+}
+
+#[test]
+fn every_corner_of_pieces_with_rounded_coordinates_meets_the_floor() {
+    let (mut dice, sunk) = (Dice(8), 1e-5);
+    let skew = Isometry3::rotation(Vector3::new(0.3, -0.7, 1.1));
+    let leg = |size: Vector3<f64>| -> Vec<_> {
+        let corners = (0..8).map(|i| Vector3::from_fn(|k, _| f64::from(i >> k & 1) * size[k]));
+        let rounded = |corner: Vector3<f64>| (skew * corner).map(|x| f64::from(x as f32));
+        corners.map(rounded).collect()
+    };
+    let legs = [[0.3, 0.2, 0.05], [0.05, 0.2, 0.3]].map(|size| leg(size.into()));
+    let bracket = Geometry::pieces(&legs).unwrap();
+    for _ in 0..100 {
+        let (mut bench, turn) = (Bench::new(0.5), dice.vector(-3.0, 3.0));
+        let heights = legs
+            .iter()
+            .flatten()
+            .map(|at| (Isometry3::rotation(turn) * at).z);
+        let lift = -heights.fold(f64::MAX, f64::min) - sunk;
+        bench.fix(&cuboid(4.0, 4.0, 1.0), Vector3::z() * -0.5);
+        let body = bench.place(&bracket, Vector3::z() * lift, turn);
+        bench.run(1, body);
+        assert!((bench.deepest - sunk).abs() < 1e-6, "{}", bench.deepest);
     }
 }
