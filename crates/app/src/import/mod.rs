@@ -49,6 +49,8 @@ pub struct Imports {
     pub pending: Option<Pending>,
     previewing: Background<Result<Preview, Problem>>,
     meshes: Meshes,
+    /// Bodies that the camera is to turn to, once the run has built them.
+    arriving: Vec<String>,
 }
 
 impl Imports {
@@ -57,6 +59,7 @@ impl Imports {
             pending: None,
             previewing: Background::new(waker),
             meshes: Meshes::new(waker),
+            arriving: Vec::new(),
         }
     }
 
@@ -91,7 +94,7 @@ impl Editor {
         }
     }
 
-    /// Takes in a finished preview, and reloads the meshes that have changed on disk.
+    /// Takes in a finished preview, reloads the meshes that have changed on disk, and frames new ones.
     pub fn receive_imports(&mut self) {
         if let (Some(preview), Some(pending)) =
             (self.imports.previewing.poll(), &mut self.imports.pending)
@@ -104,6 +107,13 @@ impl Editor {
         }
         if self.imports.meshes.have_changed(self.document.model()) {
             self.apply(Command::Reload);
+        }
+        let shown = self.run.snapshot.as_ref().map(|snapshot| &snapshot.model);
+        if let (Some(model), Some(name)) = (shown, self.imports.arriving.last())
+            && model.find(name).is_some()
+        {
+            let names = std::mem::take(&mut self.imports.arriving);
+            self.apply(Command::View(ViewCommand::Frame(names)));
         }
     }
 
@@ -138,7 +148,7 @@ impl Editor {
         self.apply(Command::Select(SelectCommand::Only(
             names.last().cloned().into_iter().collect(),
         )));
-        self.apply(Command::View(ViewCommand::Frame(names)));
+        self.imports.arriving = names;
     }
 
     fn locate(&mut self, missing: &Source, found: PathBuf) {

@@ -69,6 +69,18 @@ fn a_dropped_mesh_becomes_a_body_in_one_undo_step() {
 }
 
 #[test]
+fn the_camera_turns_to_an_imported_body_only_once_it_is_there() {
+    let folder = tempfile::tempdir().unwrap();
+    let (mut editor, file) = (editor(YARD), folder.path().join("corner - (rev. 2).obj"));
+    write_corner(&file, 60);
+    editor.perform(Command::Import(ImportCommand::Begin(file)));
+    editor.apply(Command::Import(ImportCommand::Confirm));
+    assert!(editor.view.framing.parts.is_empty());
+    editor.settle();
+    assert_eq!(editor.view.framing.parts, ["corner_rev_2"]);
+}
+
+#[test]
 fn a_mesh_that_changes_on_disk_reloads() {
     let folder = tempfile::tempdir().unwrap();
     let mut editor = yard_with_corner(folder.path());

@@ -25,6 +25,8 @@ const TOLERANCE: f64 = 2e-3;
 const FUZZ: f64 = 1e-6;
 /// A prismatic solid is cut until it is exact, if this many pieces suffice.
 const EXACT_PIECES: usize = 150;
+/// If they do not, it is cut to this share of the tolerance: such plates are often parts that mesh.
+const CLOSER: f64 = 0.1;
 /// A finer solid is made this coarse first.
 const TRIANGLES: usize = 40_000;
 
@@ -168,13 +170,16 @@ impl Cutter {
     }
 
     fn finish(mut self) -> Cut {
-        let close_enough = self.pieces();
+        let mut close_enough = None;
         while self.prismatic && self.lumps.len() <= EXACT_PIECES {
+            if self.excess() < CLOSER {
+                close_enough.get_or_insert_with(|| self.pieces());
+            }
             if self.cut().is_none() {
                 return self.pieces();
             }
         }
-        close_enough
+        close_enough.unwrap_or_else(|| self.pieces())
     }
 }
 

@@ -90,7 +90,14 @@ impl Import {
         );
         let lift = if options.fixed { 0.0 } else { -low.z };
         let name = file_name(source);
-        let stem = name_from(name.rsplit_once('.').map_or(&name, |(stem, _)| stem));
+        let stem = name.rsplit_once('.').map_or(&*name, |(stem, _)| stem);
+        let words = stem.split(|letter: char| letter.is_ascii() && !letter.is_ascii_alphanumeric());
+        let stem = name_from(
+            &words
+                .filter(|word| !word.is_empty())
+                .collect::<Vec<_>>()
+                .join("_"),
+        );
         let stem = if stem == write::FLOOR && !options.fixed {
             stem + "_part"
         } else {

@@ -63,3 +63,16 @@ fn a_closed_cavity_stays_empty() {
         .unwrap();
     assert_close(pieces.geometry.mass_properties(1.0).mass, 26.0, 1e-5);
 }
+
+#[test]
+fn a_plate_too_finely_curved_to_be_exact_is_cut_to_a_tenth_of_the_tolerance() {
+    let arc = (0..=200).map(|step| f64::from(step) / 200.0);
+    let hollow = arc.map(|share| [100.0 - 100.0 * share, 10.0 + 90.0 * share * share]);
+    let outline: Vec<_> = [[0.0, 0.0], [100.0, 0.0]]
+        .into_iter()
+        .chain(hollow)
+        .collect();
+    let part = Sample::of(&prism(&outline, [0.0, 10.0])).part();
+    let pieces = part.pieces(Some(1.0)).unwrap();
+    assert!(pieces.deviation <= 0.1 && pieces.corners.len() < 40);
+}

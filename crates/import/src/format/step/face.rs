@@ -15,7 +15,7 @@ use crate::mesh::{Surface, sides};
 use crate::{Result, Vector};
 
 /// An inner side of a triangle is halved if the surface turns by more than this along it.
-const BEND: f64 = 2.2 * TAU / STEPS as f64;
+const BEND: f64 = 1.8 * TAU / STEPS as f64;
 const REFINEMENTS: usize = 10;
 /// Refining stops at this many corners.
 const CORNERS: usize = 20_000;
