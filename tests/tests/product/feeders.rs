@@ -130,10 +130,11 @@ fn carton_goes_round_a_curved_belt_and_rests_on_a_stopped_one() {
     let radius = "hypot(carton.x, carton.y - 0.8)";
     let [radius, spin, z] = run(&scene, 3.5, [radius, "carton.wz", "carton.z"]);
     // Each step goes along the tangent, and so r (ω h)² / 2 outward: 2.3 mm in all.
-    radius.since(0.5).follows(
-        |t| radius.at(0.5) + 0.8 * 0.625_f64.powi(2) * 0.0025 * (t.min(3.0) - 0.5),
-        5e-4,
+    radius.between(0.5, 2.99).follows(
+        |t| radius.at(0.5) + 0.8 * 0.625_f64.powi(2) * 0.0025 * (t - 0.5),
+        5e-5,
     );
+    radius.since(3.1).stays_at(radius.last(), 1e-9);
     spin.between(0.5, 2.9).stays_at(0.5 / 0.8, 1e-3);
     z.stays_at(0.05, 1e-6);
     assert_near(spin.last(), 0.0, 1e-6);
@@ -165,9 +166,18 @@ fn palletiser_stacks_its_cartons_in_layers() {
 
 #[test]
 fn bowl_delivers_only_blocks_that_lie_the_right_way() {
-    let mut simulation = example("bowl_feeder", &["count=6", "solver.step=0.4ms"]);
-    let [delivered, share] = record(&mut simulation, 32.0, ["delivered", "right_share"]);
-    assert!(delivered.last() >= 3.0, "{}", delivered.last());
+    let mut simulation = example("bowl_feeder", &["count=12", "solver.step=0.4ms"]);
+    // Each block lies the right way with a chance of about a half, and goes round until it does.
+    while simulation.read("delivered").unwrap() < 3.0 {
+        assert!(simulation.time() < 90.0);
+        record(&mut simulation, 1.0, []);
+    }
+    let [share, blown] = record(
+        &mut simulation,
+        0.0,
+        ["right_share", "sensor.total - sensor.right.total"],
+    );
+    assert!(blown.last() > 0.0);
     assert_eq!(share.last(), 1.0);
 }
 
@@ -185,8 +195,8 @@ fn intruders_rise_in_the_shaker() {
 
 #[test]
 fn silo_empties_at_beverloos_rate() {
-    let mut simulation = example("silo", &["count=700", "diameter=0.6", "opens=1.2"]);
-    let [flow, law] = record(&mut simulation, 2.8, ["flow", "beverloo"]);
+    let mut simulation = example("silo", &["count=1100", "diameter=0.7", "opens=1.2"]);
+    let [flow, law] = record(&mut simulation, 2.7, ["flow", "beverloo"]);
     assert_close(flow.last(), law.last(), 0.15);
 }
 

@@ -51,11 +51,11 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, snapshot: &Snapshot, display: &mut Dis
             "no part within".into()
         },
     );
-    fact(
-        ui,
-        "Mass flow",
-        format!("{} kg/s", format_number(zone.mass_flow, 3)),
-    );
+    let mass_flow = match zone.mass_flow {
+        ..1.0 => format!("{} g/s", format_number(zone.mass_flow * 1e3, 3)),
+        flow => format!("{} kg/s", format_number(flow, 3)),
+    };
+    fact(ui, "Mass flow", mass_flow);
 
     let mut jams = model
         .zones

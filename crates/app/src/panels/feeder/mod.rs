@@ -51,7 +51,8 @@ fn show(ui: &mut Ui, desk: &mut Desk) {
                 for (ui, (title, show)) in cells.iter_mut().zip(row) {
                     ui.spacing_mut().item_spacing = egui::vec2(6.0, 2.0);
                     ui.label(egui::RichText::new(*title).strong());
-                    show(ui, desk, snapshot, &mut display);
+                    // A column would justify its text.
+                    ui.vertical(|ui| show(ui, desk, snapshot, &mut display));
                 }
             });
         }
