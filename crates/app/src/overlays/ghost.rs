@@ -5,7 +5,7 @@ use egui::{Color32, Stroke};
 use super::largest;
 use crate::viewport::canvas::Canvas;
 
-const GHOST: Color32 = Color32::from_rgba_premultiplied(120, 150, 170, 170);
+const GHOST: Color32 = Color32::from_rgb(190, 235, 255);
 
 pub fn draw(canvas: &Canvas) {
     let (run, figures) = (&canvas.editor.run, &canvas.editor.figures);

@@ -8,7 +8,7 @@ use super::{Choices, Curve, PANEL, SPANS};
 use crate::panels::Desk;
 use crate::run::History;
 use crate::theme;
-use crate::widgets::chart::{chart, thinned};
+use crate::widgets::chart::{chart, legend, thinned};
 use crate::widgets::{self, units::printed};
 
 const NARROWEST_CHART: f32 = 200.0;
@@ -41,7 +41,7 @@ pub(super) fn show(ui: &mut Ui, desk: &Desk, all: &[Curve], choices: &mut Choice
             units.push(unit);
         }
     }
-    choices.area = (!units.is_empty()).then(|| ui.available_rect_before_wrap());
+    choices.area = (!units.is_empty()).then(|| ui.available_rect_before_wrap().expand(3.0));
     if units.is_empty() {
         let text = "Right-click a live value in the inspector or in Forces, or type an expression.";
         return widgets::placeholder(ui, PANEL.icon, text);
@@ -111,6 +111,10 @@ impl Frame<'_> {
                 .include_x(self.times[0])
                 .include_x(self.times[1])
                 .link_axis("time", [true, false]);
+        }
+        // A picture of the charts leaves out the list that names the curves.
+        if self.desk.editor.answers.capture.is_some() && curves.len() > 1 {
+            plot = plot.legend(legend());
         }
         let shown = plot.show(ui, |plot| {
             // Once the user pans or zooms, the curves are thinned for what is in view.
