@@ -1,5 +1,7 @@
 //! The feature under the pointer, and how it is shown.
 
+use std::f32::consts::FRAC_PI_4;
+
 use egui::{Color32, Pos2, Stroke, Vec2};
 use nalgebra::{Isometry3, Point3, Vector3, center};
 use trunnion_scene::BodyId;
@@ -48,8 +50,8 @@ impl Canvas<'_> {
             Some(self.pick_on(piece, hit.body, ray, hit.distance, place))
         };
         // An outline can be pointed at from just outside it.
-        let around = [(1.0, 1.0), (1.0, -1.0), (-1.0, 1.0), (-1.0, -1.0)].map(Vec2::from);
-        let mut beside = around.into_iter().filter_map(|way| on_solid(way * 4.0));
+        let around = (0..8_u8).map(|eighth| Vec2::angled(f32::from(eighth) * FRAC_PI_4));
+        let mut beside = around.filter_map(|way| on_solid(way * EDGE_REACH));
         let is_sharp = |pick: &Pick| {
             matches!(
                 pick.feature,

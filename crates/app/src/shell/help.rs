@@ -20,7 +20,7 @@ const GESTURES: [(&str, &[(&str, &str)]); 3] = [
             ("Pan", "Middle or Shift+drag"),
             ("Zoom", "Wheel"),
             ("Pull a running body", "Drag it"),
-            ("Pose a paused mechanism", "Drag a part"),
+            ("Pose, when paused", "Drag a part"),
             ("Frame a body", "Double click"),
         ],
     ),

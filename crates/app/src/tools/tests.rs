@@ -320,3 +320,13 @@ fn a_mirrored_wheel_is_hinged_to_the_same_frame() {
         ["crate", "roller2"].map(|name| model.find_body(name))
     );
 }
+
+#[test]
+fn the_tip_of_a_slim_cone_is_picked_from_just_above_it() {
+    let scene = SHOP.replace("Cylinder(radius: 0.3", "Cone(radius: 0.2");
+    let mut bench = bench(&scene, Point3::new(0.0, 0.0, 0.5));
+    take_tool(&mut bench, "Measure");
+    click(&mut bench, [2.0, -1.0, 0.91]);
+    click(&mut bench, [2.0, -2.0, 0.0]);
+    bench.get_by_label("Z -0.9 m");
+}

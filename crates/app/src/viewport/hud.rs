@@ -14,8 +14,6 @@ use crate::{Command, Editor, theme};
 
 /// Between a card and the viewport's edge.
 const INSET: f32 = 10.0;
-/// With its inset. In a small window the toolbar spans the whole viewport.
-const TOOLBAR_HEIGHT: f32 = 40.0;
 
 /// A plate in a corner or at an edge of the viewport. There is one at each.
 pub fn card(
@@ -24,7 +22,7 @@ pub fn card(
     corner: Align2,
     margin: i8,
     contents: impl FnOnce(&mut Ui),
-) {
+) -> Rect {
     // Placing it takes its size, which is known from the frame before.
     let id = ui.id().with(("card", corner));
     let size: Vec2 = ui.data(|data| data.get_temp(id)).unwrap_or_default();
@@ -47,18 +45,17 @@ pub fn card(
         .inner_margin(margin)
         .show(&mut ui, contents)
         .response
-        .rect
-        .size();
-    if (shown - size).length() > 0.5 {
-        ui.data_mut(|data| data.insert_temp(id, shown));
+        .rect;
+    if (shown.size() - size).length() > 0.5 {
+        ui.data_mut(|data| data.insert_temp(id, shown.size()));
         ui.ctx().request_repaint();
     }
+    shown
 }
 
 pub fn legends(ui: &mut Ui, viewport: Rect, legends: &[Legend]) {
     if !legends.is_empty() {
-        let room = viewport.with_min_y(viewport.top() + TOOLBAR_HEIGHT);
-        card(ui, room, Align2::RIGHT_TOP, 8, |ui| {
+        card(ui, viewport, Align2::RIGHT_TOP, 8, |ui| {
             for (i, legend) in legends.iter().enumerate() {
                 ui.add_space(if i == 0 { 0.0 } else { 4.0 });
                 legend.show(ui);

@@ -94,9 +94,9 @@ impl Viewport {
         }
         self.tools.work(&response, &canvas, desk);
         compass::show(ui, &canvas, &mut self.camera);
-        toolbar::show(ui, &canvas, &mut self.camera, &mut self.tools, desk);
+        let toolbar = toolbar::show(ui, &canvas, &mut self.camera, &mut self.tools, desk);
         self.tools.was_typing = ui.ctx().text_edit_focused();
-        hud::legends(ui, rect, &legends);
+        hud::legends(ui, rect.with_min_y(toolbar.bottom()), &legends);
         hud::welcome(ui, rect, editor);
         hud::keys(ui, rect, editor, snapshot);
         hud::status(ui, rect, editor, &mut desk.commands);

@@ -11,6 +11,9 @@ use crate::Editor;
 /// How the distance shrinks with each point of scrolling, as an exponent.
 const ZOOM_RATE: f64 = 0.003;
 
+/// The farthest point to zoom toward, in distances of the focus. One farther would rush past it.
+const DEEPEST: f64 = 1.25;
+
 #[derive(Default)]
 pub struct Navigation {
     /// The last request for framing that was served.
@@ -79,7 +82,7 @@ pub fn steer(camera: &mut Camera, response: &Response, editor: &Editor, snapshot
         // The horizon is no place to zoom toward, and without perspective no depth is better than another.
         let near = hit
             .filter(|_| !camera.orthographic)
-            .map(|hit| hit.min(3.0 * camera.distance));
+            .map(|hit| hit.min(DEEPEST * camera.distance));
         let distance = near.or(level).unwrap_or(camera.distance);
         camera.zoom(factor, ray.at(distance));
     }

@@ -137,3 +137,30 @@ fn framing_fills_the_picture_with_the_whole_box() {
             .all(|place| camera.rect.shrink(60.0).contains(*place))
     );
 }
+
+#[test]
+fn a_notch_of_the_wheel_toward_the_far_floor_does_not_rush_past_the_crate() {
+    let mut bench = bench();
+    bench.run_steps(2);
+    let before = length(&bench, 1.0);
+    bench.hover_at(super::bench::on_screen(&bench, [12.0, 12.0, 0.0]));
+    bench.event(egui::Event::MouseWheel {
+        unit: egui::MouseWheelUnit::Line,
+        delta: vec2(0.0, 1.0),
+        phase: egui::TouchPhase::Move,
+        modifiers: egui::Modifiers::NONE,
+    });
+    bench.run_steps(5);
+    let growth = before / length(&bench, 1.0);
+    assert!((1.1..1.2).contains(&growth), "{growth}");
+}
+
+#[test]
+fn a_legend_lies_below_the_tool_in_hand() {
+    let mut bench = bench();
+    let outlines = ViewCommand::Overlay(Overlay::CollisionShapes, true);
+    bench.state_mut().0.apply(Command::View(outlines));
+    super::bench::take_tool(&mut bench, "Box");
+    let [tool, legend] = ["Attached", "moving"].map(|label| bench.get_by_label(label).rect());
+    assert!(legend.top() > tool.bottom());
+}

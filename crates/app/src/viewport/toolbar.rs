@@ -12,7 +12,14 @@ use crate::panels::Desk;
 use crate::tools::{MENUS, Tools};
 use crate::{Editor, theme};
 
-pub fn show(ui: &mut Ui, canvas: &Canvas, camera: &mut Camera, tools: &mut Tools, desk: &mut Desk) {
+/// Gives the place that it takes.
+pub fn show(
+    ui: &mut Ui,
+    canvas: &Canvas,
+    camera: &mut Camera,
+    tools: &mut Tools,
+    desk: &mut Desk,
+) -> egui::Rect {
     card(ui, camera.rect, Align2::LEFT_TOP, 3, |ui| {
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 2.0;
@@ -50,7 +57,7 @@ pub fn show(ui: &mut Ui, canvas: &Canvas, camera: &mut Camera, tools: &mut Tools
                 ui.push_id(kind.label, |ui| ui.horizontal(|ui| tool.options(ui, desk)));
             });
         }
-    });
+    })
 }
 
 fn button(ui: &mut Ui, icon: &str, tip: &str, on: bool) -> Response {

@@ -2,7 +2,7 @@
 
 use egui::{
     Align, Align2, Color32, CursorIcon, FontId, Id, Key, Margin, Popup, Response, Sense, Stroke,
-    StrokeKind, TextEdit, Ui, WidgetInfo, WidgetType,
+    StrokeKind, TextEdit, TextStyle, Ui, WidgetInfo, WidgetType,
     text::{CCursor, CCursorRange},
     vec2,
 };
@@ -118,6 +118,8 @@ impl<'a> Entry<'a> {
         let response = ui.interact(rect, id, sense).on_hover_cursor(cursor);
         if response.clicked() {
             response.request_focus();
+            // It counts as a text box from now on, so that the next key is not the scene's.
+            select_text(ui, id, 0, 0);
         }
         let error = draft.and_then(|draft| draft.error.as_deref());
         let (text, colour) = match draft {
@@ -147,8 +149,13 @@ impl<'a> Entry<'a> {
             painter.vline(rect.left() + 1.0, span, Stroke::new(2.0, edge));
         }
         let mut inner = rect.shrink2(vec2(5.0, 0.0));
-        if draft.is_none() && !self.unit.is_empty() {
-            let (end, font) = (inner.right_center(), FontId::proportional(11.0));
+        let font = FontId::proportional(11.0);
+        let width = |text: &str, font| painter.layout_no_wrap(text.into(), font, colour).size().x;
+        let needed =
+            width(text, TextStyle::Body.resolve(ui.style())) + width(self.unit, font.clone());
+        // Where room is short the unit gives way: -1250 must not read as -125.
+        if draft.is_none() && needed < inner.width() - 1.0 {
+            let end = inner.right_center();
             let unit = painter.text(end, Align2::RIGHT_CENTER, self.unit, font, theme::FAINT);
             inner.max.x = unit.left() - 1.0;
         }

@@ -156,3 +156,11 @@ fn a_value_typed_for_several_bodies_changes_each_in_one_undo_step() {
     window.press_with(egui::Modifiers::COMMAND, Key::Z);
     assert_eq!(window.text(), GATE);
 }
+
+#[test]
+fn a_field_has_the_keyboard_in_the_very_frame_of_its_click() {
+    let mut window = on_arm();
+    window.find("Mass").click();
+    window.0.step();
+    assert!(window.0.ctx.text_edit_focused());
+}
