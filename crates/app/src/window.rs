@@ -5,20 +5,23 @@ use std::task::{Wake, Waker};
 use std::time::{Duration, Instant};
 
 use bevy::app::FixedMainScheduleOrder;
+use bevy::asset::AssetEventSystems;
 use bevy::core_pipeline::tonemapping::Tonemapping;
 use bevy::ecs::schedule::SingleThreadedExecutor;
+use bevy::input::keyboard::Key;
 use bevy::log::{Level, LogPlugin};
 use bevy::prelude::*;
 use bevy::render::RenderPlugin;
 use bevy::render::error_handler::{RenderError, RenderErrorHandler, RenderErrorPolicy};
 use bevy::time::{TimeSystems, TimeUpdateStrategy};
-use bevy::window::{PrimaryWindow, RequestRedraw, WindowCloseRequested};
+use bevy::window::{Monitor, PrimaryWindow, RequestRedraw, WindowCloseRequested};
 use bevy::winit::{
     EventLoopProxy, EventLoopProxyWrapper, UpdateMode, WinitSettings, WinitUserEvent,
 };
+use bevy_egui::input::ModifierKeysState;
 use bevy_egui::{
-    EguiContext, EguiContextSettings, EguiFullOutput, EguiGlobalSettings, EguiInput, EguiPlugin,
-    PrimaryEguiContext,
+    EguiContext, EguiContextSettings, EguiFullOutput, EguiGlobalSettings, EguiInput, EguiInputSet,
+    EguiPlugin, EguiPostUpdateSet, PrimaryEguiContext,
 };
 use trunnion_scene::{Document, Source};
 
@@ -102,6 +105,8 @@ pub fn build(document: Document) -> App {
     };
     let log = LogPlugin {
         level: Level::ERROR,
+        // A system without a file dialog is no fault: the typed path takes its place.
+        filter: "rfd=off".to_owned(),
         ..default()
     };
     let plugins = DefaultPlugins.set(window).set(render).set(log);
@@ -112,10 +117,14 @@ pub fn build(document: Document) -> App {
     let waker = Waker::from(Arc::new(Alarm(proxy.clone())));
     let mut editor = Editor::new(document, &waker);
     editor.files.native = true;
+    if let Some(own) = files::own_folders() {
+        let folder = own.data_local_dir().join("autosave");
+        editor.notice = editor.files.autosave_in(&folder, &waker).err();
+    }
     let on_demand = UpdateMode::reactive_low_power(Duration::from_secs(60));
     app.insert_resource(editor)
         .insert_resource(StickFeed::start(waker))
-        .insert_resource(RenderErrorHandler(rescue))
+        .insert_resource(RenderErrorHandler(give_up))
         .insert_resource(Panels(Shell::load()))
         .insert_resource(WinitSettings {
             focused_mode: on_demand,
@@ -125,7 +134,18 @@ pub fn build(document: Document) -> App {
             auto_create_primary_context: false,
             ..default()
         })
-        .add_systems(Startup, spawn_panels_camera)
+        .add_systems(Startup, (spawn_panels_camera, fit_screen))
+        .add_systems(
+            PreUpdate,
+            keep_modifiers
+                .after(EguiInputSet::InitReading)
+                .before(EguiInputSet::FocusContext),
+        )
+        // Else new glyphs would reach the graphics card a frame after the text that uses them.
+        .configure_sets(
+            PostUpdate,
+            EguiPostUpdateSet::PostProcessOutput.before(AssetEventSystems),
+        )
         .add_systems(First, read_clock.before(TimeSystems))
         .add_systems(
             Update,
@@ -136,21 +156,9 @@ pub fn build(document: Document) -> App {
     app
 }
 
-/// When the graphics fail nobody can be asked, so unsaved changes go to a file of their own.
-fn rescue(_: &RenderError, main: &mut World, _: &mut World) -> RenderErrorPolicy {
-    let document = &mut main.resource_mut::<Editor>().into_inner().document;
-    if document.is_dirty() {
-        let name = format!(
-            "rescued-{}-{}",
-            std::process::id(),
-            files::file_name(document)
-        );
-        let path = std::env::home_dir().unwrap_or_default().join(name);
-        match document.save_as(&path) {
-            Ok(()) => error!("The unsaved changes are in {}", path.display()),
-            Err(problem) => error!("{problem}"),
-        }
-    }
+/// When the graphics fail nobody can be asked, so unsaved changes are left for the next start.
+fn give_up(_: &RenderError, main: &mut World, _: &mut World) -> RenderErrorPolicy {
+    main.resource_mut::<Editor>().files.close();
     main.write_message(AppExit::error());
     RenderErrorPolicy::StopRendering
 }
@@ -185,9 +193,28 @@ fn spawn_panels_camera(mut commands: Commands) {
     ));
 }
 
+/// Not every system shrinks a window that is larger than its screens.
+fn fit_screen(monitors: Query<&Monitor>, mut window: Single<&mut Window, With<PrimaryWindow>>) {
+    let size = |monitor: &Monitor| monitor.physical_size().as_vec2() / monitor.scale_factor as f32;
+    if let Some(room) = monitors.iter().map(size).reduce(Vec2::max)
+        && room.cmplt(window.size()).any()
+    {
+        let size = window.size().min(room);
+        window.resolution.set(size.x, size.y);
+        window.set_maximized(true);
+    }
+}
+
 /// Bevy's own clock lags a frame, which would count an idle minute toward the first frame of a run.
 fn read_clock(mut strategy: ResMut<TimeUpdateStrategy>) {
     *strategy = TimeUpdateStrategy::ManualInstant(Instant::now());
+}
+
+/// bevy_egui gives a frame's keys the modifiers that are held at its end, so a Ctrl+Z that fits
+/// within one slow frame would arrive as Z.
+fn keep_modifiers(keys: Res<ButtonInput<Key>>, mut held: ResMut<ModifierKeysState>) {
+    let was_down = |key: Key| keys.pressed(key.clone()) || keys.just_released(key);
+    (held.ctrl, held.shift) = (was_down(Key::Control), was_down(Key::Shift));
 }
 
 fn take_events(
@@ -231,10 +258,8 @@ fn show(
     let shown = context.run_ui(input, |ui| {
         panels.0.show(ui, &editor, &mut viewport, &mut commands)
     });
-    // New glyphs reach the graphics card only with the next frame.
-    let unfinished = !shown.textures_delta.is_empty() || !commands.is_empty();
     output.0 = Some(shown);
-    if unfinished || editor.run.playing || !editor.devices.keys.is_empty() {
+    if !commands.is_empty() || editor.run.playing || !editor.devices.keys.is_empty() {
         redraw.write(RequestRedraw);
     }
     commands
@@ -243,7 +268,7 @@ fn show(
 }
 
 fn frame_window(
-    editor: Res<Editor>,
+    mut editor: ResMut<Editor>,
     mut window: Single<&mut Window, With<PrimaryWindow>>,
     mut exit: MessageWriter<AppExit>,
 ) {
@@ -251,7 +276,8 @@ fn frame_window(
     if window.title != title {
         window.title = title;
     }
-    if editor.files.quitting {
+    if editor.files.quitting && !editor.answers.is_writing() {
+        editor.files.close();
         exit.write(AppExit::Success);
     }
 }
@@ -259,4 +285,19 @@ fn frame_window(
 fn title(document: &Document) -> String {
     let unsaved = if document.is_dirty() { "*" } else { "" };
     format!("{}{unsaved} — Trunnion", files::file_name(document))
+}
+
+#[test]
+fn a_ctrl_that_is_tapped_within_one_frame_counts_for_that_frame_alone() {
+    let mut app = App::new();
+    app.init_resource::<ModifierKeysState>()
+        .add_systems(Update, keep_modifiers);
+    let mut keys = ButtonInput::default();
+    keys.press(Key::Control);
+    keys.release(Key::Control);
+    for counts in [true, false] {
+        app.insert_resource(keys.clone()).update();
+        assert_eq!(app.world().resource::<ModifierKeysState>().ctrl, counts);
+        keys.clear();
+    }
 }

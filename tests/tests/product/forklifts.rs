@@ -6,7 +6,7 @@ use std::sync::atomic::AtomicBool;
 use nalgebra::{Point3, Vector3};
 use trunnion_scene::{Document, Override};
 use trunnion_sim::study::{Plan, Study};
-use trunnion_sim::{Monitor, Simulation, Verdict};
+use trunnion_sim::{Command, Monitor, Simulation, Verdict};
 use trunnion_tests::*;
 
 const PISTON: f64 = FRAC_PI_4 * 0.05 * 0.05;
@@ -116,6 +116,20 @@ fn truck_drives_its_lap_and_its_chain_doubles_the_stroke() {
 }
 
 #[test]
+fn truck_takes_full_lock_at_full_speed_on_its_wheels() {
+    let mut truck = Simulation::of(&example("hydraulic_truck", &[])).unwrap();
+    for (key, until) in [("W", 8.0), ("A", 12.0)] {
+        let (key, pressed) = (key.to_owned(), true);
+        truck.apply(Command::Key { key, pressed }).unwrap();
+        while truck.time() < until {
+            truck.step().unwrap();
+            assert!(truck.read("tipping_margin").unwrap() > 0.0);
+        }
+    }
+    assert!(truck.read("rig.truck.frame.wz").unwrap() > 0.5);
+}
+
+#[test]
 fn tilt_table_agrees_with_the_statics_of_the_support_triangle() {
     for settings in [
         ["sideways=0", "height=3"],
@@ -179,6 +193,17 @@ fn load_chart_agrees_with_the_lever_rule() {
         );
         assert_close(load, mass * restoring / tipping, 0.01);
     }
+}
+
+#[test]
+fn valve_that_is_open_by_a_rounding_error_does_not_drop_its_load() {
+    let mut truck = Simulation::of(&example("load_chart", &["height=0", "load=2.4 t"])).unwrap();
+    truck.step().unwrap();
+    assert_near(
+        truck.read("rig.truck.lift_cylinder.speed").unwrap(),
+        0.0,
+        1e-4,
+    );
 }
 
 #[test]

@@ -91,8 +91,15 @@ fn row(ui: &mut Ui, desk: &mut Desk, problem: &Problem) {
         if let Some(line) = problem.line {
             ui.label(RichText::new(format!("{file} line {line}").trim_start()).color(theme::FAINT));
         }
-        // No editor shows a field that the format does not know.
         let document = desk.document();
+        if let Some(line) = problem.line
+            && problem.file == document.location().to_string()
+            && problem.is_error()
+            && ui.small_button("Edit the text").clicked()
+        {
+            desk.request(Request::Mend(line));
+        }
+        // No editor shows a field that the format does not know.
         let is_unknown =
             |path: &Path| document.get(path).is_some() && document.slot(path).is_none();
         if let Some(path) = problem.path.clone().filter(is_unknown)
@@ -134,6 +141,16 @@ fn look(severity: Severity) -> (&'static str, Color32) {
         Severity::Error => (icons::X_CIRCLE, theme::DANGER),
         Severity::Warning => (icons::WARNING, theme::WARNING),
         Severity::Note => (icons::INFO, theme::WEAK),
+    }
+}
+
+/// A sign that there are such problems, which lists them when it is pointed at.
+pub fn show_badge(ui: &mut Ui, desk: &Desk, here: impl Fn(&Path) -> bool) {
+    let mut problems = desk.editor.problems();
+    if let Some(first) = problems.find(|problem| problem.path.as_ref().is_some_and(&here)) {
+        let (icon, colour) = look(first.severity);
+        ui.label(RichText::new(icon).size(16.0).color(colour))
+            .on_hover_ui(|ui| show_inline(ui, desk, here));
     }
 }
 

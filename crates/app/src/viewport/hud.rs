@@ -22,7 +22,7 @@ pub fn card(
     corner: Align2,
     margin: i8,
     contents: impl FnOnce(&mut Ui),
-) {
+) -> Rect {
     // Placing it takes its size, which is known from the frame before.
     let id = ui.id().with(("card", corner));
     let size: Vec2 = ui.data(|data| data.get_temp(id)).unwrap_or_default();
@@ -45,12 +45,12 @@ pub fn card(
         .inner_margin(margin)
         .show(&mut ui, contents)
         .response
-        .rect
-        .size();
-    if (shown - size).length() > 0.5 {
-        ui.data_mut(|data| data.insert_temp(id, shown));
+        .rect;
+    if (shown.size() - size).length() > 0.5 {
+        ui.data_mut(|data| data.insert_temp(id, shown.size()));
         ui.ctx().request_repaint();
     }
+    shown
 }
 
 pub fn legends(ui: &mut Ui, viewport: Rect, legends: &[Legend]) {
@@ -60,6 +60,20 @@ pub fn legends(ui: &mut Ui, viewport: Rect, legends: &[Legend]) {
                 ui.add_space(if i == 0 { 0.0 } else { 4.0 });
                 legend.show(ui);
             }
+        });
+    }
+}
+
+/// Where to begin, in a scene that has nothing to see.
+pub fn welcome(ui: &mut Ui, viewport: Rect, editor: &Editor) {
+    let is_empty = editor.figures.iter().all(|figure| figure.pieces.is_empty());
+    if is_empty && editor.view.tool.is_none() && editor.model().emitters.is_empty() {
+        card(ui, viewport, Align2::CENTER_BOTTOM, 9, |ui| {
+            ui.label(format!(
+                "Begin with {}  a shape or {}  bars from the toolbar, or a part from the Library",
+                icon::SHAPES,
+                icon::LINE_SEGMENTS
+            ));
         });
     }
 }

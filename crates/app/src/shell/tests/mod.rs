@@ -5,7 +5,7 @@ mod editors;
 mod fields;
 mod frame;
 mod running;
-mod scratch;
+mod soak;
 mod tree;
 
 use egui::accesskit::Role;
