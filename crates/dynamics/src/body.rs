@@ -5,6 +5,7 @@ use trunnion_ccp::{self as ccp, Spatial, parts, spatial};
 
 use crate::MaterialId;
 use crate::collision::Collider;
+use crate::rotor::{Rotor, Spin};
 use crate::shape::{Geometry, MassProperties};
 use crate::step::Rest;
 
@@ -124,6 +125,7 @@ pub(crate) struct RigidBody {
     /// The torque per radian with which taut joints resist a turn about each principal axis.
     pub geometric_stiffness: Vector3<f64>,
     pub rest: Rest,
+    pub rotor: Option<Rotor>,
 }
 
 impl RigidBody {
@@ -167,6 +169,7 @@ impl RigidBody {
             last_load: Spatial::zeros(),
             geometric_stiffness: Vector3::zeros(),
             rest: Rest::default(),
+            rotor: None,
         };
         rigid.set_frame(&body.pose);
         rigid.set_velocity(spatial(body.velocity, body.angular_velocity));
@@ -273,6 +276,13 @@ impl RigidBody {
                     axes * momentum.component_mul(&inverse),
                 )
             };
+        let spin = match &self.rotor {
+            Some(rotor) => {
+                let (own, unbalance) = self.spin_of(rotor, step);
+                own + inverse_inertia * (torque + unbalance) * step
+            }
+            None => spin,
+        };
         let velocity = spatial(velocity + (gravity + force * inverse_mass) * step, spin);
         ccp::Body {
             inverse_mass,
@@ -292,13 +302,49 @@ impl RigidBody {
             .map(|along| force * (length - along * along * per_length))
     }
 
+    /// A rotor's angular velocity after a step with no torque, and the torque of its unbalance.
+    #[cold]
+    fn spin_of(&self, rotor: &Rotor, step: f64) -> (Vector3<f64>, Vector3<f64>) {
+        let (axes, (_, angular)) = (self.world_from_principal(), parts(&self.velocity));
+        let inertia = axes * Matrix3::from_diagonal(&self.moments) * axes.transpose();
+        let spin = Spin::new(self.pose.rotation * rotor.axis, &angular);
+        (
+            angular + spin.nutation(&inertia, &rotor.kick, step),
+            spin.unbalance(&inertia),
+        )
+    }
+
     /// The pose after moving at `velocity` for `step`.
     #[inline(always)]
     pub fn pose_after(&self, velocity: &Spatial, step: f64) -> Isometry3<f64> {
         let (linear, angular) = parts(velocity);
-        let mut rotation = turn(&(angular * step)) * self.pose.rotation;
+        let mut rotation = match &self.rotor {
+            Some(rotor) => self.turn_of(rotor, &(angular * step)),
+            None => turn(&(angular * step)),
+        } * self.pose.rotation;
         rotation.renormalize_fast();
         Isometry3::from_parts((self.position() + linear * step).into(), rotation)
+    }
+
+    #[cold]
+    fn turn_of(&self, rotor: &Rotor, vector: &Vector3<f64>) -> UnitQuaternion<f64> {
+        let Spin { axis, speed, tilt } = Spin::new(self.pose.rotation * rotor.axis, vector);
+        turn(&tilt) * turn(&(axis * speed))
+    }
+
+    /// Ends a step: it takes the `solved` velocity, and moves at `moving`, which also takes out overlaps.
+    #[inline(always)]
+    pub fn advance(&mut self, solved: &Spatial, moving: &Spatial, step: f64) {
+        let (pose, mut velocity) = (self.pose_after(moving, step), *solved);
+        if let Some(rotor) = self.rotor {
+            let (linear, angular) = parts(solved);
+            let kick = angular - self.spin_of(&rotor, step).0;
+            let Spin { speed, tilt, .. } = Spin::new(self.pose.rotation * rotor.axis, &angular);
+            velocity = spatial(linear, tilt + pose.rotation * rotor.axis * speed);
+            self.rotor = Some(Rotor { kick, ..rotor });
+        }
+        self.acceleration = (velocity - self.velocity) * (1.0 / step);
+        (self.pose, self.velocity) = (pose, velocity);
     }
 
     pub fn state(&self, contact_force: Vector3<f64>) -> BodyState {

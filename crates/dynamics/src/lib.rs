@@ -24,6 +24,7 @@ mod collision;
 mod id;
 mod joint;
 mod material;
+mod rotor;
 mod rows;
 pub mod shape;
 mod spring;

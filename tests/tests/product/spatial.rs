@@ -124,3 +124,35 @@ fn free_body_spun_about_its_middle_axis_flips_and_keeps_its_energy() {
     energy.stays_at(right, 1e-3 * right);
     assert!(roll.max() > 2.0 || roll.min() < -2.0);
 }
+
+#[test]
+fn rotor_on_a_turntable_loads_its_bearing_as_a_gyroscope_at_any_speed() {
+    // From a tenth of a radian in a step to ten. Its moment is shared with a disc that is fixed to it.
+    for speed in [20.0, 100.0, 300.0, 2000.0] {
+        let bodies = [
+            lump("table", [0.0; 3], 10.0, [1.0; 3], ""),
+            lump("rotor", [0.3, 0.0, 0.0], 2.0, [0.015, 0.012, 0.012], ""),
+            lump("disc", [0.3, 0.0, 0.0], 1.0, [0.005, 0.003, 0.003], ""),
+        ];
+        let turning =
+            r#"drive: Speed(target: "2 rad/s * smoothstep(0.5 s, 1 s, t)", max_effort: 100)"#;
+        let spinning = format!(
+            r#"axis: (1, 0, 0), drive: Speed(target: "{speed} rad/s * smoothstep(0 s, 0.5 s, t)")"#
+        );
+        let joints = [
+            joint("pivot", "Revolute", "world", "table", turning),
+            joint("shaft", "Revolute", "table", "rotor", &spinning),
+            joint("key", "Fixed", "rotor", "disc", ""),
+        ];
+        let fields = format!(
+            "bodies: [{}], joints: [{}]",
+            bodies.join(","),
+            joints.join(",")
+        );
+        let probes = ["hypot(shaft.tx, shaft.ty)", "pivot.speed", "shaft.gap"];
+        let [moment, turn, gap] = run(&fields, 3.0, probes);
+        assert_close(moment.last(), 0.02 * speed * 2.0, 0.01);
+        assert_near(turn.last(), 2.0, 1e-9);
+        assert!(gap.max() < 1e-5, "{} at {speed} rad/s", gap.max());
+    }
+}

@@ -101,6 +101,15 @@ impl JointKind {
         matches!(self, Self::Revolute | Self::Screw { .. })
     }
 
+    /// Whether it keeps its two bodies' axes parallel.
+    pub(crate) fn holds_axis(self) -> bool {
+        self.turns()
+            || matches!(
+                self,
+                Self::Fixed | Self::Prismatic | Self::Cylindrical | Self::Planar
+            )
+    }
+
     /// How far the joint has come apart, in metres.
     pub(super) fn gap(self, link: &Link, turn: f64) -> f64 {
         let frames = &link.now;

@@ -27,12 +27,12 @@ struct Growth<'a> {
     triangles: Vec<Triangle>,
 }
 
-/// The corners and the outward triangles of the hull of finite points. A point that stands out by
+/// Corners, and the outward triangles between them.
+type Skin = (Vec<Vector3<f64>>, Vec<[u32; 3]>);
+
+/// The hull of finite points. A point that stands out by
 /// less than `slack` may be left out. `None` if all lie that near to one plane.
-pub fn convex_hull(
-    points: &[Vector3<f64>],
-    slack: f64,
-) -> Option<(Vec<Vector3<f64>>, Vec<[u32; 3]>)> {
+pub fn convex_hull(points: &[Vector3<f64>], slack: f64) -> Option<Skin> {
     let [a, b, c, d] = tetrahedron(points, slack)?;
     let center = (points[a] + points[b] + points[c] + points[d]) / 4.0;
     let mut hull = Growth {

@@ -14,7 +14,7 @@ impl World {
     pub(super) fn integrate(&mut self) {
         self.book_work_of_loads();
         let (step, scratch) = (self.settings.step, &self.scratch);
-        let (solved, per_step) = (&scratch.problem.bodies, 1.0 / step);
+        let solved = &scratch.problem.bodies;
         let moving = if self.report.corrected {
             &scratch.correction.problem.bodies
         } else {
@@ -28,9 +28,7 @@ impl World {
                 body.geometric_stiffness = Vector3::zeros();
             }
             if !body.is_fixed() && !body.rest.is_asleep() {
-                body.acceleration = (solved[index].velocity - body.velocity) * per_step;
-                body.velocity = solved[index].velocity;
-                body.pose = body.pose_after(&moving[index].velocity, step);
+                body.advance(&solved[index].velocity, &moving[index].velocity, step);
             }
         });
         for &joint in &scratch.joints.turning_aside {

@@ -2,7 +2,9 @@
 
 use nalgebra::Vector3;
 use trunnion_ccp::parallel::{self, Grain, Items};
+use trunnion_ccp::parts;
 
+use super::rotors::FAST;
 use crate::body::RigidBody;
 use crate::joint::LiveJoint;
 use crate::rows::{Correction, Rows, Stretch};
@@ -17,6 +19,8 @@ pub(super) struct Tables {
     /// The geometric stiffness of each body; empty if nothing pulls.
     pub stiffness: Vec<Vector3<f64>>,
     pub turning_aside: Vec<u32>,
+    /// The joints with a body that may be a rotor.
+    pub spinning: Vec<u32>,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -26,6 +30,7 @@ struct Outcome {
     is_at_rating: bool,
     is_stalled: bool,
     turns_aside: bool,
+    spins: bool,
 }
 
 /// What a joint or a spring adds to the geometric stiffness of each of its bodies.
@@ -137,6 +142,10 @@ impl World {
         );
         let (joints, bodies) = (self.joints.places_mut(), &self.bodies);
         tables.outcomes.resize(joints.len(), Outcome::default());
+        let is_fast = |body: u32| {
+            let (_, spin) = parts(&problem.bodies[body as usize].velocity);
+            spin.norm_squared() * step * step > FAST * FAST
+        };
         let store = |joint: &mut LiveJoint| {
             joint.store(problem, step);
             Outcome {
@@ -150,6 +159,8 @@ impl World {
                 is_at_rating: joint.is_at_rating(),
                 is_stalled: joint.stalled.is_some(),
                 turns_aside: joint.turns_aside(),
+                spins: joint.design.kind.holds_axis()
+                    && joint.design.bodies().into_iter().any(is_fast),
             }
         };
         parallel::for_runs(
@@ -162,8 +173,10 @@ impl World {
             },
         );
         tables.turning_aside.clear();
+        tables.spinning.clear();
         for (index, outcome) in (0..).zip(&tables.outcomes) {
             self.report.work += outcome.power * step;
+            tables.spinning.extend(outcome.spins.then_some(index));
             match (outcome.is_at_rating, outcome.is_stalled) {
                 (true, true) => self.report.jammed.push(self.joints[index].design.body),
                 (true, false) => self.report.at_rating.push(JointId(index)),

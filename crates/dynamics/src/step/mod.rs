@@ -11,6 +11,7 @@ mod manifolds;
 mod prescribed;
 mod pull;
 mod report;
+mod rotors;
 mod sleep;
 
 use nalgebra::Vector3;
@@ -56,6 +57,7 @@ impl World {
         self.store_contact_impulses();
         self.judge_islands();
         self.integrate();
+        self.find_rotors();
         self.fall_asleep();
         Ok(())
     }
@@ -154,6 +156,7 @@ pub(crate) struct Scratch {
     prescribed: prescribed::Prescribed,
     manifolds: manifolds::Manifolds,
     correction: correct::Corrector,
+    rotors: rotors::Rotors,
     sleepers: sleep::Sleepers,
     /// By body or by island, for whichever stage needs them.
     flags: Vec<bool>,
