@@ -182,9 +182,11 @@ fn bowl_delivers_only_blocks_that_lie_the_right_way() {
 }
 
 #[test]
-fn intruders_rise_in_the_shaker() {
+fn intruders_rise_in_the_shaker_with_overlaps_under_two_thousandths() {
     let mut simulation = example("shaker", &["count=250"]);
-    let [height, bed] = record(&mut simulation, 10.0, ["intruder_height", "bed_height"]);
+    let probes = ["intruder_height", "bed_height", "overlap"];
+    let [height, bed, overlap] = record(&mut simulation, 10.0, probes);
+    assert!(overlap.max() < 0.002, "{}", overlap.max());
     assert!(
         height.last() > 0.7 * bed.last(),
         "{} of {}",
