@@ -11,6 +11,9 @@ use super::highest;
 /// Of points at one height, this prefers an outer one, which is a true corner and not on an edge.
 const OUTWARD_BIAS: f64 = 1e-3;
 
+/// Corners, and triangles of their numbers that face outward.
+type Surface = (Vec<Vector3<f64>>, Vec<[u32; 3]>);
+
 struct Triangle {
     corners: [usize; 3],
     /// The triangle beyond the side that starts at each corner.
@@ -27,12 +30,9 @@ struct Growth<'a> {
     triangles: Vec<Triangle>,
 }
 
-/// The corners and the outward triangles of the hull of finite points. A point that stands out by
+/// The surface of the hull of finite points. A point that stands out by
 /// less than `slack` may be left out. `None` if all lie that near to one plane.
-pub fn convex_hull(
-    points: &[Vector3<f64>],
-    slack: f64,
-) -> Option<(Vec<Vector3<f64>>, Vec<[u32; 3]>)> {
+pub fn convex_hull(points: &[Vector3<f64>], slack: f64) -> Option<Surface> {
     let [a, b, c, d] = tetrahedron(points, slack)?;
     let center = (points[a] + points[b] + points[c] + points[d]) / 4.0;
     let mut hull = Growth {
@@ -147,7 +147,7 @@ impl Growth<'_> {
         self.share_out(loose, first);
     }
 
-    fn surface(&self) -> (Vec<Vector3<f64>>, Vec<[u32; 3]>) {
+    fn surface(&self) -> Surface {
         let (mut corners, mut numbers) = (Vec::new(), vec![None; self.points.len()]);
         let mut number = |point: usize| {
             *numbers[point].get_or_insert_with(|| {
