@@ -32,9 +32,11 @@ impl Finder {
         };
         self.touches.truncate(first);
 
-        let normals = solids[side]
+        let (solid, sign) = (solids[side], if side == 0 { 1.0 } else { -1.0 });
+        let normals = solid
             .bare_normals()
-            .map(|normal| if side == 0 { normal } else { -normal });
+            .chain(solid.round_side(&(axis.normal * sign)))
+            .map(|normal| normal * sign);
         let faces = normals.map(|normal| Axis {
             normal,
             gap: gap_along(solids, &normal),

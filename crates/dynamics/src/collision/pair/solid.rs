@@ -114,6 +114,14 @@ impl<'a> Solid<'a> {
             .map(|(_, normal)| normal)
     }
 
+    /// The normal of a frustum's side, where that faces `direction`.
+    pub fn round_side(&self, direction: &Vector3<f64>) -> Option<Vector3<f64>> {
+        let Convex::Frustum(frustum) = self.convex else {
+            return None;
+        };
+        Some(self.at.rotation * frustum.side_normal(&self.at.local_direction(direction)))
+    }
+
     pub fn edges(&self) -> impl Iterator<Item = Segment> {
         let edges = self
             .polyhedron()

@@ -7,7 +7,7 @@ use nalgebra::{Isometry3, Vector3};
 use super::{Dice, GRAVITY, cuboid};
 use crate::shape::Geometry;
 use crate::shape::tests::{angle_iron, as_mesh, outline, tube};
-use crate::{Body, BodyId, BodyState, Material, MaterialId, Shape, World};
+use crate::{Body, BodyId, BodyState, Material, MaterialId, Settings, Shape, World};
 
 struct Bench {
     world: World,
@@ -145,11 +145,24 @@ fn small_parts(dice: &mut Dice) -> Vec<Geometry> {
 
 #[test]
 fn any_shape_dropped_on_any_other_stays_out_of_it() {
+    assert_eq!(faulty_drops(5e-3), []);
+    // A rim in the waist of another spool does not gain from a shorter step: see the manual's limits.
+    let is_of_spools = |&(i, j, deepest, _): &(_, _, f32, _)| (i, j) == (7, 7) && deepest < 5e-3;
+    let faults = faulty_drops(1e-3);
+    assert!(faults.iter().all(is_of_spools), "{faults:?}");
+}
+
+/// The numbers of two parts, their deepest overlap, and that which is left.
+fn faulty_drops(step: f64) -> Vec<(usize, usize, f32, f32)> {
     let mut dice = Dice(6);
     let parts = small_parts(&mut dice);
     let mut faults = Vec::new();
     for (i, j) in (0..parts.len()).flat_map(|i| (0..parts.len()).map(move |j| (i, j))) {
         let mut bench = Bench::new(0.5);
+        bench.world.set_settings(Settings {
+            step,
+            ..Settings::default()
+        });
         bench.fix(&Geometry::plane(), Vector3::zeros());
         bench.place(&parts[i], Vector3::z() * 0.15, dice.vector(-3.0, 3.0));
         let top = bench.place(
@@ -158,19 +171,17 @@ fn any_shape_dropped_on_any_other_stays_out_of_it() {
             dice.vector(-3.0, 3.0),
         );
         let start = bench.world.energy();
-        bench.run(200, top);
+        bench.run((1.0 / step) as usize, top);
         let (end, left) = (bench.world.energy(), bench.world.report().max_penetration);
-        // A blow sets a body spinning within the step, which may cost a quarter of the 12 mm that it
-        // falls in one. Two spools sink further into each other's waists: see the manual's limits.
-        let most = if (i, j) == (7, 7) { 5e-3 } else { 3e-3 };
-        if bench.deepest > most
+        // A blow at 2.4 m/s sets a body spinning within the step, which may cost a quarter of that step's fall.
+        if bench.deepest > 0.25 * 2.4 * step
             || (left > 2e-5 && end.kinetic < 1e-6)
             || end.kinetic + end.potential > start.potential
         {
             faults.push((i, j, bench.deepest as f32, left as f32));
         }
     }
-    assert_eq!(faults, []);
+    faults
 }
 
 #[test]
