@@ -288,7 +288,8 @@ fn entries(folder: &Path, endings: &[&str]) -> Vec<String> {
 /// Why the last command failed. It blocks nothing, and goes with the next edit.
 fn show_notice(ui: &Ui, desk: &mut Desk, notice: &Problem) {
     let area = Area::new(Id::new("notice"))
-        .anchor(Align2::CENTER_TOP, [0.0, 46.0])
+        // Clear of the toolbar, and of the tool in hand.
+        .anchor(Align2::CENTER_TOP, [0.0, 144.0])
         .order(egui::Order::Foreground);
     area.show(ui.ctx(), |ui| {
         Frame::popup(ui.style())

@@ -2,7 +2,7 @@
 
 use egui::Ui;
 use trunnion_scene::schema::Bounds;
-use trunnion_scene::{Edit, Part, Path, Value};
+use trunnion_scene::{Dimension, Edit, Part, Path, Problem, Value};
 
 use crate::panels::form::{edit_for, written};
 use crate::panels::{Desk, problems, records};
@@ -52,8 +52,19 @@ fn row(
         units: desk.units,
         model: desk.model(),
     };
+    // The record's own slot takes any dimension. Only the component knows the right one.
+    let evaluate = |text: &str| {
+        let expr = document.evaluate(&path, text)?;
+        let [found, needed] = [expr.dimension(), parameter.dimension];
+        if found.matches(needed) || [found, needed].contains(&Dimension::NONE) {
+            return Ok(expr);
+        }
+        Err(Problem::error(format!(
+            "this is {found}, where {needed} is needed"
+        )))
+    };
     let mut change = None;
-    let editor = |ui: &mut Ui| change = number.show(ui, |text| document.evaluate(&path, text));
+    let editor = |ui: &mut Ui| change = number.show(ui, evaluate);
     widgets::row(ui, weak(&label), editor)
         .on_hover_text(format!("{name}\n{}", parameter.description).trim_end());
     problems::show_inline(ui, desk, |at| *at == path);

@@ -133,5 +133,7 @@ fn a_part_of_a_component_leads_to_the_components_parameters() {
         .click("Go to east")
         .enter("Reach", "2400")
         .assert_holds(r#"(name: "reach", value: "2400 mm")"#);
-    assert!(window.click("arm").shows("18 kg"));
+    window.enter("Reach", "2 t").assert_holds(r#""2400 mm""#);
+    assert!(window.shows("where a length (m) is needed"));
+    assert!(window.press(Key::Escape).click("arm").shows("18 kg"));
 }
