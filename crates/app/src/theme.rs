@@ -56,6 +56,8 @@ pub fn curve(index: usize) -> Color32 {
 
 /// Gives a context the theme. The fonts take effect with the next frame.
 pub fn install(ctx: &Context) {
+    // A slow frame between press and release must not undo a click. Only moving makes a drag.
+    ctx.options_mut(|options| options.input_options.max_click_duration = f64::INFINITY);
     ctx.set_fonts(fonts());
     ctx.set_theme(Theme::Dark);
     ctx.style_mut_of(Theme::Dark, style);

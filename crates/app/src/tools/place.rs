@@ -103,8 +103,9 @@ impl Tool for Place {
             support: &Mark::new(pick, canvas),
         };
         canvas.dot(seat.translation.vector.into(), 4.0, theme::ACCENT);
+        let is_sound = solid.preview(canvas).is_ok();
         canvas.coordinates(place, seat.translation.vector);
-        if solid.preview(canvas).is_ok() && pointer.clicked {
+        if is_sound && pointer.clicked {
             solid.add(self.role, canvas, desk);
             if !canvas.painter.ctx().input(|input| input.modifiers.shift) {
                 desk.view(ViewCommand::Tool(Some(resize::TOOL.label)));

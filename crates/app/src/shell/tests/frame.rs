@@ -114,3 +114,14 @@ fn every_panel_shows_an_empty_and_a_garbled_scene() {
         assert!(window.press(Key::F1).shows("Take one step"), "{scene}");
     }
 }
+
+#[test]
+fn a_click_counts_though_a_slow_frame_lies_between_press_and_release() {
+    let mut window = Window::on(super::GATE);
+    let place = window.find("crate").rect().center();
+    window.0.hover_at(place);
+    window.0.drag_at(place);
+    window.rest().0.input_mut().time = Some(window.0.ctx.input(|input| input.time) + 2.0);
+    window.0.drop_at(place);
+    assert_eq!(window.rest().editor().selection.primary(), Some("crate"));
+}
