@@ -12,7 +12,7 @@ pub struct Grain(pub usize);
 
 impl Grain {
     /// For items that are only read or copied.
-    pub const LIGHT: Self = Self(1024);
+    pub const LIGHT: Self = Self(384);
     /// For items that take tens of nanoseconds, as a body or a contact does.
     pub const MEDIUM: Self = Self(128);
     /// For items that take hundreds, as a joint does.
@@ -137,6 +137,26 @@ pub fn fill<T: Copy + Default + Send>(
 ) {
     out.resize(count, T::default());
     for_each(out, grain, |index, item| *item = make(index));
+}
+
+/// Adds `make(0)` to `make(count - 1)` to `out`.
+#[inline]
+pub(crate) fn extend<T: Send>(
+    out: &mut Vec<T>,
+    count: usize,
+    grain: Grain,
+    make: impl Fn(usize) -> T + Sync,
+) {
+    out.reserve(count);
+    for_each(
+        &mut out.spare_capacity_mut()[..count],
+        grain,
+        |index, place| {
+            place.write(make(index));
+        },
+    );
+    // SAFETY: the `count` places after the last item have just been written.
+    unsafe { out.set_len(out.len() + count) };
 }
 
 /// Whether any item passes the test.

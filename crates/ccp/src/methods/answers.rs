@@ -30,11 +30,11 @@ impl Answers {
 
     pub(super) fn read(&mut self, system: &System, wide: &Wide, part: &Part) {
         wide.list_impulses(&mut self.contacts);
-        self.velocities.extend(
-            part.bodies
-                .iter()
-                .zip(&system.slots[1..])
-                .map(|(&body, slot)| (body, slot.velocity)),
+        parallel::extend(
+            &mut self.velocities,
+            part.bodies.len(),
+            Grain::LIGHT,
+            |index| (part.bodies[index], system.slots[index + 1].velocity),
         );
         for unit in &system.units {
             if let Kind::Contact(_) = unit.kind {

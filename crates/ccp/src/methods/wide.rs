@@ -22,7 +22,7 @@ const COLOURS: usize = 64;
 /// So does a colour with fewer contacts than this, for which a batch costs more than it saves.
 const LEAST_COLOUR: usize = 2;
 /// The batches that a thread takes at a time.
-const RUN: Grain = Grain(64);
+const RUN: Grain = Grain(24);
 
 #[derive(Clone, Debug, Default)]
 pub struct Wide {
@@ -116,12 +116,7 @@ impl Wide {
                 dispatch!(level, simd => start_run(simd, batches, &slots, free, inertias, settings.friction))
             };
             let batches = (0..colour.len(), &mut self.batches[colour]);
-            unloaded = unloaded.with(parallel::fold(
-                batches,
-                Grain(RUN.0 / 4),
-                start,
-                Measure::with,
-            ));
+            unloaded = unloaded.with(parallel::fold(batches, RUN, start, Measure::with));
         }
         unloaded
     }
@@ -169,10 +164,8 @@ impl Wide {
 
     /// Adds each contact's index and impulse to a list. An empty lane adds the index [`NONE`].
     pub fn list_impulses(&self, list: &mut Vec<(u32, Vector3<f64>)>) {
-        let (start, batches) = (list.len(), &self.batches);
-        list.resize(start + LANES * self.used(), Default::default());
-        parallel::for_each(&mut list[start..], Grain::LIGHT, |index, entry| {
-            *entry = batches[index / LANES].get(index % LANES);
+        parallel::extend(list, LANES * self.used(), Grain::LIGHT, |index| {
+            self.batches[index / LANES].get(index % LANES)
         });
     }
 }
