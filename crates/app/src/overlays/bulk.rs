@@ -31,7 +31,7 @@ pub fn draw(canvas: &Canvas) -> Vec<Legend> {
     let is_kept = |point: &Point3<f64>| bulk.display.keeps(&point.coords.into());
     for path in bulk.trails.iter().filter(|_| bulk.display.trails) {
         if path.back().is_some_and(is_kept) {
-            let stroke = Stroke::new(1.2, theme::TEXT.gamma_multiply(0.7));
+            let stroke = Stroke::new(1.8, Color32::WHITE);
             canvas.path(path.iter().copied(), stroke);
         }
     }

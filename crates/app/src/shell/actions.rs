@@ -351,20 +351,27 @@ impl Action {
 /// Performs the actions whose keys were pressed. While a field has the keyboard, only files' do.
 pub(super) fn take_shortcuts(ui: &Ui, chrome: &mut Chrome, desk: &mut Desk) {
     let is_taken = chrome.had_keyboard || egui::Popup::is_any_open(ui.ctx());
-    for event in ui.input(|input| input.events.clone()) {
-        let (key, modifiers) = match event {
-            Event::Key {
-                key,
-                pressed: true,
-                modifiers,
-                ..
-            } if key != Key::V => (key, modifiers),
-            Event::Paste(text) if !is_taken => {
-                chrome.clipboard = Some(text);
-                (Key::V, Modifiers::COMMAND)
-            }
-            _ => continue,
+    let mut events = ui
+        .input(|input| input.events.clone())
+        .into_iter()
+        .peekable();
+    while let Some(event) = events.next() {
+        let Event::Key {
+            key,
+            pressed: true,
+            modifiers,
+            ..
+        } = event
+        else {
+            continue;
         };
+        // bevy_egui follows Ctrl+V with the system's clipboard, as if that were typed.
+        if let (Key::V, Some(Event::Text(text))) = (key, events.peek())
+            && modifiers.command
+            && !is_taken
+        {
+            chrome.clipboard = Some(text.clone());
+        }
         let is_pressed = |shortcut: &KeyboardShortcut| {
             shortcut.logical_key == key && modifiers.matches_exact(shortcut.modifiers)
         };

@@ -26,6 +26,8 @@ struct Run<'a> {
     recorder: &'a mut Recorder,
     /// The residual's divisor.
     scale: f64,
+    /// That of the warm start, once sweeps have begun.
+    first_residual: f64,
     solved: Solved,
 }
 

@@ -9,7 +9,7 @@ use nalgebra::{Matrix2, Matrix3, RowVector2, Vector2, Vector3};
 
 use super::{Run, distance};
 use crate::block_lu::{Block, BlockLu, add_outer};
-use crate::island::{Cone, Kind, System, Trial, triple};
+use crate::island::{Cone, Kind, System, Trial, Unit, triple};
 use crate::partition::Part;
 use crate::{Friction, Method, Outcome, SolveError, Spatial, cone};
 
@@ -88,12 +88,17 @@ impl Newton {
 
     pub(super) fn finish(&mut self, run: &mut Run, steps: u32) -> Option<Outcome> {
         run.recorder.begin_finish();
-        for unit in &run.system.units {
-            if let Kind::Contact(_) = unit.kind {
-                let centre = &mut self.centre[unit.lines()];
-                centre
-                    .iter_mut()
-                    .for_each(|impulse| *impulse *= 1.0 - EVENING);
+        // An island that hardly changes forgets nothing, and so can come wholly to rest.
+        if !run.settings.accepts(run.first_residual) {
+            let is_contact = |unit: &&Unit| matches!(unit.kind, Kind::Contact(_));
+            for line in run
+                .system
+                .units
+                .iter()
+                .filter(is_contact)
+                .flat_map(Unit::lines)
+            {
+                self.centre[line] *= 1.0 - EVENING;
             }
         }
         self.iterate(run, steps)

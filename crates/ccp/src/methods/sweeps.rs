@@ -85,6 +85,7 @@ impl Sweeps {
                 .with(wide.measure(&system.slots, settings.friction))
         };
         run.note(&measure(run.system, wide), 0.0);
+        run.first_residual = run.solved.residual;
         if most == 0
             || run.starts_done()
             || (goal == (Goal::Handover { in_crowd: true }) && run.solved.residual < NEAR)

@@ -167,6 +167,7 @@ impl Workspace {
             settings,
             recorder: &mut self.recorder,
             scale,
+            first_residual: f64::INFINITY,
             solved,
         };
         let mut verdict = None;

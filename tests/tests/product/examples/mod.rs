@@ -23,3 +23,18 @@ fn check_finds_no_problem_in_any_example_or_part() {
         assert!(problems.is_empty(), "{name}: {problems:?}");
     }
 }
+
+#[test]
+fn the_small_examples_meet_their_own_requirements() {
+    for (name, duration) in [
+        ("skidding_ball.ron", 1.0),
+        ("gripper.ron", 3.0),
+        ("geneva_drive.ron", 4.0),
+        ("palletiser.ron", 15.0),
+    ] {
+        let mut simulation = example(name, &[]);
+        trunnion_tests::record(&mut simulation, duration, []);
+        let verdicts: Vec<_> = simulation.verdicts().map(|(_, verdict)| verdict).collect();
+        assert_eq!(verdicts, [trunnion_sim::Verdict::Passed], "{name}");
+    }
+}

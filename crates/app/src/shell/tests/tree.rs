@@ -137,3 +137,25 @@ fn a_part_of_a_component_leads_to_the_components_parameters() {
     assert!(window.shows("where a length (m) is needed"));
     assert!(window.press(Key::Escape).click("arm").shows("18 kg"));
 }
+
+#[test]
+fn ctrl_v_pastes_what_was_copied_here_or_in_another_window() {
+    let mut window = Window::on(&many_bodies(1));
+    window
+        .click("ball_0")
+        .press_with(Modifiers::COMMAND, Key::C);
+    window.press_with(Modifiers::COMMAND, Key::V);
+    assert_eq!(window.editor().document.model().bodies.iter().count(), 2);
+
+    // The window's integration sends the system's clipboard as text, right after the key.
+    let key = egui::Event::Key {
+        key: Key::V,
+        physical_key: None,
+        pressed: true,
+        repeat: false,
+        modifiers: Modifiers::COMMAND,
+    };
+    let text = egui::Event::Text(many_bodies(1).replace("ball_0", "guest"));
+    window.0.input_mut().events.extend([key, text]);
+    window.rest().assert_holds("guest");
+}

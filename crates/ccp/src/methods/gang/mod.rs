@@ -158,7 +158,10 @@ impl<S: Simd> Gang<S> {
                 break;
             }
             // From a start that is not near, the last impulses say nothing of how to share a load.
-            let first = f64x4::splat(simd, f64::from(iterations == 0));
+            let first = residual.simd_gt(tolerance).select(
+                f64x4::splat(simd, f64::from(iterations == 0)),
+                f64x4::splat(simd, 0.0),
+            );
             let evening = residual.simd_lt(NEAR).select(first * EVENING, first);
             moved = self.step(open, evening).sqrt();
         }
