@@ -15,6 +15,9 @@ const CALM: f64 = 3.0;
 /// Momentum needs a few sweeps to gather.
 const LEAST_CALMING_SWEEPS: u32 = 4;
 
+/// An island with more rows never starts at its answer, so the residual of its start is not worth a pass.
+const VAST: usize = 60_000;
+
 /// When sweeps may stop, short of the tolerance and of their greatest number.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Goal {
@@ -84,7 +87,11 @@ impl Sweeps {
                 .measure(settings.friction)
                 .with(wide.measure(&system.slots, settings.friction))
         };
-        run.note(&measure(run.system, wide), 0.0);
+        if most > 0 && matches!(goal, Goal::Calm { rows } if rows > VAST) {
+            run.record(|system| measure(system, wide), 0.0, false);
+        } else {
+            run.note(&measure(run.system, wide), 0.0);
+        }
         run.first_residual = run.solved.residual;
         if most == 0
             || run.starts_done()

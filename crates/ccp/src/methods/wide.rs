@@ -12,7 +12,7 @@ use nalgebra::Vector3;
 use super::sweeps::{Movement, Pass};
 use crate::island::{Elimination, Measure, Slot, System};
 use crate::lanes::{Aim, Batch, Errors, Inertia, LANES, Numbers, Side, Tensor, Vectors};
-use crate::lanes::{gather, spread, total};
+use crate::lanes::{gather, prefetch, spread, total};
 use crate::parallel::{self, Grain, Scattered};
 use crate::partition::{Groups, NONE, Part};
 use crate::{Friction, Settings};
@@ -109,8 +109,16 @@ impl Wide {
             self.colours.push(colour.clone());
             let (free, inertias) = (&self.free, &self.inertias);
             let start = |(run, batches): (Range<usize>, &mut [Batch])| {
-                let members = members[run.start * LANES..].chunks(LANES);
-                for (batch, members) in batches.iter_mut().zip(members) {
+                let members = &members[run.start * LANES..];
+                let mut coming = members.iter().skip(ABREAST * LANES);
+                for (batch, members) in batches.iter_mut().zip(members.chunks(LANES)) {
+                    for &member in coming.by_ref().take(LANES) {
+                        prefetch(
+                            part.problem
+                                .contacts
+                                .get(part.contacts[member as usize] as usize),
+                        );
+                    }
                     fill(batch, members, part, settings.warm_start);
                 }
                 dispatch!(level, simd => start_run(simd, batches, &slots, free, inertias, settings.friction))
@@ -320,7 +328,10 @@ fn sweep_run<S: Simd>(
 ) -> Movement {
     let [mut squared, mut weighted] = [f64x4::splat(simd, 0.0); 2];
     let mut aims = [Aim::none(simd); ABREAST];
-    for batches in batches.chunks_mut(ABREAST) {
+    let mut rest = batches;
+    while let Some(batches) = rest.split_off_mut(..ABREAST.min(rest.len()))
+        && !batches.is_empty()
+    {
         for (batch, aim) in batches.iter().zip(&mut aims) {
             let rate = if let Some(frozen) = pass.frozen {
                 rate_at(simd, batch, frozen)
@@ -334,7 +345,8 @@ fn sweep_run<S: Simd>(
         for (batch, aim) in batches.iter().zip(&mut aims) {
             batch.limit(simd, aim);
         }
-        for (batch, aim) in batches.iter_mut().zip(&aims) {
+        for (index, (batch, aim)) in batches.iter_mut().zip(&aims).enumerate() {
+            prefetch(rest.get(index));
             let change = batch.take(simd, aim, pass.lambda);
             push(simd, batch, (slots, inertias), change);
             let square = change.dot(change);
@@ -351,7 +363,8 @@ fn sweep_run<S: Simd>(
 #[inline(always)]
 fn measure_run<S: Simd>(simd: S, batches: &[Batch], slots: &[Slot], friction: Friction) -> Measure {
     let mut errors = Errors::none(simd);
-    for batch in batches {
+    for (index, batch) in batches.iter().enumerate() {
+        prefetch(batches.get(index + ABREAST / 2));
         let (rate, impulse) = (
             rate_at(simd, batch, slots),
             Vectors::load(simd, &batch.impulse),
