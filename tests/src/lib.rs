@@ -2,6 +2,7 @@
 //! with values from physics.
 
 mod curve;
+pub mod plot;
 
 use std::{path::Path, sync::Arc};
 

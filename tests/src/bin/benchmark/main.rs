@@ -14,7 +14,7 @@ use cases::Case;
 use trunnion_scene::Override;
 
 const USAGE: &str = "\
-Usage: benchmark [CASE:SIZE]... [--threads N,N] [--set solver.FIELD=VALUE]... [--peers]
+Usage: benchmark [CASE:SIZE]... [--threads N,N] [--set solver.FIELD=VALUE]... [--peers] [--plot FILE]
 
   pile:N    N spheres of 26 mm settle in a box, sixteen layers high
   pack:N    N spheres of 3.2 m settle in a box of 20 m
@@ -26,6 +26,7 @@ Usage: benchmark [CASE:SIZE]... [--threads N,N] [--set solver.FIELD=VALUE]... [-
   sweep:N   the sweep alone, on a bed of about N contacts
 
 --peers times the first four on Rapier, MuJoCo and Chrono too; see docs/performance.md.
+--plot draws the time against the size, as SVG.
 
 Exit status: 0 every check holds, 1 one does not, 2 bad arguments.";
 
@@ -40,6 +41,7 @@ struct Plan {
     threads: Vec<usize>,
     settings: Vec<Override>,
     peers: bool,
+    plot: Option<String>,
 }
 
 impl Plan {
@@ -54,6 +56,7 @@ impl Plan {
                 "--set" => plan
                     .settings
                     .push(value().parse().map_err(|problem| format!("{problem}"))?),
+                "--plot" => plan.plot = Some(value()),
                 "--peers" => plan.peers = true,
                 case => plan.add(case)?,
             }
@@ -101,6 +104,10 @@ impl Plan {
             &scenes::STAGES,
             runs.iter().map(scenes::Run::stages),
         );
+        if let Some(file) = &self.plot {
+            std::fs::write(file, scenes::chart(&runs).to_string())
+                .map_err(|cause| format!("cannot write {file}: {cause}"))?;
+        }
         let sweeps = self.beds.iter().flat_map(|&contacts| {
             let row = move |&threads| sweep::row(contacts, threads);
             self.threads.iter().map(row)

@@ -5,6 +5,7 @@ use std::time::Instant;
 use nalgebra::Vector3;
 use trunnion_scene::{Override, Problem, format_number};
 use trunnion_sim::{BodyState, Monitor, Simulation, Stopped, Workers};
+use trunnion_tests::plot::{Axis, Chart, Line};
 
 use crate::cases::{Case, Check, End, Motion, Scene, Trial};
 use crate::heap;
@@ -36,6 +37,7 @@ pub const STAGES: [&str; 9] = [
 
 #[derive(Default)]
 pub struct Run {
+    case: &'static str,
     label: String,
     threads: usize,
     bodies: usize,
@@ -62,6 +64,7 @@ impl Run {
         settings: &[Override],
     ) -> Result<Self, String> {
         let mut run = Self {
+            case: case.name,
             label: format!("{}:{size}", case.name),
             threads,
             ..Self::default()
@@ -165,6 +168,36 @@ impl Run {
 
     fn per_step(&self, seconds: f64) -> String {
         format!("{:.3}", 1e3 * seconds / self.steps as f64)
+    }
+}
+
+/// A curve for each case and number of threads.
+pub fn chart(runs: &[Run]) -> Chart {
+    let mut curves: Vec<Line> = Vec::new();
+    for run in runs {
+        let plural = if run.threads == 1 { "" } else { "s" };
+        let label = format!("{}, {} thread{plural}", run.case, run.threads);
+        let point = (run.bodies as f64, 1e3 * run.pace());
+        match curves.iter_mut().find(|curve| curve.0 == label) {
+            Some(curve) => curve.1.push(point),
+            None => curves.push((label, vec![point])),
+        }
+    }
+    let axis = |label, of: fn(&(f64, f64)) -> f64| {
+        let powers = curves
+            .iter()
+            .flat_map(|curve| &curve.1)
+            .map(|point| of(point).log10());
+        let (least, most) = powers.fold((f64::MAX, f64::MIN), |(least, most), power| {
+            (power.min(least), power.max(most))
+        });
+        Axis::decades(label, least.floor() as i32, most.floor() as i32 + 1)
+    };
+    Chart {
+        title: "The time of a step against the size of the scene",
+        x: axis("Bodies", |point| point.0),
+        y: axis("ms a step", |point| point.1),
+        curves,
     }
 }
 

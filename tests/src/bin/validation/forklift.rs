@@ -1,10 +1,9 @@
 //! The joint error of a forklift that picks up a pallet and drives off with it.
 
+use trunnion_tests::plot::{Axis, Chart, Figures, Line};
 use trunnion_tests::{example, record};
 
 use crate::AS_PUBLISHED;
-use crate::axis::Axis;
-use crate::chart::{Chart, Figures, Line};
 
 const DURATION: f64 = 20.0;
 /// Each point of a curve is the worst of so many steps.

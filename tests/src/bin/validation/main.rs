@@ -1,7 +1,5 @@
 //! Repeats the papers' experiments, draws the plots of `docs/validation.md`, and prints where each curve ends.
 
-mod axis;
-mod chart;
 mod forklift;
 mod packing;
 

@@ -5,11 +5,10 @@ use std::sync::Arc;
 use trunnion_scene::{Method, Solver};
 use trunnion_sim::lab::{Lab, Start};
 use trunnion_sim::{Command, Simulation};
+use trunnion_tests::plot::{Axis, Chart, Figures, Line};
 use trunnion_tests::{example, record};
 
 use crate::AS_PUBLISHED;
-use crate::axis::Axis;
-use crate::chart::{Chart, Figures, Line};
 
 const SCENE: &str = "sphere_packing.ron";
 /// How long the spheres take to come to rest, in seconds.

@@ -1,8 +1,10 @@
 //! A line chart, written as SVG.
 
+mod axis;
+
 use std::fmt::{self, Formatter};
 
-use crate::axis::Axis;
+pub use axis::Axis;
 
 /// The picture, and the edges of the plot within it. The legend stands to the right.
 const SIZE: [f64; 2] = [800.0, 380.0];
