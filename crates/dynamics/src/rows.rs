@@ -203,9 +203,11 @@ impl Rows<'_> {
     }
 }
 
+type Places<'a> = ((&'a mut [Row], &'a mut [[Term; 2]]), &'a mut [Correction]);
+
 /// A stretch of the problem's rows that is laid out already, so that threads can each write their own.
 pub(crate) struct Stretch<'a> {
-    pub places: ((&'a mut [Row], &'a mut [[Term; 2]]), &'a mut [Correction]),
+    pub places: Places<'a>,
     /// The index of its first row in the problem, and how many it has been given.
     pub first: usize,
     pub written: usize,
