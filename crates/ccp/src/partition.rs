@@ -73,6 +73,14 @@ impl Groups {
         }
     }
 
+    /// Sorts the items themselves, and not their indices.
+    pub fn sort_items(&mut self, count: usize, items: &[u32], key: impl FnMut(&u32) -> u32) {
+        self.sort(count, items.iter().map(key));
+        for member in &mut self.members {
+            *member = items[*member as usize];
+        }
+    }
+
     pub fn len(&self) -> usize {
         self.ends.len()
     }

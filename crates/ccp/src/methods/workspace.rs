@@ -228,8 +228,7 @@ impl Workspace {
             system.load_contact(part, joints, source, impulse);
         };
         if goes_wide {
-            wide.colour(part, joints);
-            wide.plain_contacts(part, settings.lanes == Lanes::Scalar)
+            wide.arrange(part, joints, settings.lanes == Lanes::Scalar)
                 .for_each(load_contact);
         } else {
             part.contacts

@@ -36,7 +36,7 @@ fn bits(problem: &Problem) -> Vec<u64> {
 #[test]
 fn the_wide_sweep_gives_what_the_plain_one_does() {
     for round in [true, false] {
-        let problem = awkward_heap(601, round);
+        let problem = awkward_heap(1701, round);
         for friction in [Friction::Exact, Friction::Relaxed] {
             for method in [Method::Auto, Method::GaussSeidel, Method::Jacobi] {
                 let omega = if method == Method::Jacobi { 0.02 } else { 0.9 };

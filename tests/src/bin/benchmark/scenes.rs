@@ -10,13 +10,14 @@ use trunnion_tests::plot::{Axis, Chart, Line};
 use crate::cases::{Case, Check, End, Motion, Scene, Trial};
 use crate::heap;
 
-pub const TOTALS: [&str; 11] = [
+pub const TOTALS: [&str; 12] = [
     "Case",
     "Threads",
     "Bodies",
     "Contacts",
     "ms a step",
     "In the last tenth",
+    "Iterations",
     "Loading, s",
     "Loading, MB",
     "Running, MB",
@@ -50,6 +51,7 @@ pub struct Run {
     steps: u64,
     /// Summed over the steps.
     stepping: f64,
+    iterations: f64,
     /// The mean of a step in the last tenth of the run.
     late: f64,
     stages: [f64; 6],
@@ -110,6 +112,9 @@ impl Run {
             .map(|body| format!("- {}.contact_fz", body.name))
             .collect();
         let mut gauge = simulation.gauge(&forces).expect("every case has a floor");
+        let mut iterations = simulation
+            .gauge("solver.iterations")
+            .expect("it is a signal");
         let mut loads = Vec::new();
         while self.steps < simulation.steps_in(duration) {
             let began = Instant::now();
@@ -117,6 +122,7 @@ impl Run {
             let seconds = began.elapsed().as_secs_f64();
             self.stepping += seconds;
             self.steps += 1;
+            self.iterations += iterations.sample(simulation);
             for (sum, (_, time)) in self.stages.iter_mut().zip(simulation.stage_times()) {
                 *sum += time;
             }
@@ -139,7 +145,7 @@ impl Run {
     }
 
     /// A row under [`TOTALS`].
-    pub fn totals(&self) -> [String; 11] {
+    pub fn totals(&self) -> [String; 12] {
         let megabytes = |bytes: usize| format_number(bytes as f64 / 1e6, 3);
         [
             self.label.clone(),
@@ -148,6 +154,7 @@ impl Run {
             self.contacts.to_string(),
             self.per_step(self.stepping),
             format!("{:.3}", 1e3 * self.late),
+            format!("{:.1}", self.iterations / self.steps as f64),
             format_number(self.loading, 2),
             megabytes(self.peaks[0]),
             megabytes(self.peaks[1]),
