@@ -30,6 +30,7 @@ impl Finder {
         let Some(side) = (0..2).find(on_seam) else {
             return false;
         };
+        let sunk = highest(&self.touches[first..], |touch| -touch.gap).copied();
         self.touches.truncate(first);
 
         let (solid, sign) = (solids[side], if side == 0 { 1.0 } else { -1.0 });
@@ -47,6 +48,10 @@ impl Finder {
             // Points much deeper than the parts overlap lie behind the face, and not against it.
             let deepest = 2.0 * axis.gap.min(0.0) - self.scale.graze;
             self.retain(first, |touch| touch.gap >= deepest);
+        }
+        if self.touches.len() == first {
+            self.touches
+                .extend(sunk.and_then(|touch| against_round_side(solid, side, &touch)));
         }
         true
     }
@@ -78,6 +83,19 @@ impl Finder {
         // The deepest point may be hemmed in by a wall that the rest of the contact is clear of.
         is_clear(outside) || (touches.len() > 1 && is_clear(middle()))
     }
+}
+
+/// A rim that is sunk in the waist between two frusta lies along no line of either's side.
+/// Its deepest point is then pushed out through the side.
+fn against_round_side(solid: Solid, side: usize, touch: &Touch) -> Option<Touch> {
+    let inside = touch.point + touch.normal * (touch.gap * (1 - side) as f64);
+    let outward = solid.round_side(&(inside - solid.center()))?;
+    let gap = outward.dot(&inside) - solid.reach(&outward);
+    let (point, normal) = match side {
+        0 => (inside - outward * gap, outward),
+        _ => (inside, -outward),
+    };
+    (touch.gap < 0.0).then_some(Touch { point, normal, gap })
 }
 
 fn is_clear(solid: Solid, point: &Vector3<f64>, outward: &Vector3<f64>, length: f64) -> bool {

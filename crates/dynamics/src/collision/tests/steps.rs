@@ -105,15 +105,19 @@ fn round_things_roll_over_flush_joins_at_a_steady_speed() {
     }
 }
 
-/// Shapes that fit in a ball of radius 0.15.
-fn small_parts(dice: &mut Dice) -> Vec<Geometry> {
-    let spool = outline(&[
+fn spool() -> Geometry {
+    let profile = outline(&[
         [0.0, -0.08],
         [0.1, -0.08],
         [0.04, 0.0],
         [0.1, 0.08],
         [0.0, 0.08],
     ]);
+    Geometry::revolution(&profile).unwrap()
+}
+
+/// Shapes that fit in a ball of radius 0.15.
+fn small_parts(dice: &mut Dice) -> Vec<Geometry> {
     let bracket = outline(&[
         [-0.1, -0.1],
         [0.1, -0.1],
@@ -136,7 +140,7 @@ fn small_parts(dice: &mut Dice) -> Vec<Geometry> {
                 .collect::<Vec<_>>(),
         )
         .unwrap(),
-        Geometry::revolution(&spool).unwrap(),
+        spool(),
         tube(0.06, 0.1, 0.06),
         as_mesh(&bracket),
         bracket,
@@ -145,17 +149,19 @@ fn small_parts(dice: &mut Dice) -> Vec<Geometry> {
 
 #[test]
 fn any_shape_dropped_on_any_other_stays_out_of_it() {
-    assert_eq!(faulty_drops(5e-3), []);
-    // A rim in the waist of another spool does not gain from a shorter step: see the manual's limits.
-    let is_of_spools = |&(i, j, deepest, _): &(_, _, f32, _)| (i, j) == (7, 7) && deepest < 5e-3;
-    let faults = faulty_drops(1e-3);
-    assert!(faults.iter().all(is_of_spools), "{faults:?}");
+    for step in [5e-3, 1e-3] {
+        let mut dice = Dice(6);
+        assert_eq!(faulty_drops(&small_parts(&mut dice), dice, step), []);
+    }
+}
+
+#[test]
+fn a_rim_stays_out_of_the_waist_of_a_spool() {
+    assert_eq!(faulty_drops(&vec![spool(); 8], Dice(1), 1e-3), []);
 }
 
 /// The numbers of two parts, their deepest overlap, and that which is left.
-fn faulty_drops(step: f64) -> Vec<(usize, usize, f32, f32)> {
-    let mut dice = Dice(6);
-    let parts = small_parts(&mut dice);
+fn faulty_drops(parts: &[Geometry], mut dice: Dice, step: f64) -> Vec<(usize, usize, f32, f32)> {
     let mut faults = Vec::new();
     for (i, j) in (0..parts.len()).flat_map(|i| (0..parts.len()).map(move |j| (i, j))) {
         let mut bench = Bench::new(0.5);
