@@ -70,6 +70,7 @@ pub(super) struct Touch {
 pub(super) struct Finder {
     scale: Scale,
     touches: Vec<Touch>,
+    sunk: Option<Touch>,
     patches: [Patch; 2],
     spare: Vec<Vector3<f64>>,
     reducer: Reducer,
@@ -117,7 +118,8 @@ impl Finder {
         let around_b =
             a.at.bounds_of(b.at, |direction| b.geometry.reach(direction))
                 .widened(envelope);
-        let mut least = f64::INFINITY;
+        let (mut least, start) = (f64::INFINITY, self.touches.len());
+        self.sunk = None;
         a.geometry.visit_parts(
             |bounds| bounds.meets(&around_b),
             |first| {
@@ -134,6 +136,7 @@ impl Finder {
                 );
             },
         );
+        self.restore_sunk(start);
         least
     }
 
@@ -142,6 +145,7 @@ impl Finder {
         let Some(axis) = self.convex_pair(solids) else {
             return f64::INFINITY;
         };
+        self.note_sunk(solids, &axis, first);
         if !self.mend_seam(solids, &axis, first) {
             self.look_ahead(solids, &axis, first);
         }

@@ -7,7 +7,7 @@ use nalgebra::Vector3;
 
 use super::axis::{Axis, gap_along};
 use super::solid::Solid;
-use super::{Finder, Touch};
+use super::{Finder, PROVABLE, Touch};
 use crate::shape::{Bounds, Convex, Kind, Polyhedron, highest};
 
 /// The probe's length, as a share of the pair's size.
@@ -30,7 +30,6 @@ impl Finder {
         let Some(side) = (0..2).find(on_seam) else {
             return false;
         };
-        let sunk = highest(&self.touches[first..], |touch| -touch.gap).copied();
         self.touches.truncate(first);
 
         let (solid, sign) = (solids[side], if side == 0 { 1.0 } else { -1.0 });
@@ -49,11 +48,27 @@ impl Finder {
             let deepest = 2.0 * axis.gap.min(0.0) - self.scale.graze;
             self.retain(first, |touch| touch.gap >= deepest);
         }
-        if self.touches.len() == first {
-            self.touches
-                .extend(sunk.and_then(|touch| against_round_side(solid, side, &touch)));
-        }
         true
+    }
+
+    /// Remembers the deepest touch between any two parts, before it is mended.
+    pub(super) fn note_sunk(&mut self, [a, b]: [Solid; 2], axis: &Axis, first: usize) {
+        if axis.gap < -PROVABLE * self.scale.size
+            && !is_behind(a, &axis.normal)
+            && !is_behind(b, &-axis.normal)
+        {
+            let touches = self.touches[first..].iter().chain(&self.sunk);
+            self.sunk = highest(touches, |touch| -touch.gap).copied();
+        }
+    }
+
+    /// A rim in a concave corner can lie against no true face. If mending has left its overlap
+    /// without a touch, a leaning normal is better than none.
+    pub(super) fn restore_sunk(&mut self, first: usize) {
+        let gaps = self.touches[first..].iter().map(|touch| touch.gap);
+        let explained = 2.0 * gaps.fold(0.0, f64::min);
+        let sunk = self.sunk.take().filter(|sunk| sunk.gap < explained);
+        self.touches.extend(sunk);
     }
 
     fn is_true_normal(&self, solid: Solid, side: usize, axis: &Axis, first: usize) -> bool {
@@ -64,11 +79,7 @@ impl Finder {
         {
             return true;
         }
-        // Behind a closed mesh a probe finds nothing, as the inside has no parts.
-        if let (Convex::Polyhedron(Polyhedron::Triangle(_, front)), [_, true]) =
-            (solid.convex, solid.covered)
-            && outward.dot(&(solid.at.rotation * front)) < -PROBE
-        {
+        if is_behind(solid, &outward) {
             return false;
         }
         let touches = &self.touches[first..];
@@ -85,17 +96,11 @@ impl Finder {
     }
 }
 
-/// A rim that is sunk in the waist between two frusta lies along no line of either's side.
-/// Its deepest point is then pushed out through the side.
-fn against_round_side(solid: Solid, side: usize, touch: &Touch) -> Option<Touch> {
-    let inside = touch.point + touch.normal * (touch.gap * (1 - side) as f64);
-    let outward = solid.round_side(&(inside - solid.center()))?;
-    let gap = outward.dot(&inside) - solid.reach(&outward);
-    let (point, normal) = match side {
-        0 => (inside - outward * gap, outward),
-        _ => (inside, -outward),
-    };
-    (touch.gap < 0.0).then_some(Touch { point, normal, gap })
+/// Behind a closed mesh a probe finds nothing, as the inside has no parts.
+fn is_behind(solid: Solid, outward: &Vector3<f64>) -> bool {
+    matches!((solid.convex, solid.covered),
+        (Convex::Polyhedron(Polyhedron::Triangle(_, front)), [_, true])
+            if outward.dot(&(solid.at.rotation * front)) < -PROBE)
 }
 
 fn is_clear(solid: Solid, point: &Vector3<f64>, outward: &Vector3<f64>, length: f64) -> bool {

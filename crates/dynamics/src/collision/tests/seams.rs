@@ -5,7 +5,7 @@ use std::f64::consts::FRAC_PI_2;
 use nalgebra::Vector3;
 
 use super::*;
-use crate::shape::tests::as_mesh;
+use crate::shape::tests::{angle_iron, as_mesh};
 
 /// The most that any contact would have to push back on a body that kept this velocity.
 fn jolt(found: &[Contact], velocity: Vector3<f64>) -> f64 {
@@ -154,4 +154,18 @@ fn balls_that_pass_close_by_have_no_contact() {
         )
     };
     assert_eq!([shot(0.199).len(), shot(0.201).len()], [1, 0]);
+}
+
+#[test]
+fn a_rim_that_slides_along_a_wall_meets_the_edge_of_the_next() {
+    let (radius, length, sunk) = (0.08, 0.2, 0.002);
+    let (cone, iron) = (Geometry::cone(radius, length).unwrap(), angle_iron(0.4));
+    let across = Vector3::new(0.0, 0.8, 0.6) * (radius - sunk);
+    let center = Vector3::new(0.1 + length / 2.0, 0.1, 0.2) + across;
+    // The shortest way out is square to the cone's side.
+    let right = -sunk * length / length.hypot(radius);
+    for corner in [as_mesh(&iron), iron] {
+        let found = contacts_on(&corner, &cone, lying(center, Vector3::y() * FRAC_PI_2));
+        assert!((least_gap(&found) - right).abs() < 2e-4, "{found:?}");
+    }
 }
