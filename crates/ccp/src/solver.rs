@@ -104,7 +104,8 @@ pub struct Solver {
     trace: Trace,
 }
 
-/// Finishing a wall costs as much as a hundred steps, so each failure doubles the wait for the next try.
+/// A step of a wall's finish costs as much as several steps of time. So the next try waits for as
+/// many as the last one took, and each failure doubles that.
 #[derive(Clone, Copy, Debug, Default)]
 struct Patience {
     failures: u32,
@@ -114,13 +115,11 @@ struct Patience {
 impl Patience {
     fn note(&mut self, endings: &[Ending]) {
         self.waiting = self.waiting.saturating_sub(1);
-        let walls = endings.iter().filter(|ending| ending.is_finished_wall);
-        match walls.map(|wall| wall.outcome == Outcome::Converged).min() {
-            Some(true) => self.failures = 0,
-            Some(false) => {
-                (self.failures, self.waiting) = (self.failures + 1, 2 << self.failures.min(8))
-            }
-            None => {}
+        let mut walls = endings.iter().filter(|ending| ending.wall_steps > 0);
+        if let Some(steps) = walls.clone().map(|wall| wall.wall_steps).max() {
+            let holds = walls.all(|wall| wall.outcome == Outcome::Converged);
+            self.failures = if holds { 0 } else { (self.failures + 1).min(6) };
+            self.waiting = steps << self.failures;
         }
     }
 }

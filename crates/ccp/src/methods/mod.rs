@@ -19,6 +19,9 @@ use crate::island::{Measure, System};
 use crate::trace::Recorder;
 use crate::{Iteration, Settings, Solved};
 
+/// A warm start this many times within the tolerance needs no iteration.
+const SETTLED: f64 = 1e3;
+
 /// An island in the course of being solved: what every method works on.
 struct Run<'a> {
     system: &'a mut System,
@@ -43,7 +46,7 @@ impl Run<'_> {
     /// Whether the warm start needs no iteration. It must be far within the tolerance, as impulses
     /// that are never corrected let bodies wander about inside it and never come to rest.
     fn starts_done(&self) -> bool {
-        self.settings.stops_at(1e3 * self.solved.residual)
+        self.settings.stops_at(SETTLED * self.solved.residual)
     }
 
     /// Takes the residual of an iteration that moved the impulses by `change`, and records it.

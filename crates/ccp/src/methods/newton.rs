@@ -78,7 +78,7 @@ impl Newton {
         }
         self.keep_start(run.system);
         self.lay_out(part, usize::MAX);
-        self.iterate(run, run.settings.iterations)
+        self.iterate(run, run.settings.iterations, false)
     }
 
     /// Lays out the factors for a finish, and returns how many steps so many block products pay for.
@@ -101,7 +101,15 @@ impl Newton {
                 self.centre[line] *= 1.0 - EVENING;
             }
         }
-        self.iterate(run, steps)
+        self.iterate(run, steps, false)
+    }
+
+    /// Finishes an island that stands, from no impulses at all.
+    pub(super) fn finish_from_cold(&mut self, run: &mut Run, steps: u32) -> Option<Outcome> {
+        run.recorder.begin_finish();
+        self.keep_start(run.system);
+        run.solved.residual = run.residual(&run.system.measure(run.settings.friction));
+        self.iterate(run, steps, true)
     }
 
     fn lay_out(&mut self, part: &Part, most_products: usize) -> usize {
@@ -128,7 +136,7 @@ impl Newton {
         self.factors.analyse(most_products)
     }
 
-    fn iterate(&mut self, run: &mut Run, most_steps: u32) -> Option<Outcome> {
+    fn iterate(&mut self, run: &mut Run, most_steps: u32, is_glued: bool) -> Option<Outcome> {
         let (friction, is_finish) = (run.settings.friction, run.settings.method == Method::Auto);
         let firm = run.solved.residual.clamp(FIRST_SIGMA[0], FIRST_SIGMA[1]);
         let mut is_bold = run.solved.residual < NEAR;
@@ -143,6 +151,9 @@ impl Newton {
         self.update_rates(run.system);
         let mut least = run.solved.residual;
         let (mut goal, mut tries) = (0.1 * self.linearise(run.system, friction), 0);
+        if is_glued {
+            self.glue(run.system, run.scale);
+        }
         for _ in 0..most_steps {
             self.before.clone_from(&run.system.impulses);
             // Wider instructions, with no fused ones, give the same bits sooner.
@@ -242,6 +253,23 @@ impl Newton {
             }
         }
         merit.sqrt()
+    }
+
+    /// Makes the coming step take every closed contact as stuck. Without that, a load would pass
+    /// only one layer of a stack in each step.
+    fn glue(&mut self, system: &System, scale: f64) {
+        let is_closed = |unit: &&Unit| {
+            matches!(unit.kind, Kind::Contact(_))
+                && self.rates[unit.first] < 0.5 * scale * system.lines[unit.first].weight.sqrt()
+        };
+        for unit in system.units.iter().filter(is_closed) {
+            for (axis, line) in unit.lines().enumerate() {
+                let of = &system.lines[line];
+                let gain = 1.0 / (self.sigma * of.weight + of.compliance);
+                self.offsets[line] = -self.rates[line] * gain;
+                self.gains[line] = Vector3::ith(axis, gain);
+            }
+        }
     }
 
     fn linearise_contact(

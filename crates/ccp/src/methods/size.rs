@@ -6,7 +6,7 @@ use crate::partition::Part;
 const FEW_ROWS: usize = 1000;
 /// It is also affordable while the bodies form few loops, as the factors then stay sparse.
 const FEW_LOOPS: usize = 150;
-const MOST_BODIES: usize = 1500;
+const MOST_BODIES: usize = 3000;
 /// Beyond this many bodies, sweeps serve a heap of like grains better than Newton's method,
 /// which needs dozens of steps to sort out their many sliding contacts.
 const FEW_GRAINS: usize = 64;

@@ -2,7 +2,7 @@
 
 use super::size::Size;
 use super::sweeps::Goal;
-use super::{Answers, Run, apgd, gang, lemke, newton, sweeps, wide};
+use super::{Answers, Run, SETTLED, apgd, gang, lemke, newton, sweeps, wide};
 use crate::island::{Elimination, System};
 use crate::partition::Part;
 use crate::trace::Recorder;
@@ -13,8 +13,8 @@ const LEAST_WIDE_CONTACTS: usize = 40;
 /// The most block products in the finish of a small island, which may be due at every step.
 const SMALL_EFFORT: usize = 600_000;
 /// The same for a wall, whose finish is seldom due. It is of no use with fewer steps than these.
-const WALL_EFFORT: usize = 8_000_000;
-const LEAST_WALL_STEPS: u32 = 25;
+const WALL_EFFORT: usize = 12_000_000;
+const LEAST_WALL_STEPS: u32 = 8;
 
 /// What all islands of a solve have in common.
 #[derive(Clone, Copy)]
@@ -33,8 +33,8 @@ pub struct Ending {
     pub outcome: Outcome,
     pub solved: Solved,
     pub is_large: bool,
-    /// Whether it is a wall that got the finish.
-    pub is_finished_wall: bool,
+    /// The steps that were spent on finishing it as a wall.
+    pub wall_steps: u32,
 }
 
 /// The memory with which one thread solves islands.
@@ -108,28 +108,21 @@ impl Workspace {
         self.recorder.start(occasion.tracing);
         let (mut outcome, mut solved) = self.attempt(part, settings, plan);
 
-        let mut is_finished_wall = false;
-        let is_unfinished_wall = size == Size::Wall
+        let mut wall_steps = 0;
+        if size == Size::Wall
             && settings.method == Method::Auto
-            && outcome == Outcome::Unconverged;
-        if is_unfinished_wall && occasion.may_finish_walls && self.system.is_nearly_at_rest() {
-            is_finished_wall = true;
-            if let steps @ LEAST_WALL_STEPS.. = self.newton.plan(part, WALL_EFFORT) {
-                // From cold, as sweeps leave a self-stress that holds many contacts on the edge of slipping.
-                let sweeps = solved.iterations;
-                (outcome, solved) = self.attempt(
-                    part,
-                    &Settings {
-                        warm_start: 0.0,
-                        ..*settings
-                    },
-                    Plan::Finish { steps },
-                );
-                solved.iterations += sweeps;
-                if outcome != Outcome::Converged {
-                    self.recorder.start(occasion.tracing);
-                    (outcome, solved) = self.attempt(part, settings, plan);
-                }
+            && outcome == Outcome::Unconverged
+            && occasion.may_finish_walls
+            && self.system.is_nearly_at_rest()
+        {
+            let finished;
+            (wall_steps, finished) = self.finish_wall(part, settings);
+            if let Some(residual) = finished {
+                outcome = Outcome::Converged;
+                (solved.residual, solved.iterations) = (residual, solved.iterations + wall_steps);
+            } else {
+                self.recorder.start(occasion.tracing);
+                (outcome, solved) = self.attempt(part, settings, plan);
             }
         }
         answers.trace.merge(&self.recorder.trace);
@@ -151,9 +144,27 @@ impl Workspace {
             outcome,
             solved,
             is_large: size != Size::Small,
-            is_finished_wall,
+            wall_steps,
         });
         Ok(())
+    }
+
+    /// Returns the steps that it took, and the residual if that meets the tolerance.
+    fn finish_wall(&mut self, part: &Part, settings: &Settings) -> (u32, Option<f64>) {
+        let steps = self.newton.plan(part, WALL_EFFORT);
+        if steps < LEAST_WALL_STEPS {
+            return (LEAST_WALL_STEPS, None);
+        }
+        // From cold, as sweeps leave a self-stress that holds many contacts on the edge of slipping.
+        // And far within the tolerance, so that the next steps need no sweeps, which would stir it up.
+        let strict = Settings {
+            warm_start: 0.0,
+            tolerance: settings.tolerance / SETTLED,
+            ..*settings
+        };
+        let (outcome, solved) = self.attempt(part, &strict, Plan::Finish { steps });
+        let holds = outcome != Outcome::Jammed && settings.accepts(solved.residual);
+        (solved.iterations, holds.then_some(solved.residual))
     }
 
     fn attempt(&mut self, part: &Part, settings: &Settings, plan: Plan) -> (Outcome, Solved) {
@@ -189,11 +200,7 @@ impl Workspace {
                     verdict = self.newton.finish(&mut run, steps);
                 }
             }
-            Plan::Finish { steps } => {
-                self.newton.keep_start(run.system);
-                run.solved.residual = run.residual(&run.system.measure(settings.friction));
-                verdict = self.newton.finish(&mut run, steps);
-            }
+            Plan::Finish { steps } => verdict = self.newton.finish_from_cold(&mut run, steps),
             Plan::Newton => verdict = self.newton.solve(&mut run, part),
             Plan::Apgd => self.apgd.solve(&mut run),
             Plan::Lemke => verdict = Some(lemke::solve(&mut run)),
