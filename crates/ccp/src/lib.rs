@@ -27,6 +27,7 @@
 //! # Ok::<(), trunnion_ccp::SolveError>(())
 //! ```
 
+mod allowance;
 mod block_lu;
 mod cone;
 mod island;

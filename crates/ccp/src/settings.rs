@@ -2,6 +2,8 @@
 
 use fearless_simd::Level;
 
+use crate::Outcome;
+
 /// The algorithm.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Method {
@@ -136,6 +138,14 @@ impl Settings {
             } else {
                 Self::TOLERANCE
             }
+    }
+
+    pub(crate) fn judge(&self, residual: f64) -> Outcome {
+        if self.accepts(residual) {
+            Outcome::Converged
+        } else {
+            Outcome::Unconverged
+        }
     }
 
     /// Whether an island may stop at this residual.

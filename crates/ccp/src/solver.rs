@@ -2,6 +2,7 @@
 
 use std::sync::{Mutex, PoisonError};
 
+use crate::allowance::Allowance;
 use crate::lanes::LANES;
 use crate::methods::{Answers, Ending, Occasion, Workspace};
 use crate::parallel::{self, Grain};
@@ -88,7 +89,7 @@ impl Workspaces {
     }
 }
 
-/// Solves problems. Between them it keeps its memory, and how its last finish of a large island went.
+/// Solves problems. Between them it keeps its memory, and what it has spent on walls.
 ///
 /// The answer is the same to the bit on any number of threads and with any instruction set.
 #[derive(Clone, Debug, Default)]
@@ -100,28 +101,8 @@ pub struct Solver {
     /// The first is for the huge islands.
     workspaces: Workspaces,
     endings: Vec<Ending>,
-    patience: Patience,
+    allowance: Allowance,
     trace: Trace,
-}
-
-/// A step of a wall's finish costs as much as several steps of time. So the next try waits for as
-/// many as the last one took, and each failure doubles that.
-#[derive(Clone, Copy, Debug, Default)]
-struct Patience {
-    failures: u32,
-    waiting: u32,
-}
-
-impl Patience {
-    fn note(&mut self, endings: &[Ending]) {
-        self.waiting = self.waiting.saturating_sub(1);
-        let mut walls = endings.iter().filter(|ending| ending.wall_steps > 0);
-        if let Some(steps) = walls.clone().map(|wall| wall.wall_steps).max() {
-            let holds = walls.all(|wall| wall.outcome == Outcome::Converged);
-            self.failures = if holds { 0 } else { (self.failures + 1).min(6) };
-            self.waiting = steps << self.failures;
-        }
-    }
 }
 
 impl Solver {
@@ -140,7 +121,7 @@ impl Solver {
             settings,
             tracing,
             is_crowded: partition.len() >= CROWD && settings.tolerance > 0.0,
-            may_finish_walls: self.patience.waiting == 0,
+            may_finish_walls: self.allowance.is_open(),
         };
         let threads = rayon::current_num_threads();
         self.workspaces.0.resize_with(threads + 1, Mutex::default);
@@ -213,7 +194,7 @@ impl Solver {
                 };
             }
         }
-        self.patience.note(&self.endings);
+        self.allowance.note(&self.endings);
         worst
     }
 

@@ -28,3 +28,4 @@ mod spatial;
 mod status;
 mod stiff;
 mod truck;
+mod walls;

@@ -19,6 +19,8 @@ const FIRST_SIGMA: [f64; 2] = [1e-4, 1e-3];
 /// From a residual below this the states mostly hold, so one step is first ventured with next to no pull.
 pub const NEAR: f64 = 0.05;
 pub const BOLD_SIGMA: f64 = 1e-8;
+/// A start with a residual above this knows nothing of the loads.
+const COLD: f64 = 0.9;
 /// The share of its last impulse that a contact forgets as a finish begins. Redundant contacts then
 /// drift toward an even load, as real pads have, and away from their cones' edges, where steps converge slowly.
 pub const EVENING: f64 = 0.1;
@@ -86,7 +88,21 @@ impl Newton {
         MOST_STEPS.min(products / self.lay_out(part, products)) as u32
     }
 
+    /// Finishes what sweeps have begun.
     pub(super) fn finish(&mut self, run: &mut Run, steps: u32) -> Option<Outcome> {
+        self.begin_finish(run);
+        self.iterate(run, steps, false)
+    }
+
+    /// Finishes an island that stands, straight from its warm start.
+    pub(super) fn finish_alone(&mut self, run: &mut Run, steps: u32) -> Option<Outcome> {
+        self.keep_start(run.system);
+        run.solved.residual = run.residual(&run.system.measure(run.settings.friction));
+        self.begin_finish(run);
+        self.iterate(run, steps, run.solved.residual > COLD)
+    }
+
+    fn begin_finish(&mut self, run: &mut Run) {
         run.recorder.begin_finish();
         // An island that hardly changes forgets nothing, and so can come wholly to rest.
         if !run.settings.accepts(run.first_residual) {
@@ -101,18 +117,10 @@ impl Newton {
                 self.centre[line] *= 1.0 - EVENING;
             }
         }
-        self.iterate(run, steps, false)
     }
 
-    /// Finishes an island that stands, from no impulses at all.
-    pub(super) fn finish_from_cold(&mut self, run: &mut Run, steps: u32) -> Option<Outcome> {
-        run.recorder.begin_finish();
-        self.keep_start(run.system);
-        run.solved.residual = run.residual(&run.system.measure(run.settings.friction));
-        self.iterate(run, steps, true)
-    }
-
-    fn lay_out(&mut self, part: &Part, most_products: usize) -> usize {
+    /// Returns the block products of a step. Beyond `most_products` it gives up.
+    pub fn lay_out(&mut self, part: &Part, most_products: usize) -> usize {
         self.factors.reset(part.bodies.len());
         let mut link = |pair: [u32; 2]| {
             if let [Some(a), Some(b)] = pair.map(|body| part.places[body as usize].checked_sub(1)) {

@@ -61,10 +61,8 @@ impl Size {
             Self::Large
         } else if rows <= FEW_ROWS || links <= bodies + FEW_LOOPS {
             Self::Small
-        } else if links <= 3 * bodies {
-            Self::Wall
         } else {
-            Self::Large
+            Self::Wall
         }
     }
 }

@@ -12,9 +12,10 @@ use crate::{Lanes, Method, Outcome, Settings, SolveError, Solved};
 const LEAST_WIDE_CONTACTS: usize = 40;
 /// The most block products in the finish of a small island, which may be due at every step.
 const SMALL_EFFORT: usize = 600_000;
-/// The same for a wall, whose finish is seldom due. It is of no use with fewer steps than these.
-const WALL_EFFORT: usize = 12_000_000;
-const LEAST_WALL_STEPS: u32 = 8;
+/// The same for a wall, whose finish is seldom due, and the steps that it may take.
+const WALL_EFFORT: usize = 8_000_000;
+const LEAST_WALL_STEPS: usize = 5;
+const MOST_WALL_STEPS: usize = 25;
 
 /// What all islands of a solve have in common.
 #[derive(Clone, Copy)]
@@ -33,8 +34,8 @@ pub struct Ending {
     pub outcome: Outcome,
     pub solved: Solved,
     pub is_large: bool,
-    /// The steps that were spent on finishing it as a wall.
-    pub wall_steps: u32,
+    /// The block products that were spent on finishing it as a wall.
+    pub wall_effort: usize,
 }
 
 /// The memory with which one thread solves islands.
@@ -108,22 +109,19 @@ impl Workspace {
         self.recorder.start(occasion.tracing);
         let (mut outcome, mut solved) = self.attempt(part, settings, plan);
 
-        let mut wall_steps = 0;
+        let mut wall_effort = 0;
         if size == Size::Wall
             && settings.method == Method::Auto
             && outcome == Outcome::Unconverged
             && occasion.may_finish_walls
             && self.system.is_nearly_at_rest()
         {
-            let finished;
-            (wall_steps, finished) = self.finish_wall(part, settings);
-            if let Some(residual) = finished {
-                outcome = Outcome::Converged;
-                (solved.residual, solved.iterations) = (residual, solved.iterations + wall_steps);
-            } else {
+            let better;
+            (wall_effort, better) = self.finish_wall(part, settings, solved);
+            (outcome, solved) = better.unwrap_or_else(|| {
                 self.recorder.start(occasion.tracing);
-                (outcome, solved) = self.attempt(part, settings, plan);
-            }
+                self.attempt(part, settings, plan)
+            });
         }
         answers.trace.merge(&self.recorder.trace);
         if outcome == Outcome::Jammed {
@@ -144,27 +142,42 @@ impl Workspace {
             outcome,
             solved,
             is_large: size != Size::Small,
-            wall_steps,
+            wall_effort,
         });
         Ok(())
     }
 
-    /// Returns the steps that it took, and the residual if that meets the tolerance.
-    fn finish_wall(&mut self, part: &Part, settings: &Settings) -> (u32, Option<f64>) {
-        let steps = self.newton.plan(part, WALL_EFFORT);
-        if steps < LEAST_WALL_STEPS {
-            return (LEAST_WALL_STEPS, None);
-        }
-        // From cold, as sweeps leave a self-stress that holds many contacts on the edge of slipping.
-        // And far within the tolerance, so that the next steps need no sweeps, which would stir it up.
+    /// Solves it anew from the warm start, as sweeps leave a self-stress that holds many contacts on
+    /// the edge of slipping. Returns the effort, and the ending if it is better than that of the sweeps.
+    fn finish_wall(
+        &mut self,
+        part: &Part,
+        settings: &Settings,
+        swept: Solved,
+    ) -> (usize, Option<(Outcome, Solved)>) {
+        let products = self.newton.lay_out(part, WALL_EFFORT / LEAST_WALL_STEPS);
+        let steps @ LEAST_WALL_STEPS.. = MOST_WALL_STEPS.min(WALL_EFFORT / products) else {
+            return (WALL_EFFORT, None);
+        };
+        // Far within the tolerance, so that the next steps need no sweeps, which would stir it up.
         let strict = Settings {
-            warm_start: 0.0,
             tolerance: settings.tolerance / SETTLED,
             ..*settings
         };
-        let (outcome, solved) = self.attempt(part, &strict, Plan::Finish { steps });
-        let holds = outcome != Outcome::Jammed && settings.accepts(solved.residual);
-        (solved.iterations, holds.then_some(solved.residual))
+        let (outcome, mut solved) = self.attempt(
+            part,
+            &strict,
+            Plan::Finish {
+                steps: steps as u32,
+            },
+        );
+        let effort = products * solved.iterations as usize;
+        solved.iterations += swept.iterations;
+        let is_better = outcome != Outcome::Jammed && solved.residual < swept.residual;
+        (
+            effort,
+            is_better.then(|| (settings.judge(solved.residual), solved)),
+        )
     }
 
     fn attempt(&mut self, part: &Part, settings: &Settings, plan: Plan) -> (Outcome, Solved) {
@@ -200,17 +213,15 @@ impl Workspace {
                     verdict = self.newton.finish(&mut run, steps);
                 }
             }
-            Plan::Finish { steps } => verdict = self.newton.finish_from_cold(&mut run, steps),
+            Plan::Finish { steps } => verdict = self.newton.finish_alone(&mut run, steps),
             Plan::Newton => verdict = self.newton.solve(&mut run, part),
             Plan::Apgd => self.apgd.solve(&mut run),
             Plan::Lemke => verdict = Some(lemke::solve(&mut run)),
         }
-        let by_residual = if settings.accepts(run.solved.residual) {
-            Outcome::Converged
-        } else {
-            Outcome::Unconverged
-        };
-        (verdict.unwrap_or(by_residual), run.solved)
+        (
+            verdict.unwrap_or(settings.judge(run.solved.residual)),
+            run.solved,
+        )
     }
 
     /// Sets the island up at its warm start, and returns the residual's divisor.

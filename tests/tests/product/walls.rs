@@ -1,0 +1,68 @@
+//! Tall structures of many blocks. Statics says that each of them stands.
+
+use trunnion_tests::*;
+
+/// How far the last block strays sideways. They are given as centres and sizes.
+fn sway(blocks: impl Iterator<Item = ([f64; 3], [f64; 3])>, duration: f64) -> f64 {
+    let blocks: Vec<_> = blocks.collect();
+    let spell = |(index, &(at, size)): (usize, &([f64; 3], [f64; 3]))| {
+        let mass = 700.0 * size.iter().product::<f64>();
+        block(&format!("b{}", blocks.len() - index), at, mass, size, "")
+    };
+    let bodies: Vec<_> = blocks.iter().enumerate().map(spell).collect();
+    let scene = format!(
+        "{}, solver: (sleep: false), bodies: [{FLOOR}, {}]",
+        stuff(0.6),
+        bodies.join(",")
+    );
+    let [x, y] = run(&scene, duration, ["b1.x", "b1.y"]);
+    (x.max() - x.min()).max(y.max() - y.min())
+}
+
+fn pyramid(rows: u32, gap: f64) -> impl Iterator<Item = ([f64; 3], [f64; 3])> {
+    (0..rows).flat_map(move |row| {
+        let (row, count) = (f64::from(row), rows - row);
+        let x = move |place: u32| 0.21 * (f64::from(place) + row / 2.0);
+        (0..count).map(move |place| ([x(place), 0.0, 0.1 + (0.2 + gap) * row], [0.2; 3]))
+    })
+}
+
+#[test]
+fn a_pyramid_of_fifty_rows_stands() {
+    let sway = sway(pyramid(50, 0.0), 1.0);
+    assert!(sway < 1e-5, "{sway}");
+}
+
+#[test]
+fn a_pyramid_that_is_drawn_with_gaps_settles_and_stands() {
+    let sway = sway(pyramid(22, 0.002), 3.0);
+    assert!(sway < 1e-3, "{sway}");
+}
+
+#[test]
+fn a_tower_of_crossed_sticks_stands() {
+    let stick = |index: u32| {
+        let (layer, aside) = (index / 3, 0.026 * (f64::from(index % 3) - 1.0));
+        let z = 0.015 * (f64::from(layer) + 0.5);
+        match layer % 2 {
+            0 => ([0.0, aside, z], [0.075, 0.025, 0.015]),
+            _ => ([aside, 0.0, z], [0.025, 0.075, 0.015]),
+        }
+    };
+    let sway = sway((0..108).map(stick), 4.0);
+    assert!(sway < 1e-5, "{sway}");
+}
+
+#[test]
+fn a_tower_of_staggered_layers_stands() {
+    let cube = |index: u32| {
+        let layer = f64::from(index / 9);
+        let along = |cell: u32| 0.21 * f64::from(cell % 3) + 0.05 * (layer % 2.0);
+        (
+            [along(index), along(index / 3), 0.1 + 0.2 * layer],
+            [0.2; 3],
+        )
+    };
+    let sway = sway((0..360).map(cube), 5.0);
+    assert!(sway < 1e-4, "{sway}");
+}
