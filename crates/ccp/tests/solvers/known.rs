@@ -118,7 +118,7 @@ fn a_light_foot_passes_on_a_heavy_load_in_a_large_island() {
         },
     );
     // Gravel that is near the foot and each other, and touches nothing.
-    for body in 3..2000 {
+    for body in 3..4000 {
         problem.bodies.push(ball(1.0, Vector3::zeros()));
         let other = if body == 3 { 1 } else { body - 1 };
         problem.contacts.push(trunnion_ccp::Contact {
