@@ -180,6 +180,9 @@ impl BroadPhase {
             .map(|&plane| plane as usize)
             .filter(allowed);
         let near = |&other: &usize| {
+            if ball.is_fast || balls[other].is_fast {
+                return ball.may_touch(&balls[other]);
+            }
             let other = &proxies[other].loose;
             (other.center - own.center).norm_squared() <= (other.radius + own.radius).powi(2)
         };

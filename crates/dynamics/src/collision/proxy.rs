@@ -12,6 +12,8 @@ const PLAY: f64 = 0.12;
 const STEPS_AHEAD: f64 = 3.0;
 /// They are drawn in when their play has become this many times too much.
 const TOO_LOOSE: f64 = 2.5;
+/// A shape is fast if it moves by more than this share of its radius in a step.
+const FAST: f64 = 0.5;
 
 /// What the list of pairs has yet to learn of a slot.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -49,12 +51,21 @@ pub(super) struct Ball {
     pub fixed: bool,
     /// Fixed or asleep, and just where it was.
     pub resting: bool,
+    /// Its pairs are listed for one step only. In a falling crowd, room for more would hold hundreds.
+    pub is_fast: bool,
     pub status: Status,
 }
 
 impl Ball {
     pub fn is_plane(&self) -> bool {
         self.radius.is_infinite()
+    }
+
+    /// Whether the two can have a contact in this step. Travel that they share brings them no nearer.
+    pub fn may_touch(&self, other: &Self) -> bool {
+        let shared = self.travel.norm() + other.travel.norm() - (other.travel - self.travel).norm();
+        let range = self.range + other.range - envelope(0.0, shared, 0.0);
+        (other.center - self.center).norm_squared() <= range * range
     }
 
     pub fn new(body: usize, collider: &Collider) -> Self {
@@ -69,6 +80,7 @@ impl Ball {
             is_sphere: matches!(collider.geometry.kind, Kind::Convex(Convex::Sphere(_))),
             fixed: false,
             resting: false,
+            is_fast: false,
             status: Status::Added,
         }
     }
@@ -149,7 +161,7 @@ impl Proxy {
         ball.travel = (body.velocity + body.angular_velocity.cross(&arm)) * step;
         let turned = !ball.is_sphere && self.turn(body, step);
         let moved = turned || self.drift.norm_squared() != 0.0;
-        if ball.fixed != body.fixed || (moved && ball.is_plane()) {
+        if ball.is_fast || ball.fixed != body.fixed || (moved && ball.is_plane()) {
             ball.status = ball.status.max(Status::Strayed);
         }
         ball.fixed = body.fixed;
@@ -188,7 +200,9 @@ impl Proxy {
             (ball.radius, sag)
         };
         let margin = envelope(size, motion, sag);
-        let play = PLAY * size + STEPS_AHEAD / 2.0 * motion;
+        ball.is_fast = motion > FAST * ball.radius;
+        let lead = if ball.is_fast { 0.0 } else { STEPS_AHEAD / 2.0 };
+        let play = PLAY * size + lead * motion;
         ball.range = ball.radius + margin;
 
         if !ball.is_sphere {
@@ -203,10 +217,10 @@ impl Proxy {
                     .bounds
                     .holds(&Bounds::about(ball.center, self.extent)));
         // A state that has run away is left for the step to report.
-        if (fits && ball.status == Status::Listed) || !(ball.center.norm() + play).is_finite() {
+        if (fits && ball.status == Status::Listed) || !(ball.center.norm() + motion).is_finite() {
             return;
         }
-        let center = ball.center + ball.travel * (STEPS_AHEAD / 2.0);
+        let center = ball.center + ball.travel * lead;
         let bounds = Bounds::about(center, self.extent(ball)).widened(play);
         self.loose = Loose {
             center,

@@ -128,6 +128,34 @@ fn the_list_is_the_same_on_any_number_of_threads_and_after_a_clone() {
     assert!(alone.len() > 5000 && alone == run(3));
 }
 
+#[test]
+fn a_crowd_that_falls_together_has_the_contacts_of_a_slow_one_and_no_more_pairs() {
+    let (mut dice, ball) = (Dice(8), Geometry::sphere(0.05).unwrap());
+    let mut place = |_| lying(dice.vector(-0.5, 0.5), Vector3::zeros());
+    let mut bodies: Vec<_> = (0..400).map(&mut place).collect();
+    let mut lists = [(); 2].map(|()| Collisions::default());
+    for (index, body) in bodies.iter_mut().enumerate() {
+        body.velocity += dice.vector(-1.0, 1.0);
+        for list in &mut lists {
+            list.set_body(index, collider(&ball));
+        }
+    }
+    for fall in [40.0, 40.0, 0.0, 0.0, 0.0, 0.0, 8.0, 0.0, 40.0] {
+        let falling = |body: usize| BodyMotion {
+            velocity: bodies[body].velocity - Vector3::z() * fall,
+            ..bodies[body]
+        };
+        let [slow, fast] = &mut lists;
+        slow.update(|body| bodies[body], STEP, GRAVITY);
+        fast.update(falling, STEP, GRAVITY);
+        assert!(slow.contacts().len() > 200 && fast.contacts() == slow.contacts());
+        assert!(fall < 40.0 || fast.broad.pairs.len() <= slow.broad.pairs.len());
+        for body in &mut bodies {
+            body.pose.translation.vector += body.velocity * STEP;
+        }
+    }
+}
+
 /// A wheel on a floor, with a mark in the memory of each of its contacts.
 fn marked_wheel() -> (Collisions, [BodyMotion; 2]) {
     let mut collisions = Collisions::default();
