@@ -29,6 +29,7 @@
 
 mod allowance;
 mod block_lu;
+pub mod cache;
 mod cone;
 mod island;
 mod lanes;

@@ -40,22 +40,6 @@ pub fn total<S: Simd>(lanes: Numbers<S>) -> f64 {
     lanes.to_array().iter().sum()
 }
 
-/// Asks for something to be brought into the cache. A large bed waits for its memory more than it computes.
-#[inline(always)]
-pub fn prefetch<T>(item: Option<&T>) {
-    #[cfg(target_arch = "x86_64")]
-    if let Some(item) = item {
-        use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
-        for offset in (0..size_of::<T>()).step_by(64) {
-            let line = std::ptr::from_ref(item).cast::<i8>().wrapping_add(offset);
-            // SAFETY: every x86-64 processor has the instruction, and it reads nothing.
-            unsafe { _mm_prefetch::<_MM_HINT_T1>(line) };
-        }
-    }
-    #[cfg(not(target_arch = "x86_64"))]
-    let _ = item;
-}
-
 /// A vector for each lane.
 #[derive(Clone, Copy)]
 pub struct Vectors<S: Simd>(pub [Numbers<S>; 3]);

@@ -1,6 +1,7 @@
 //! Gravity, loads and attraction: the velocities that bodies would have with nothing in their way.
 
 use nalgebra::Vector3;
+use trunnion_ccp::cache::prefetch_after;
 use trunnion_ccp::parallel::{self, Grain};
 use trunnion_ccp::{Spatial, spatial};
 
@@ -29,6 +30,7 @@ impl World {
             Grain::MEDIUM,
             |(bodies, (free, outsides))| {
                 for (body, (free, outside)) in bodies.iter().zip(free.iter_mut().zip(outsides)) {
+                    prefetch_after(body);
                     (*free, *outside) = (body.free_motion(&gravity, step), Outside::of(body));
                 }
             },

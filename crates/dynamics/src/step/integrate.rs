@@ -1,6 +1,7 @@
 //! Moving the bodies.
 
 use nalgebra::Vector3;
+use trunnion_ccp::cache::prefetch_after;
 use trunnion_ccp::parallel::{self, Grain};
 use trunnion_ccp::{Spatial, spatial};
 
@@ -21,6 +22,7 @@ impl World {
             solved
         };
         parallel::for_each(&mut self.bodies, Grain::MEDIUM, |index, body| {
+            prefetch_after(body);
             if let Some(pulled) = scratch.joints.stiffness.get(index) {
                 body.geometric_stiffness =
                     pulled.sup(&(body.geometric_stiffness * STIFFNESS_MEMORY));

@@ -1,6 +1,7 @@
 //! The rows of joints, couplings, springs and the mouse, and what is kept of their impulses.
 
 use nalgebra::Vector3;
+use trunnion_ccp::cache::prefetch_after;
 use trunnion_ccp::parallel::{self, Grain, Items};
 use trunnion_ccp::parts;
 
@@ -92,6 +93,8 @@ impl World {
         };
         parallel::for_runs(writers, Grain::HEAVY, |mut run| {
             for joint in run.joints.iter_mut().flatten() {
+                prefetch_after(joint);
+                prefetch_after(&self.bodies[joint.design.body.0 as usize]);
                 joint.push_rows(&joint.link(&self.bodies, step), &mut run.rows);
             }
             assert_eq!(
@@ -147,6 +150,8 @@ impl World {
             spin.norm_squared() * step * step > FAST * FAST
         };
         let store = |joint: &mut LiveJoint| {
+            prefetch_after(joint);
+            prefetch_after(&bodies[joint.design.body.0 as usize]);
             joint.store(problem, step);
             Outcome {
                 pull: pull(

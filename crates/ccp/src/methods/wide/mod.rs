@@ -7,8 +7,9 @@ use fearless_simd::{Level, dispatch};
 use nalgebra::Vector3;
 
 use super::sweeps::{Movement, Pass};
+use crate::cache::prefetch;
 use crate::island::{Elimination, Measure, Slot, System};
-use crate::lanes::{Batch, LANES, prefetch};
+use crate::lanes::{Batch, LANES};
 use crate::parallel::{self, Grain, Scattered};
 use crate::partition::{NONE, Part};
 use crate::{Friction, Settings};

@@ -5,9 +5,10 @@ use std::hint::select_unpredictable;
 use fearless_simd::{Simd, f64x2, f64x4, prelude::*};
 
 use crate::Friction;
+use crate::cache::prefetch;
 use crate::island::{Measure, Slot};
 use crate::lanes::{Aim, Batch, Errors, Inertia, LANES, Numbers, Side, Tensor, Vectors};
-use crate::lanes::{gather, prefetch, spread, total};
+use crate::lanes::{gather, spread, total};
 use crate::methods::sweeps::{Movement, Pass};
 use crate::parallel::Scattered;
 
