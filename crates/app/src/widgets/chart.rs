@@ -1,22 +1,27 @@
 //! Plots in the window's style, on a linear or a logarithmic axis.
 
-use egui::{RichText, TextStyle};
-use egui_plot::{AxisHints, Corner, GridInput, GridMark, HoverPosition, Legend, Plot};
+use egui::{Color32, RichText, TextStyle};
+use egui_plot::{
+    AxisHints, Corner, GridInput, GridMark, HoverPosition, Legend, Plot, PlotUi, Points,
+};
+use trunnion_scene::format_number;
 
 use super::units::number;
 use crate::theme;
 
 /// Zero has no logarithm. Smaller values than this are rounding noise, and are drawn as this.
 const LOG_FLOOR: f64 = 1e-17;
+/// A chart is at least this share of its values high, until the user zooms in.
+const LEAST_HEIGHT: f64 = 1e-4;
 
 /// A plot with a label on each axis.
 pub fn chart<'a>(name: &str, x_label: &str, y_label: &str) -> Plot<'a> {
-    styled(name, x_label, y_label, number, number)
+    styled(name, x_label, y_label, linear_tick, number)
 }
 
 /// A plot for points whose heights have been through [`decades`].
 pub fn log_chart<'a>(name: &str, x_label: &str, y_label: &str) -> Plot<'a> {
-    let tick = |decade: f64| match decade.round() as i32 {
+    let tick = |decade: GridMark| match decade.value.round() as i32 {
         0 => "1".to_owned(),
         decade => format!("1e{decade}"),
     };
@@ -30,6 +35,13 @@ pub fn decades(value: f64) -> f64 {
     floored.min(f64::MAX).log10()
 }
 
+/// Makes room above and below a point, so that a steady curve is drawn flat and not as its round-off.
+pub fn leave_room(plot: &mut PlotUi, [x, y]: [f64; 2]) {
+    let ends = [-0.5, 0.5].map(|side| [x, y * (1.0 + side * LEAST_HEIGHT)]);
+    let unseen = Points::new("", ends.to_vec()).color(Color32::TRANSPARENT);
+    plot.points(unseen.allow_hover(false));
+}
+
 pub fn legend() -> Legend {
     Legend::default()
         .position(Corner::RightTop)
@@ -41,16 +53,16 @@ fn styled<'a>(
     name: &str,
     x_label: &str,
     y_label: &str,
-    y_tick: fn(f64) -> String,
+    y_tick: fn(GridMark) -> String,
     y_value: fn(f64) -> String,
 ) -> Plot<'a> {
-    let axis = |hints: AxisHints<'a>, label: &str, tick: fn(f64) -> String| {
+    let axis = |hints: AxisHints<'a>, label: &str, tick: fn(GridMark) -> String| {
         hints
             .label(RichText::new(label).small().color(theme::WEAK))
             .tick_label_font(egui::FontId::proportional(10.5))
-            .formatter(move |mark, _| tick(mark.value))
+            .formatter(move |mark, _| tick(mark))
     };
-    let x_axis = axis(AxisHints::new_x(), x_label, number).label_spacing(34.0..=40.0);
+    let x_axis = axis(AxisHints::new_x(), x_label, linear_tick).label_spacing(34.0..=40.0);
     let y_axis = axis(AxisHints::new_y(), y_label, y_tick).label_spacing(12.0..=15.0);
     Plot::new(name)
         .custom_x_axes(vec![x_axis])
@@ -69,6 +81,13 @@ fn styled<'a>(
             }
             HoverPosition::Elsewhere { .. } => None,
         })
+}
+
+/// With the digits that tell it from the next mark.
+fn linear_tick(mark: GridMark) -> String {
+    let decade = |value: f64| value.abs().log10().floor();
+    let digits = decade(mark.value) - decade(mark.step_size) + 1.0;
+    format_number(mark.value, (digits as usize).clamp(4, 15))
 }
 
 /// Lines at steps of 1, 2 or 5 times a power of ten, at least `room` of the finest steps apart.
@@ -112,4 +131,18 @@ pub fn thinned(points: &[[f64; 2]], most: usize) -> Vec<[f64; 2]> {
         })
     };
     points.chunks(stretch).filter_map(peaks).flatten().collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn ticks_that_lie_close_together_read_differently() {
+        let tick = |value, step_size| linear_tick(GridMark { value, step_size });
+        assert_eq!(tick(30.0005, 0.0005), "30.0005");
+        assert_eq!(tick(-3600.2, 0.2), "-3600.2");
+        assert_eq!(tick(0.1 + 0.2, 0.1), "0.3");
+        assert_eq!(tick(0.0, 0.5), "0");
+    }
 }

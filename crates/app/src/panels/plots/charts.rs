@@ -8,7 +8,7 @@ use super::{Choices, Curve, PANEL, SPANS};
 use crate::panels::Desk;
 use crate::run::History;
 use crate::theme;
-use crate::widgets::chart::{chart, legend, thinned};
+use crate::widgets::chart::{chart, leave_room, legend, thinned};
 use crate::widgets::{self, units::printed};
 
 const NARROWEST_CHART: f32 = 200.0;
@@ -134,6 +134,9 @@ impl Frame<'_> {
                         .into_iter();
                     let finite = points.filter(|[x, y]| (x + y).is_finite());
                     let points: Vec<_> = finite.map(|[x, y]| [x, y / unit.size]).collect();
+                    if let Some(&last) = points.last() {
+                        leave_room(plot, last);
+                    }
                     plot.line(
                         Line::new(curve.expression, points)
                             .color(curve.colour.gamma_multiply(opacity))
