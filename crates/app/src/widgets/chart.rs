@@ -1,6 +1,6 @@
 //! Plots in the window's style, on a linear or a logarithmic axis.
 
-use egui::{Color32, RichText, TextStyle};
+use egui::{RichText, TextStyle};
 use egui_plot::{
     AxisHints, Corner, GridInput, GridMark, HoverPosition, Legend, Plot, PlotUi, Points,
 };
@@ -38,7 +38,7 @@ pub fn decades(value: f64) -> f64 {
 /// Makes room above and below a point, so that a steady curve is drawn flat and not as its round-off.
 pub fn leave_room(plot: &mut PlotUi, [x, y]: [f64; 2]) {
     let ends = [-0.5, 0.5].map(|side| [x, y * (1.0 + side * LEAST_HEIGHT)]);
-    let unseen = Points::new("", ends.to_vec()).color(Color32::TRANSPARENT);
+    let unseen = Points::new("", ends.to_vec()).radius(0.0);
     plot.points(unseen.allow_hover(false));
 }
 
