@@ -30,8 +30,6 @@ const LEAST_SIGMA: f64 = 1e-10;
 const PATIENCE: u32 = 12;
 /// A round of no more steps than this lets the pull slacken tenfold.
 const EASY_ROUND: u32 = 3;
-/// The most factorisations of a finish. One or two are the rule, and an impact may take a hundred.
-const MOST_STEPS: usize = 200;
 /// The limit of the method by itself, on a heap whose factors fill in.
 const MOST_BODIES: usize = 2000;
 
@@ -81,11 +79,6 @@ impl Newton {
         self.keep_start(run.system);
         self.lay_out(part, usize::MAX);
         self.iterate(run, run.settings.iterations, false)
-    }
-
-    /// Lays out the factors for a finish, and returns how many steps so many block products pay for.
-    pub fn plan(&mut self, part: &Part, products: usize) -> u32 {
-        MOST_STEPS.min(products / self.lay_out(part, products)) as u32
     }
 
     /// Finishes what sweeps have begun.

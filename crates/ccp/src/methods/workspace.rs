@@ -10,9 +10,11 @@ use crate::{Lanes, Method, Outcome, Settings, SolveError, Solved};
 
 /// With fewer contacts, colours fill too few lanes to be worth setting up.
 const LEAST_WIDE_CONTACTS: usize = 40;
-/// The most block products in the finish of a small island, which may be due at every step.
+/// The most block products in the finish of a small island, which may be due at every step,
+/// and the steps that it may take. One or two are the rule, and an impact may take a hundred.
 const SMALL_EFFORT: usize = 600_000;
-/// The same for a wall, whose finish is seldom due, and the steps that it may take.
+const MOST_SMALL_STEPS: usize = 200;
+/// The same for a wall, whose finish is seldom due.
 const WALL_EFFORT: usize = 8_000_000;
 const LEAST_WALL_STEPS: usize = 5;
 const MOST_WALL_STEPS: usize = 25;
@@ -208,9 +210,10 @@ impl Workspace {
                     !run.starts_done()
                 };
                 if (is_uneven || !settings.accepts(run.solved.residual))
-                    && let steps @ 1.. = self.newton.plan(part, SMALL_EFFORT)
+                    && let products = self.newton.lay_out(part, SMALL_EFFORT)
+                    && let steps @ 1.. = MOST_SMALL_STEPS.min(SMALL_EFFORT / products)
                 {
-                    verdict = self.newton.finish(&mut run, steps);
+                    verdict = self.newton.finish(&mut run, steps as u32);
                 }
             }
             Plan::Finish { steps } => verdict = self.newton.finish_alone(&mut run, steps),
