@@ -22,6 +22,8 @@ id!(/** A joint of a world. */ JointId);
 id!(/** A spring of a world. */ SpringId);
 id!(/** A coupling of a world. */ CouplingId);
 id!(/** A material of a world. */ MaterialId);
+id!(/** A pump of a world. */ PumpId);
+id!(/** A battery of a world. */ BatteryId);
 
 impl BodyId {
     /// The fixed, shapeless body at the origin that every world has.

@@ -12,6 +12,12 @@ pub struct Ledger {
     pub loads: f64,
     /// Supplied by belts.
     pub belts: f64,
+    /// Supplied by the charge of batteries. What their motors and pumps draw is not among the drives.
+    pub batteries: f64,
+    /// Lost in motors and batteries, and given to a battery's other loads.
+    pub electrical: f64,
+    /// Lost in pumps and in the valves that they feed.
+    pub hydraulic: f64,
     /// Lost to sliding, and to resistance against rolling and spinning.
     pub friction: f64,
     /// Lost where contacts, stops and ropes close.
@@ -29,14 +35,14 @@ pub struct Ledger {
 }
 
 impl Ledger {
-    /// The work of drives, loads and belts.
+    /// The work of drives, loads, belts and batteries.
     pub fn supplied(&self) -> f64 {
-        self.drives + self.loads + self.belts
+        self.drives + self.loads + self.belts + self.batteries
     }
 
     /// The losses of all causes.
     pub fn dissipated(&self) -> f64 {
-        self.friction + self.impacts + self.brakes + self.dampers
+        self.friction + self.impacts + self.brakes + self.dampers + self.electrical + self.hydraulic
     }
 
     /// Adds the work of one solve. Contacts can only take energy, so their losses never fall.
@@ -44,6 +50,9 @@ impl Ledger {
         self.drives += work.drives;
         self.loads += work.loads;
         self.belts += work.belts;
+        self.batteries += work.batteries;
+        self.electrical += work.electrical;
+        self.hydraulic += work.hydraulic;
         self.brakes += work.brakes;
         self.dampers += work.dampers;
         self.corrections += work.corrections;
@@ -61,6 +70,9 @@ pub(crate) struct Work {
     pub drives: f64,
     pub loads: f64,
     pub belts: f64,
+    pub batteries: f64,
+    pub electrical: f64,
+    pub hydraulic: f64,
     pub friction: f64,
     pub impacts: f64,
     pub brakes: f64,
@@ -75,6 +87,9 @@ impl std::ops::AddAssign for Work {
         self.drives += other.drives;
         self.loads += other.loads;
         self.belts += other.belts;
+        self.batteries += other.batteries;
+        self.electrical += other.electrical;
+        self.hydraulic += other.hydraulic;
         self.friction += other.friction;
         self.impacts += other.impacts;
         self.brakes += other.brakes;

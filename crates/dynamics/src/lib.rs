@@ -31,19 +31,25 @@ mod linearization;
 mod link;
 mod material;
 mod path;
+mod power;
 mod rows;
 mod settings;
 pub mod shape;
 mod state;
 mod step;
+mod supplies;
 mod world;
 
 pub use body::{Body, BodyState, Shape};
 pub use element::{MouseSpring, Spring, SpringState};
-pub use id::{BodyId, CouplingId, JointId, MaterialId, SpringId};
+pub use id::{BatteryId, BodyId, CouplingId, JointId, MaterialId, PumpId, SpringId};
 pub use joint::{Coupling, Drive, Joint, JointKind, JointSpring, JointState};
 pub use ledger::Ledger;
 pub use material::{Material, MaterialPair};
+pub use power::{
+    Battery, BatteryState, Cylinder, CylinderState, EfficiencyMap, Motor, MotorCommand, MotorState,
+    Oil, Pump, PumpState, TorqueCurve,
+};
 pub use settings::{Attraction, Scheme, Settings, Stabilization};
 pub use shape::weld::first_equal_vertices;
 pub use step::{FrozenStep, StageTimes, StepError, StepReport};

@@ -12,6 +12,7 @@ use crate::joint::{LiveCoupling, LiveJoint, Topology};
 use crate::ledger::Ledger;
 use crate::material::{Material, Materials};
 use crate::settings::{Attraction, Settings};
+use crate::supplies::Supplies;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct State {
@@ -24,6 +25,7 @@ pub(crate) struct State {
     pub joints: Slots<LiveJoint>,
     pub couplings: Slots<LiveCoupling>,
     pub elements: Slots<Box<dyn Element>>,
+    pub supplies: Supplies,
     pub topology: Topology,
     /// The bodies that have a joint or a force element, in rising order.
     pub linked: Vec<u32>,

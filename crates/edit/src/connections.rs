@@ -24,7 +24,13 @@ pub fn all(model: &Model) -> impl Iterator<Item = (&Path, Vec<Option<BodyId>>)> 
         .joints
         .iter()
         .map(|it| (&it.place, vec![it.base, Some(it.body)]));
-    let elements = elements::listed(model).map(|it| (&it.place, it.bodies()));
+    let elements = elements::listed(model).map(|it| {
+        let joint = model.joint_of(it).map(|id| &model.joints[id]);
+        let ends = joint.map(|joint| vec![joint.base, Some(joint.body)]);
+        (&it.place, ends.unwrap_or_else(|| it.bodies()))
+    });
+    // A battery or a pump need not stand anywhere.
+    let elements = elements.filter(|(_, ends)| !ends.is_empty());
     let all = points.chain(joints).chain(elements);
     all.filter(|(place, _)| place.component.is_none())
         .map(|(place, ends)| (&place.path, ends))
@@ -35,7 +41,10 @@ pub fn with_connections(document: &Document, records: &[Path]) -> Vec<Path> {
     let model = document.model();
     let mut chosen: BTreeSet<_> = records.iter().collect();
     let is_chosen = |body: &BodyId| chosen.contains(&model.bodies[*body].place.path);
-    let among = all(model).filter(|(_, ends)| ends.iter().flatten().all(is_chosen));
+    let among = all(model).filter(|(_, ends)| {
+        let mut bodies = ends.iter().flatten().peekable();
+        bodies.peek().is_some() && bodies.all(is_chosen)
+    });
     let among: Vec<_> = among.map(|(path, _)| path).collect();
     chosen.extend(among);
     for coupling in model

@@ -1,7 +1,7 @@
 //! New records that are valid as they stand, so that adding one does not break the scene.
 
-use trunnion_scene::schema::{DefaultValue, Field, Kind, Record, Target};
-use trunnion_scene::{Document, ItemId, Name, Path, Value};
+use trunnion_scene::schema::{DefaultValue, ElementKind, Field, Kind, Record, Target};
+use trunnion_scene::{Document, ItemId, Name, Path, Step, Value};
 
 use crate::records;
 
@@ -91,7 +91,15 @@ impl Defaults<'_> {
 pub fn candidates(document: &Document, target: Target, path: &Path) -> Vec<String> {
     let model = document.model();
     let bodies = model.bodies.iter().map(|body| &body.name);
+    let kind = match path.steps().last() {
+        Some(Step::Field(field)) => ElementKind::named_by(field),
+        _ => None,
+    };
     let names: Vec<&Name> = match target {
+        Target::Part if kind.is_some() => {
+            let elements = model.elements.iter().filter(|it| Some(it.kind) == kind);
+            elements.map(|element| &element.name).collect()
+        }
         Target::Body | Target::BodyOrWorld => bodies.collect(),
         Target::Part => {
             let components = model.components.iter().map(|component| &component.name);

@@ -59,7 +59,7 @@ pub use error::Error;
 pub use joint_faults::warnings;
 pub use observe::{
     AlertCounts, BodyState, ContactState, Drawing, History, JointState, Monitor, Series,
-    SignalReader, Snapshot, SolverState, SpringState,
+    SignalReader, Snapshot, Solid, SolverState, SpringState,
 };
 pub use picture::Picture;
 pub use requirement::Verdict;

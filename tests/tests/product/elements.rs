@@ -47,6 +47,16 @@ fn scene_with(kind: &ElementKind) -> Document {
         path: path.field(field.name),
         value: Value::text("block"),
     }));
+    if kind.record.field("joint").is_some() {
+        let on_guide = [
+            ("joint", Value::text("guide")),
+            ("radius", Value::number(0.05)),
+        ];
+        edits.extend(on_guide.map(|(field, value)| Edit::Set {
+            path: path.field(field),
+            value,
+        }));
+    }
     document.apply(Edit::Batch(edits)).unwrap();
     document
 }

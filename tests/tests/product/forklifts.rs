@@ -78,6 +78,15 @@ fn lumped(simulation: &Simulation, prefix: &str) -> (f64, Point3<f64>) {
 }
 
 #[test]
+fn test_load_keeps_its_distance_from_the_forks_at_any_overhang() {
+    let rig = example("load_chart", &["rig.truck.overhang=450 mm"]);
+    let simulation = Simulation::from_document(&rig).unwrap();
+    assert_near(simulation.read("rig.weight.x").unwrap(), 0.45 + 0.5, 1e-9);
+    let centre = simulation.read("rig.weight.x - rig.truck.carriage.x");
+    assert_near(centre.unwrap(), 0.5, 1e-9);
+}
+
+#[test]
 fn axle_loads_are_those_of_the_data_sheet() {
     for (load, right) in [
         ("load=1 kg", [1380.0, 1655.0]),

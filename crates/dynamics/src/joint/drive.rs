@@ -25,13 +25,6 @@ pub enum Drive {
     },
     /// Exerts a force or a torque, which is the mean over the step.
     Effort(f64),
-    /// Runs at a speed with a rating that differs each way, as a hydraulic cylinder does.
-    Flow {
-        /// In m/s or rad/s.
-        target: f64,
-        /// The least effort, which is negative, and the greatest.
-        efforts: [f64; 2],
-    },
 }
 
 impl Drive {
@@ -40,7 +33,7 @@ impl Drive {
             Self::Position { max_effort, .. } | Self::Speed { max_effort, .. } => {
                 max_effort.map(|rating| rating.max(0.0))
             }
-            Self::Effort(_) | Self::Flow { .. } => None,
+            Self::Effort(_) => None,
         }
     }
 

@@ -12,6 +12,7 @@ use crate::equation::{Correction, Equation, PendingRow, SpringLaw};
 use crate::ledger::Work;
 use crate::linearization::{Assessment, Linearization};
 use crate::link::{Kinematics, Link};
+use crate::power::Actuator;
 use crate::rows::{PairRows, RowForce, Solution, SpringRow};
 use crate::settings::Interval;
 
@@ -26,6 +27,7 @@ pub(crate) const TREE_GIVE: f64 = 1e-9;
 pub(crate) struct LiveJoint {
     pub design: Joint,
     pub drive: Option<Drive>,
+    pub actuator: Option<Actuator>,
     pub brake: f64,
     /// The rating of an exact drive while it is jammed.
     pub stalled: Option<f64>,
@@ -62,6 +64,7 @@ impl LiveJoint {
         Self {
             design,
             drive: None,
+            actuator: None,
             brake: 0.0,
             stalled: None,
             in_loop: false,
@@ -135,18 +138,13 @@ impl LiveJoint {
     }
 
     fn rating(&self) -> Option<f64> {
-        match self.drive? {
-            Drive::Flow { efforts, .. } => {
-                Some(efforts[usize::from(self.drive_row.force > 0.0)].abs())
-            }
-            drive => drive.rating().or(self.stalled),
-        }
+        self.drive?.rating().or(self.stalled)
     }
 
     pub fn is_at_rating(&self) -> bool {
         self.rating().is_some_and(|rating| {
             rating > 0.0 && self.drive_row.force.abs() >= rating * (1.0 - 1e-6)
-        })
+        }) || self.actuator.as_ref().is_some_and(Actuator::is_at_rating)
     }
 
     /// The compliance of its equations, as a share of their weight.
@@ -186,7 +184,10 @@ impl LiveJoint {
             self.brake > 0.0,
             self.design.spring.is_some(),
         ];
-        equations + others.iter().filter(|&&has| has && has_position).count()
+        let actuator = self.actuator.as_ref().filter(|_| has_position);
+        equations
+            + others.iter().filter(|&&has| has && has_position).count()
+            + actuator.map_or(0, Actuator::row_count)
     }
 
     /// Adds the rows of an interval.
@@ -203,13 +204,16 @@ impl LiveJoint {
         self.end_row = rows.next_index();
     }
 
-    /// Adds the rows of its drive, its brake and its spring.
+    /// Adds the rows of its drive or actuator, its brake and its spring.
     #[inline(always)]
     fn push_actuation(&mut self, position: &Equation, rows: &mut impl PairRows) {
         let drive = self
             .drive
             .map(|drive| self.row_of_drive(drive, position, rows));
         self.drive_row.push(drive, &position.terms, rows);
+        if let Some(actuator) = &mut self.actuator {
+            actuator.push_rows(position, rows);
+        }
         let grip = self.brake * rows.interval().length;
         let brake = (
             Row::bounded(position.quantity.drift, [-grip, grip]),
@@ -296,7 +300,6 @@ impl LiveJoint {
         let (interval, quantity) = (rows.interval(), &position.quantity);
         let (speed, efforts) = match (drive, self.rating()) {
             (Drive::Effort(effort), _) => (0.0, [effort; 2]),
-            (Drive::Flow { target, efforts }, _) => (target, efforts),
             (_, None) => {
                 let (target, speed) = self.exact_motion(quantity.value, interval);
                 let (mut row, correction) = quantity.driven(target, speed, interval);
@@ -351,6 +354,10 @@ impl LiveJoint {
         let force = self.impulse_on_body(problem).xyz().norm() / kinematics.interval.length;
         let mut assessment = self.linearization.assess(kinematics, problem, force);
         assessment.strain = self.spring_row.strain(problem, &kinematics.interval);
+        if let (Some(actuator), Some(position)) = (&self.actuator, &self.coordinate) {
+            let [change, energy] = actuator.strain(position, problem, &kinematics.interval);
+            assessment.strain = [assessment.strain[0] + change, assessment.strain[1] + energy];
+        }
         if self.in_loop || assessment.is_taut {
             for row in self.equations.iter().filter_map(|equation| equation.row) {
                 let terms = problem.terms(row as usize);
@@ -380,7 +387,7 @@ impl LiveJoint {
         for equation in &mut self.equations {
             equation.commit(solution);
         }
-        let Some(Equation { quantity, terms }) = &self.coordinate else {
+        let Some(position @ Equation { quantity, terms }) = &self.coordinate else {
             return;
         };
         let (solved_rate, mean_rate) = (problem.rate(terms), solution.mean_rate(terms));
@@ -388,9 +395,12 @@ impl LiveJoint {
         work.impacts -= (low - high) * mean_rate;
         work.brakes -= self.brake_row.commit(solution) * mean_rate;
         self.spring_row.commit(solution, work);
-        let impulse = self.drive_row.commit(solution);
+        let mut impulse = self.drive_row.commit(solution);
+        work.drives += impulse * mean_rate + impact_work;
+        if let Some(actuator) = &mut self.actuator {
+            impulse += actuator.commit(position, solution, work);
+        }
         let supplied = impulse * mean_rate + impact_work;
-        work.drives += supplied;
         self.work += supplied;
         interval.add_to_mean(&mut self.effort, impulse + impact_effort);
         interval.add_to_mean(&mut self.power, supplied);
@@ -432,12 +442,30 @@ impl LiveJoint {
         }
     }
 
-    /// The energy in its spring.
+    /// The energy in its spring and its oil.
     pub fn stored_energy(&self, bodies: &[RigidBody]) -> f64 {
-        self.design.spring.map_or(0.0, |spring| {
-            let position = self.position(&self.link(bodies));
-            let stretch = position.map_or(0.0, |at| at.quantity.value - spring.rest_position);
+        let position = || Some(self.position(&self.link(bodies))?.quantity.value);
+        let of_spring = self.design.spring.map_or(0.0, |spring| {
+            let stretch = position().map_or(0.0, |at| at - spring.rest_position);
             0.5 * spring.stiffness * stretch * stretch
+        });
+        let of_oil = self
+            .actuator
+            .as_ref()
+            .and_then(|it| Some(it.energy(position()?)));
+        of_spring + of_oil.unwrap_or(0.0)
+    }
+
+    /// The inertia that a motor's rotor adds to its position.
+    pub fn rotor_inertia(&self) -> f64 {
+        self.actuator.as_ref().map_or(0.0, Actuator::inertia)
+    }
+
+    /// The kinetic energy of that.
+    pub fn rotor_energy(&self, bodies: &[RigidBody]) -> f64 {
+        let position = self.position(&self.link(bodies));
+        position.map_or(0.0, |at| {
+            0.5 * self.rotor_inertia() * at.quantity.rate.powi(2)
         })
     }
 
@@ -479,6 +507,7 @@ impl LiveJoint {
         };
         *self = Self {
             drive: self.drive,
+            actuator: self.actuator.take(),
             setpoint: self.setpoint,
             brake: self.brake,
             work: self.work,

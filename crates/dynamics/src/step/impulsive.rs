@@ -34,6 +34,8 @@ enum Source {
         is_drive: bool,
     },
     Coupling(u32),
+    /// The inertia of a motor's rotor, which keeps what it is given.
+    Rotor,
 }
 
 /// What a joint's rows are for.
@@ -122,6 +124,17 @@ impl ImpulsiveProblem {
                     state,
                 );
             }
+            if joint.rotor_inertia() > 0.0 {
+                self.push_row(
+                    Source::Rotor,
+                    Row::equality(0.0),
+                    0.0,
+                    &position.terms,
+                    state,
+                );
+                self.problem.rows_mut()[self.rows.len() - 1].compliance =
+                    1.0 / joint.rotor_inertia();
+            }
             for Equation { quantity, terms } in joint.room(&position).into_iter().flatten() {
                 if purpose == Purpose::Impact && quantity.value < JOINT_SLOP {
                     self.push_row(source(false), Row::one_sided(0.0), 0.0, &terms, state);
@@ -156,6 +169,12 @@ impl ImpulsiveProblem {
         self.before.clear();
         self.before
             .extend(self.problem.bodies.iter().map(|body| body.velocity));
+        for (index, (source, ..)) in self.rows.iter().enumerate() {
+            if matches!(source, Source::Rotor) {
+                let rate = self.problem.rate(self.problem.terms(index));
+                self.problem.rows_mut()[index].bias = -rate;
+            }
+        }
         let cold = ccp::Settings {
             warm_start: 0.0,
             ..*settings
@@ -234,6 +253,7 @@ impl ImpulsiveProblem {
                     state.couplings[index].impact_impulse += impulse;
                     work.impacts -= done;
                 }
+                Source::Rotor => {}
             }
         }
     }

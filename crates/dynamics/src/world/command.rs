@@ -13,15 +13,26 @@ use crate::step::{FrozenStep, StepError, StepReport};
 impl World {
     /// Advances the world by one step.
     pub fn step(&mut self) -> Result<&StepReport, StepError> {
-        self.close_joints();
-        self.stepper.step(&mut self.state)?;
+        self.prepare_step();
+        let state = &mut self.state;
+        self.stepper.step(state)?;
+        let work = state.supplies.meter(&mut state.joints, state.settings.step);
+        state.ledger.record(&work);
         Ok(&self.stepper.report)
+    }
+
+    fn prepare_step(&mut self) {
+        self.close_joints();
+        let state = &mut self.state;
+        state
+            .supplies
+            .share_out(&mut state.joints, &mut state.bodies);
     }
 
     /// The problem that the next step would solve, with the drives and loads as they are now.
     pub fn freeze(&self) -> Result<FrozenStep, StepError> {
         let mut world = self.clone();
-        world.close_joints();
+        world.prepare_step();
         world.stepper.freeze(&mut world.state)
     }
 

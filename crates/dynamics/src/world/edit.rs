@@ -120,6 +120,7 @@ impl World {
     /// Removes a joint, with its couplings.
     pub fn remove_joint(&mut self, id: JointId) {
         self.mark_new_structure();
+        self.remove_actuator(id);
         self.state.joints.remove(id.0);
         self.state
             .couplings

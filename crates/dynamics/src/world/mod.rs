@@ -7,6 +7,7 @@ mod command;
 mod edit;
 mod mobility;
 mod overlap_query;
+mod power;
 mod read;
 mod tunneling;
 

@@ -173,11 +173,15 @@ impl World {
 
     /// The energy now.
     pub fn energy(&self) -> Energy {
+        let actuated = self.state.supplies.actuated.iter();
+        let rotors =
+            actuated.map(|&joint| self.state.joints[joint].rotor_energy(&self.state.bodies));
         let kinetic = self
             .state
             .bodies
             .iter()
             .map(RigidBody::kinetic_energy)
+            .chain(rotors)
             .sum();
         let height: f64 = self
             .state

@@ -158,6 +158,7 @@ fn compound_unit(text: &str, within: Within) -> Option<(Unit, &str)> {
     while let Some((factor, after)) = rest
         .strip_prefix(['*', '/', '·'])
         .and_then(|next| unit_factor(next, within))
+        .filter(|(factor, _)| unit.is_electrical || !factor.is_electrical)
     {
         unit = unit.times(factor.pow(if rest.starts_with('/') { -1 } else { 1 }));
         rest = after;

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::{
     Attraction, Body, BodyId, Component, Coupling, Element, ElementId, Emitter, Force, Input,
-    ItemId, Joint, Material, MaterialPair, Name, Names, Origin, Parameter, Point, Probe, Program,
-    ProgramId, Requirement, Shape, Solver, Spring, Table, View, Zone,
+    ItemId, Joint, JointId, Material, MaterialPair, Name, Names, Origin, Parameter, Point, Probe,
+    Program, ProgramId, Requirement, Shape, Solver, Spring, Table, View, Zone,
 };
 use crate::{Diagnostic, Expr, Severity};
 
@@ -92,6 +92,22 @@ impl Model {
     pub fn elements_of(&self, item: ItemId) -> impl Iterator<Item = ElementId> {
         let elements = self.names.elements.get(self.identify(item).0);
         elements.into_iter().flatten().map(|(id, _)| *id)
+    }
+
+    /// The joint on which an element acts: the one that holds it, or that its field `joint` names.
+    pub fn joint_of(&self, element: &Element) -> Option<JointId> {
+        let named = element.properties.text("joint");
+        match named.map_or(Some(element.item), |name| self.find_item(name))? {
+            ItemId::Joint(id) => Some(id),
+            _ => None,
+        }
+    }
+
+    /// The motor that moves a joint.
+    pub fn motor_of(&self, joint: JointId) -> Option<&Element> {
+        let name = &*self.joints[joint].name;
+        let mut elements = self.elements.iter();
+        elements.find(|element| element.properties.text("joint") == Some(name))
     }
 
     /// Whether every name has the same id here as in `other`. It takes constant time after an edit

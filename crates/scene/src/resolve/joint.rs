@@ -218,6 +218,16 @@ fn cylinder(fields: &Fields) -> Option<Cylinder> {
         return refuse("rod", "the rod must be thinner than the bore");
     } else if holding_pressure < relief_pressure {
         return refuse("holding_pressure", "it cannot be below the relief pressure");
+    } else if fields.number("pressure_drop") >= relief_pressure {
+        return refuse("pressure_drop", "it must be below the relief pressure");
+    } else if fields
+        .maybe_number("bulk_modulus")
+        .is_some_and(|it| it <= holding_pressure)
+    {
+        return refuse(
+            "bulk_modulus",
+            "it must be above the holding pressure, as oil's 1.4 GPa is",
+        );
     }
     Some(Cylinder {
         areas: [rod, 0.0].map(|rod| std::f64::consts::FRAC_PI_4 * (bore * bore - rod * rod)),

@@ -5,7 +5,7 @@ use crate::{
     ItemId, Properties, Value,
     expr::Type,
     model::Property,
-    schema::{DefaultValue, Field, Kind, Target},
+    schema::{DefaultValue, ElementKind, Field, Kind, Target},
 };
 
 /// The fields of a record. `None` if a reference in it is invalid, since that has no default.
@@ -105,9 +105,16 @@ fn reference(fields: &Fields, field: &str, target: Target) -> Option<Property> {
         match target {
             Target::Body => return lookup.body(name).map(Some).map(Property::Body),
             Target::BodyOrWorld => return lookup.base(name).map(Property::Body),
-            Target::Part => check("body or component", |item| {
-                matches!(item, ItemId::Body(_) | ItemId::Component(_))
-            }),
+            Target::Part => match ElementKind::named_by(field) {
+                Some(kind) => lookup.item(name, field, |item| {
+                    let mut elements = lookup.names.elements.values().flatten();
+                    let is_it = elements.any(|&(id, of)| of == kind && item == ItemId::Element(id));
+                    is_it.then_some(())
+                }),
+                None => check("body or component", |item| {
+                    matches!(item, ItemId::Body(_) | ItemId::Component(_))
+                }),
+            },
             Target::Emitter => check("emitter", |item| matches!(item, ItemId::Emitter(_))),
             Target::Joint => check("joint", |item| matches!(item, ItemId::Joint(_))),
             Target::Input => check("input", |item| matches!(item, ItemId::Input(_))),

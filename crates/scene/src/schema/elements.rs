@@ -3,11 +3,12 @@
 //! Reading, renaming, completion, editing and drawing follow from an element's entry here.
 
 use super::builders::{GROUP, LENGTH, NAME, field, of, record};
-use super::joints::{ANCHOR, BASE, BASE_ANCHOR, HYDRAULIC, MOVED};
+use super::joints::{ANCHOR, BASE, BASE_ANCHOR, MOVED};
+use super::power;
 use super::{DefaultValue, Kind, Record};
 use crate::Dimension as D;
 
-/// Every kind of force element.
+/// Every kind of force element. One that others name comes before them.
 pub const ELEMENTS: &[ElementKind] = &[
     ElementKind {
         record: &SPRING,
@@ -26,16 +27,36 @@ pub const ELEMENTS: &[ElementKind] = &[
         signals: &[],
     },
     ElementKind {
-        record: &HYDRAULIC,
+        record: &power::BATTERY,
+        list: "batteries",
+        within: &[],
+        anchors: &[["body", "position"]],
+        glyph: Glyph::Battery,
+        signals: &ElementSignal::all(power::BATTERY_SIGNALS),
+    },
+    ElementKind {
+        record: &power::PUMP,
+        list: "pumps",
+        within: &[],
+        anchors: &[["body", "position"]],
+        glyph: Glyph::Pump,
+        signals: &ElementSignal::all(power::PUMP_SIGNALS),
+    },
+    ElementKind {
+        record: &power::MOTOR,
+        list: "motors",
+        within: &[],
+        anchors: &[],
+        glyph: Glyph::Motor,
+        signals: &ElementSignal::all(power::MOTOR_SIGNALS),
+    },
+    ElementKind {
+        record: &power::HYDRAULIC,
         list: "joints",
         within: &["drive"],
         anchors: &[],
         glyph: Glyph::Points,
-        signals: &[ElementSignal {
-            name: "flow",
-            dimension: D::VOLUME.per(D::TIME),
-            help: "The flow of oil into its cylinder. Negative while it retracts.",
-        }],
+        signals: &ElementSignal::all(power::HYDRAULIC_SIGNALS),
     },
 ];
 
@@ -58,6 +79,14 @@ pub struct ElementKind {
     pub signals: &'static [ElementSignal],
 }
 
+impl ElementKind {
+    /// The kind that a reference to a [part](super::Target::Part) names, if its field is called
+    /// after one, as a motor's `battery` is.
+    pub fn named_by(field: &str) -> Option<&'static Self> {
+        ELEMENTS.iter().find(|kind| kind.record.name == field)
+    }
+}
+
 impl PartialEq for ElementKind {
     fn eq(&self, other: &Self) -> bool {
         self.record.name == other.record.name
@@ -72,6 +101,12 @@ pub enum Glyph {
     Points,
     /// A helix between its two anchors.
     Coil,
+    /// A motor on the axis of its joint.
+    Motor,
+    /// A pump that stands at its anchor.
+    Pump,
+    /// A battery that stands at its anchor.
+    Battery,
 }
 
 /// A signal of an element, written after its name and a dot.
@@ -81,6 +116,27 @@ pub struct ElementSignal {
     pub name: &'static str,
     pub dimension: D,
     pub help: &'static str,
+}
+
+impl ElementSignal {
+    const fn all<const N: usize>(rows: power::Signals<N>) -> [Self; N] {
+        let mut signals = [Self {
+            name: "",
+            dimension: D::NONE,
+            help: "",
+        }; N];
+        let mut at = 0;
+        while at < N {
+            let (name, dimension, help) = rows[at];
+            signals[at] = Self {
+                name,
+                dimension,
+                help,
+            };
+            at += 1;
+        }
+        signals
+    }
 }
 
 /// A spring and damper between two points.

@@ -3,6 +3,7 @@
 use super::{
     Bounds, DefaultValue, Field, Kind, Measure, Quantity, Record, Target,
     builders::{ANY, GROUP, LENGTH, NAME, NUMBER, SIZE, field, flag, measured, of, record},
+    power::HYDRAULIC,
 };
 use crate::Dimension as D;
 
@@ -190,39 +191,6 @@ pub(crate) const DRIVES: &[Record] = &[
     ),
     HYDRAULIC,
 ];
-
-pub(super) const HYDRAULIC: Record = record(
-    "Hydraulic",
-    "A cylinder with a pump, a relief valve and a load-holding valve.",
-    &[
-        NUMBER
-            .live()
-            .field(
-                "valve",
-                "From -1, retract with the whole flow, to 1, extend.",
-            )
-            .required("0"),
-        SIZE.field("bore", "The piston's diameter.")
-            .required("\"63 mm\""),
-        LENGTH
-            .not_negative()
-            .field("rod", "The rod's diameter.")
-            .or(0.0),
-        of(D::VOLUME.per(D::TIME))
-            .within(Bounds::Positive)
-            .field("flow", "What the pump delivers.")
-            .required("\"24 L/min\""),
-        PRESSURE
-            .field("relief_pressure", "The most that the pump builds up.")
-            .required("\"180 bar\""),
-        PRESSURE.field(
-            "holding_pressure",
-            "Where a held load gives way: 1.3 times the relief pressure, unless given.",
-        ),
-    ],
-);
-
-const PRESSURE: Quantity = of(D::PRESSURE).within(Bounds::Positive);
 
 const JOINT_SPRING: Record = record(
     "joint spring",

@@ -11,6 +11,7 @@ mod defaults;
 mod elements;
 mod joints;
 mod keys;
+mod power;
 mod record;
 mod requirements;
 mod scene;

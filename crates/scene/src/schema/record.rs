@@ -92,7 +92,7 @@ impl Kind {
 pub enum Target {
     Body,
     BodyOrWorld,
-    /// A body or a component.
+    /// A body or a component. In a field that is called after a kind of force element, one of those.
     Part,
     Emitter,
     Joint,

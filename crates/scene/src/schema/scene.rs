@@ -5,6 +5,7 @@ use super::{
     MATERIAL_PAIR, PARAMETER, POINT, PROBE, PROGRAM, Quantity, REQUIREMENT, Record, SPRING, Target,
     ZONE,
     builders::{ANY, DESCRIPTION, GROUP, LENGTH, NAME, NUMBER, SHARE, field, flag, of, record},
+    power::{BATTERY, MOTOR, PUMP},
 };
 use crate::{Dimension as D, limits};
 
@@ -87,6 +88,21 @@ pub const SCENE: Record = record(
             "forces",
             Kind::List(&Kind::Record(&FORCE)),
             "Applied forces and torques.",
+        ),
+        field(
+            "motors",
+            Kind::List(&Kind::Record(&MOTOR)),
+            "Electric motors on joints.",
+        ),
+        field(
+            "pumps",
+            Kind::List(&Kind::Record(&PUMP)),
+            "Pumps that cylinders share.",
+        ),
+        field(
+            "batteries",
+            Kind::List(&Kind::Record(&BATTERY)),
+            "Batteries for motors and pumps.",
         ),
         field(
             "emitters",

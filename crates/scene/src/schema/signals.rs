@@ -185,7 +185,7 @@ signals! {
     LedgerSignal {
         --
         Supplied "supplied" Fixed(D::ENERGY), "All the energy that was put in.";
-        Dissipated "dissipated" Fixed(D::ENERGY), "All the energy that was lost to friction, impacts, brakes and dampers.";
+        Dissipated "dissipated" Fixed(D::ENERGY), "All the energy that was lost to friction, impacts, brakes and dampers, and in motors and pumps.";
         Error "error" Fixed(D::ENERGY), "The change of the total energy, less what was supplied, plus what was dissipated.";
         Drives "drives" Fixed(D::ENERGY), "Supplied by drives. Negative where they brake.";
         Forces "forces" Fixed(D::ENERGY), "Supplied by applied forces, the mouse and changes of gravity.";
@@ -196,5 +196,8 @@ signals! {
         Impacts "impacts" Fixed(D::ENERGY), "Lost where contacts, stops and ropes close.";
         Brakes "brakes" Fixed(D::ENERGY), "Lost in brakes.";
         Dampers "dampers" Fixed(D::ENERGY), "Lost in the dampers of springs.";
+        Batteries "batteries" Fixed(D::ENERGY), "Supplied by the charge of batteries.";
+        Electrical "electrical" Fixed(D::ENERGY), "Lost in motors and batteries, and given to the batteries' other loads.";
+        Hydraulic "hydraulic" Fixed(D::ENERGY), "Lost in pumps and in the valves that they feed.";
     }
 }

@@ -35,6 +35,10 @@ impl Dimension {
     pub const PRESSURE: Self = Self::FORCE.per(Self::AREA);
     pub const STIFFNESS: Self = Self::FORCE.per(Self::LENGTH);
     pub const DAMPING: Self = Self::FORCE.per(Self::SPEED);
+    pub const FLOW: Self = Self::VOLUME.per(Self::TIME);
+    pub const CURRENT: Self = Self::CHARGE.per(Self::TIME);
+    pub const VOLTAGE: Self = Self::ENERGY.per(Self::CHARGE);
+    pub const RESISTANCE: Self = Self::VOLTAGE.per(Self::CURRENT);
 
     pub(crate) const fn times(self, other: Self) -> Self {
         self.with_power_of(other, 1)
@@ -124,6 +128,9 @@ const KNOWN: &[(Dimension, &str, &str)] = &[
     (Dimension::PRESSURE, "a pressure", "Pa"),
     (Dimension::STIFFNESS, "a stiffness", "N/m"),
     (Dimension::DAMPING, "a damping", "N*s/m"),
+    (Dimension::CURRENT, "a current", "A"),
+    (Dimension::VOLTAGE, "a voltage", "V"),
+    (Dimension::RESISTANCE, "a resistance", "ohm"),
     (Dimension::FORCE.times(Dimension::TIME), "an impulse", "N*s"),
     (
         Dimension::TORQUE.per(Dimension::ANGLE),

@@ -83,11 +83,15 @@ impl DisplayUnits {
         DisplayUnit { symbol, size }
     }
 
-    /// The same for a signal, where the dimension of a damping is that of a mass flow.
+    /// The same for a signal, where the dimension of a damping is that of a mass flow, and a
+    /// charge is a battery's.
     pub fn customary_for_signal(&self, dimension: Dimension) -> DisplayUnit {
         let mut unit = self.customary(dimension);
         if dimension == Dimension::MASS / Dimension::TIME {
             unit.symbol = "kg/s".to_owned();
+        }
+        if dimension == Dimension::CHARGE {
+            (unit.symbol, unit.size) = ("Ah".to_owned(), 3600.0);
         }
         unit
     }

@@ -13,6 +13,8 @@ pub(crate) struct Unit {
     pub dimension: D,
     /// Whether it counts cycles, as `Hz` does, and so must not pass for radians.
     pub cycles: bool,
+    /// Whether it is among [`ELECTRICAL_UNITS`], or starts with one.
+    pub is_electrical: bool,
 }
 
 const POUND: f64 = 0.453_592_37; // kg
@@ -51,6 +53,16 @@ const UNITS: &[(&str, f64, D, &str)] = &[
     ("%", 1e-2, D::NONE, ""),
 ];
 
+/// These continue only a product that starts with one of them, as `A` and `V` also name areas and volumes.
+const ELECTRICAL_UNITS: &[(&str, f64, D, &str)] = &[
+    ("V", 1.0, D::VOLTAGE, "mk"),
+    ("A", 1.0, D::CURRENT, "mk"),
+    ("Ah", 3600.0, D::CHARGE, "m"),
+    ("Wh", 3600.0, D::ENERGY, "kM"),
+    ("ohm", 1.0, D::RESISTANCE, "mk"),
+    ("Ω", 1.0, D::RESISTANCE, "mk"),
+];
+
 const PREFIXES: [(char, i32); 8] = [
     ('n', -9),
     ('µ', -6),
@@ -76,7 +88,9 @@ impl Unit {
     }
 
     fn prefixed(symbol: &str, prefix: Option<char>) -> Option<Self> {
-        let &(_, size, dimension, prefixes) = UNITS.iter().find(|unit| unit.0 == symbol)?;
+        let find =
+            |units: &'static [(&str, f64, D, &str)]| units.iter().find(|unit| unit.0 == symbol);
+        let &(_, size, dimension, prefixes) = find(UNITS).or_else(|| find(ELECTRICAL_UNITS))?;
         let power = match prefix {
             Some(prefix) => {
                 PREFIXES
@@ -92,17 +106,21 @@ impl Unit {
             divisor,
             dimension,
             cycles: symbol == "Hz",
+            is_electrical: find(ELECTRICAL_UNITS).is_some(),
         })
     }
 
     /// Every symbol, for suggestions.
     pub fn symbols() -> impl Iterator<Item = String> {
-        UNITS.iter().flat_map(|&(symbol, _, _, prefixes)| {
-            let prefixed = prefixes
-                .chars()
-                .map(move |prefix| format!("{prefix}{symbol}"));
-            std::iter::once(symbol.to_owned()).chain(prefixed)
-        })
+        UNITS
+            .iter()
+            .chain(ELECTRICAL_UNITS)
+            .flat_map(|&(symbol, _, _, prefixes)| {
+                let prefixed = prefixes
+                    .chars()
+                    .map(move |prefix| format!("{prefix}{symbol}"));
+                std::iter::once(symbol.to_owned()).chain(prefixed)
+            })
     }
 
     pub fn to_si(self, number: f64) -> f64 {
@@ -121,6 +139,7 @@ impl Unit {
             divisor: below.powi(times),
             dimension: D::NONE.with_power_of(self.dimension, power),
             cycles: self.cycles && power > 0,
+            ..self
         }
     }
 
@@ -134,6 +153,7 @@ impl Unit {
                 (left, right) => left * right,
             },
             cycles: self.cycles || other.cycles,
+            ..self
         }
     }
 }

@@ -8,6 +8,8 @@ const FORMAT: &str = include_str!("../../../../docs/reference/scene-format.md");
 const COMPONENTS: &str = include_str!("../../../../docs/guide/components.md");
 const EXPRESSIONS: &str = include_str!("../../../../docs/reference/expressions.md");
 const STUDIES: &str = include_str!("../../../../docs/guide/studies.md");
+const HYDRAULICS: &str = include_str!("../../../../docs/guide/hydraulics.md");
+const MOTORS: &str = include_str!("../../../../docs/guide/motors.md");
 const FORKLIFTS: &str = include_str!("../../../../docs/guide/forklifts.md");
 const SIGNALS: &str = include_str!("../../../../docs/reference/signals.md");
 const PARTS_PAGE: &str = include_str!("../../../../docs/reference/parts.md");
@@ -23,6 +25,8 @@ fn every_example_loads() {
         COMPONENTS,
         EXPRESSIONS,
         STUDIES,
+        HYDRAULICS,
+        MOTORS,
         FORKLIFTS,
         FIRST_STEPS,
     ]

@@ -42,6 +42,7 @@ impl WorldBinding {
             |old, new| {
                 let (old_ends, new_ends) = (old.bodies(), new.bodies());
                 old.kind == new.kind
+                    && joints.continues(earlier.joint_of(old), model.joint_of(new))
                     && old_ends.len() == new_ends.len()
                     && (old_ends.into_iter().zip(new_ends))
                         .all(|(old, new)| bodies.continues(old, new))
@@ -210,14 +211,16 @@ impl WorldBinding {
         pairing: &Pairing<Element>,
     ) {
         let before = replace(&mut self.elements, built);
-        let handles = Handles {
-            bodies: &|id| self.bodies[id.index()].0,
-            joints: &|id| Some(self.joints[id.index()].0),
-        };
-        for (index, element) in self.elements.iter_mut().enumerate() {
+        for index in 0..self.elements.len() {
+            let (attached, rest) = self.elements.split_at_mut(index);
+            let handles = Handles {
+                bodies: &|id| self.bodies[id.index()].0,
+                joints: &|id| Some(self.joints[id.index()].0),
+                attached,
+            };
             let earlier = pairing.earlier(Id::new(index));
             let earlier = earlier.and_then(|old| before[old.index()].as_deref());
-            match (element, earlier) {
+            match (&mut rest[0], earlier) {
                 (Some(element), _) => {
                     element.attach(&mut self.world, &handles, earlier.map(|it| it as &dyn Any))
                 }

@@ -60,8 +60,8 @@ enum Target {
     Brake(JointId),
     /// A shape's surface velocity, with the shape's index among those that collide.
     Belt(BodyId, usize),
-    /// A force element's inputs, what messages call them, and whether they set a speed.
-    Element(ElementId, &'static str, bool),
+    /// A force element's inputs, what messages call them, and how many of them set a speed.
+    Element(ElementId, &'static str, usize),
     CurvedBelt(BodyId, usize),
     Rate(EmitterId),
     Jet(ZoneId),
@@ -94,7 +94,7 @@ impl Target {
         let is_timed =
             |expr: &Expr| expr.uses_time() || expr.signals().contains(&Signal::StageTime);
         match self {
-            Self::Gravity | Self::Brake(_) | Self::Jet(_) | Self::Element(_, _, false) => {
+            Self::Gravity | Self::Brake(_) | Self::Jet(_) | Self::Element(_, _, 0) => {
                 Timing::Impulse
             }
             Self::Drive(id) => match model.joints[id].drive {
@@ -161,7 +161,8 @@ impl Actuators {
     pub fn at_rest(model: &Model, binding: &WorldBinding, signals: &impl Signals) -> Self {
         let at_rest = |(target, exprs): (Target, Vec<Expr>)| {
             let speeds = match target {
-                Target::Belt(..) | Target::Jet(_) | Target::Element(_, _, true) => exprs.len(),
+                Target::Belt(..) | Target::Jet(_) => exprs.len(),
+                Target::Element(_, _, speeds) => speeds,
                 Target::Drive(id) => {
                     usize::from(matches!(model.joints[id].drive, Some(Drive::Speed { .. })))
                 }
@@ -274,7 +275,7 @@ fn expressions(model: &Model, binding: &WorldBinding) -> Vec<(Target, Vec<Expr>)
     for (id, _) in model.elements.entries() {
         if let Some(inputs) = binding.element(id).and_then(|element| element.inputs()) {
             all.push((
-                Target::Element(id, inputs.noun, inputs.are_speeds),
+                Target::Element(id, inputs.noun, inputs.speeds),
                 inputs.exprs,
             ));
         }

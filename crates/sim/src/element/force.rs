@@ -33,7 +33,7 @@ impl ForceElement for AppliedForce {
         Some(Inputs {
             noun: "force or torque",
             exprs: [&self.design.force[..], &self.design.torque].concat(),
-            are_speeds: false,
+            speeds: 0,
         })
     }
 

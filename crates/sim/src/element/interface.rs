@@ -6,7 +6,7 @@ use std::panic::{RefUnwindSafe, UnwindSafe};
 
 use dyn_clone::DynClone;
 use trunnion_dynamics::{self as dynamics, World};
-use trunnion_scene::{BodyId, Diagnostic, Expr, JointId};
+use trunnion_scene::{BodyId, Diagnostic, Element, ElementId, Expr, ItemId, JointId, Model};
 
 /// An element, or why its values make no sense. It is `None` if the scene has reported it as invalid.
 pub(crate) type Built = Result<Option<Box<dyn ForceElement>>, Diagnostic>;
@@ -47,19 +47,35 @@ pub(crate) struct Inputs {
     /// What messages call them: "the … of `name`".
     pub noun: &'static str,
     pub exprs: Vec<Expr>,
-    /// Whether they set a speed, and so are zero while the model settles.
-    pub are_speeds: bool,
+    /// How many of the first set a speed, and so are zero while the model settles.
+    pub speeds: usize,
 }
 
 /// Where the model's items are in a world.
 pub(crate) struct Handles<'a> {
     pub bodies: &'a dyn Fn(BodyId) -> dynamics::BodyId,
     pub joints: &'a dyn Fn(JointId) -> Option<dynamics::JointId>,
+    /// The elements that have entered it already, in the model's order.
+    pub attached: &'a [Option<Box<dyn ForceElement>>],
 }
 
 impl Handles<'_> {
     /// The handle of a body, where `None` is the world.
     pub fn body(&self, id: Option<BodyId>) -> dynamics::BodyId {
         id.map_or(dynamics::BodyId::WORLD, self.bodies)
+    }
+
+    /// An element of this type that has entered the world already.
+    pub fn element<T: ForceElement>(&self, id: Option<ElementId>) -> Option<&T> {
+        let element: &dyn Any = self.attached.get(id?.index())?.as_deref()?;
+        element.downcast_ref()
+    }
+}
+
+/// The element that a field of `element` names.
+pub(super) fn named_element(model: &Model, element: &Element, field: &str) -> Option<ElementId> {
+    match model.find_item(element.properties.text(field)?)? {
+        ItemId::Element(id) => Some(id),
+        _ => None,
     }
 }

@@ -1,8 +1,11 @@
 //! Force elements in a run. Each kind is a file here that implements [`ForceElement`].
 
+mod battery;
 mod force;
 mod hydraulic;
 mod interface;
+mod motor;
+mod pump;
 mod spring;
 
 use trunnion_scene::{Diagnostic, Element, Model};
@@ -15,6 +18,9 @@ type Builder = fn(&Model, &Element) -> Built;
 const KINDS: &[(&str, Builder)] = &[
     ("spring", spring::build),
     ("force", force::build),
+    ("battery", battery::build),
+    ("pump", pump::build),
+    ("motor", motor::build),
     ("Hydraulic", hydraulic::build),
 ];
 

@@ -162,6 +162,7 @@ impl PartTemplate {
         let copies = Handles {
             bodies: &|id| copy_of(id).map_or(dynamics::BodyId::WORLD, |at| handles[at]),
             joints: &|_| None,
+            attached: &[],
         };
         for element in &self.elements {
             element.clone().attach(world, &copies, None);

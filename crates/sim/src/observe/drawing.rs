@@ -2,11 +2,12 @@
 
 use std::f64::consts::TAU;
 
-use nalgebra::{Point3, Vector3};
+use nalgebra::{Isometry3, Point3, Vector3};
 use trunnion_scene::schema::Glyph;
 use trunnion_scene::{BodyId, Element, ItemId, Joint, JointId, JointKind, Name};
 
 use super::Snapshot;
+use super::solid::{self, Solid};
 
 /// The turns of a drawn spring, and the points in each.
 const COILS: u32 = 9;
@@ -28,6 +29,8 @@ pub struct Drawing {
     pub points: Vec<Point3<f64>>,
     /// Red, green and blue, in sRGB.
     pub color: [u8; 3],
+    /// If it has any, they show it better than its line and its points do.
+    pub solids: Vec<Solid>,
 }
 
 const STEEL: [u8; 3] = [214, 220, 228];
@@ -56,6 +59,7 @@ impl Snapshot {
             line: Vec::new(),
             points: points.collect(),
             color: STEEL,
+            solids: self.solids(element).unwrap_or_default(),
         };
         if let (Glyph::Coil, &[from, to]) = (element.kind.glyph, &drawing.points[..]) {
             let [first, last] = [0, 1].map(|end| {
@@ -65,7 +69,26 @@ impl Snapshot {
             drawing.line = helix([from, to], COIL_RADIUS * length.max((last - first).norm()));
             drawing.points.clear();
         }
-        (!anchors.is_empty()).then_some(drawing)
+        (!anchors.is_empty() || !drawing.solids.is_empty()).then_some(drawing)
+    }
+
+    fn solids(&self, element: &Element) -> Option<Vec<Solid>> {
+        let place = || {
+            let anchor = *element.anchors().first()?;
+            let pose = anchor
+                .body
+                .map(|id| self.bodies[id.index()].world_from_body);
+            Some(pose.unwrap_or_default() * Isometry3::from(anchor.point?))
+        };
+        Some(match element.kind.glyph {
+            Glyph::Motor => {
+                let joint = &self.joints[self.model.joint_of(element)?.index()];
+                solid::motor(&joint.world_from_joint, &element.properties)
+            }
+            Glyph::Pump => solid::pump(&place()?, &element.properties),
+            Glyph::Battery => solid::battery(&place()?, &element.properties),
+            _ => return None,
+        })
     }
 
     fn joint_drawing(&self, id: JointId, joint: &Joint) -> Option<Drawing> {
@@ -82,10 +105,21 @@ impl Snapshot {
         let ends = [(joint.base, base_anchor), (Some(joint.body), joint.anchor)];
         let [from, to] = ends.map(|(body, point)| self.as_drawn(body, point));
         let ends = ends.map(|(body, point)| self.now(body, point));
+        // Without limits, a cylinder is taken to be drawn half way out.
+        let drawn = (to - from).norm();
+        let out = joint
+            .limits
+            .map_or(drawn / 3.0, |[low, _]| joint.start_position - low);
+        let drive = self.model.elements_of(ItemId::Joint(id)).next();
+        let cylinder = drive.map(|drive| {
+            let closed = (drawn - out).max(0.1 * drawn);
+            solid::cylinder(ends, closed, &self.model.elements[drive].properties)
+        });
         Some(Drawing {
+            solids: cylinder.unwrap_or_default(),
             name: joint.name.clone(),
             item: ItemId::Joint(id),
-            line: hanging(ends, length.unwrap_or((to - from).norm())),
+            line: hanging(ends, length.unwrap_or(drawn)),
             points: ends.into(),
             color,
         })

@@ -6,6 +6,7 @@ mod drawing;
 mod monitor;
 mod reader;
 mod snapshot;
+mod solid;
 
 pub use alert_counts::AlertCounts;
 pub use drawing::Drawing;
@@ -14,3 +15,4 @@ pub use reader::SignalReader;
 pub use snapshot::{
     BodyState, ContactState, History, JointState, Series, Snapshot, SolverState, SpringState,
 };
+pub use solid::Solid;

@@ -66,6 +66,7 @@ impl Simulation {
                 .world
                 .set_velocity(handle, body.velocity, body.angular_velocity);
         }
+        binding.world.restart_meters();
         self.actuators = self.actuators.carried_over(&model, &mut binding, &mut bulk);
         self.edit(|simulation| (simulation.binding, simulation.bulk) = (binding, bulk));
         self.settled = Some(quiet > STILL_STEPS);

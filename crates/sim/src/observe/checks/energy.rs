@@ -52,6 +52,7 @@ impl EnergyCheck {
             LedgerSignal::Drives,
             LedgerSignal::Forces,
             LedgerSignal::Belts,
+            LedgerSignal::Batteries,
             LedgerSignal::Dissipated,
         ];
         let amounts = work.map(|signal| ledger.read(world, signal)).into_iter();
