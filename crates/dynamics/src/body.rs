@@ -97,6 +97,8 @@ pub(crate) struct Surface {
     pub velocity: Vector3<f64>,
     /// A curved belt's angular speed about the shape's Z.
     pub spin: f64,
+    /// The slot of the tyre that it is.
+    pub tyre: Option<u32>,
     pub body_from_shape: Isometry3<f64>,
 }
 
@@ -183,6 +185,7 @@ impl RigidBody {
             material: shape.material,
             velocity: Vector3::zeros(),
             spin: 0.0,
+            tyre: None,
             body_from_shape: shape.body_from_shape,
         };
         let thicknesses = body.shapes.iter().map(|shape| shape.geometry.thickness());

@@ -87,6 +87,27 @@ fn gentle_slop(interval: &Interval) -> f64 {
 }
 
 impl Quantity {
+    /// From its value and rate at the start, those at the guessed end, and `J v` of the guess.
+    #[inline(always)]
+    pub fn new(
+        [value, rate]: [f64; 2],
+        at_end: [f64; 2],
+        guessed: f64,
+        interval: &Interval,
+    ) -> Self {
+        let end = at_end[0] - interval.after() * guessed;
+        let drift = match interval.scheme {
+            Scheme::Midpoint => at_end[1] - guessed,
+            Scheme::Euler => (end - value) / interval.length,
+        };
+        Self {
+            value,
+            rate,
+            end,
+            drift,
+        }
+    }
+
     /// `factor` times the quantity, plus `offset`.
     #[inline(always)]
     pub fn affine(&self, factor: f64, offset: f64) -> Self {

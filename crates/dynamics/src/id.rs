@@ -20,6 +20,9 @@ macro_rules! id {
 id!(/** A body of a world. */ BodyId);
 id!(/** A joint of a world. */ JointId);
 id!(/** A spring of a world. */ SpringId);
+id!(/** A bushing of a world. */ BushingId);
+id!(/** A cable of a world. */ CableId);
+id!(/** A tyre of a world. */ TyreId);
 id!(/** A coupling of a world. */ CouplingId);
 id!(/** A material of a world. */ MaterialId);
 id!(/** A pump of a world. */ PumpId);

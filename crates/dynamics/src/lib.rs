@@ -32,17 +32,21 @@ mod link;
 mod material;
 mod path;
 mod power;
+mod route;
 mod rows;
 mod settings;
 pub mod shape;
 mod state;
 mod step;
 mod supplies;
+mod tyre;
 mod world;
 
 pub use body::{Body, BodyState, Shape};
+pub use element::{Bushing, BushingState, Cable, CableGuide, CableState};
 pub use element::{MouseSpring, Spring, SpringState};
 pub use id::{BatteryId, BodyId, CouplingId, JointId, MaterialId, PumpId, SpringId};
+pub use id::{BushingId, CableId, TyreId};
 pub use joint::{Coupling, Drive, Joint, JointKind, JointSpring, JointState};
 pub use ledger::Ledger;
 pub use material::{Material, MaterialPair};
@@ -50,10 +54,12 @@ pub use power::{
     Battery, BatteryState, Cylinder, CylinderState, EfficiencyMap, Motor, MotorCommand, MotorState,
     Oil, Pump, PumpState, TorqueCurve,
 };
+pub use route::{Guide, Route, Turn};
 pub use settings::{Attraction, Scheme, Settings, Stabilization};
 pub use shape::weld::first_equal_vertices;
 pub use step::{FrozenStep, StageTimes, StepError, StepReport};
 pub use trunnion_ccp::{
     Friction, Iteration, Method, Settings as SolverSettings, SolveError, Trace,
 };
+pub use tyre::{Tyre, TyreState};
 pub use world::{ContactState, Energy, Mobility, Overlap, OverlapQuery, TunnelingTest, World};

@@ -1,13 +1,13 @@
 //! Two frames on two bodies, and the equations from which joints and springs are assembled.
 
-use nalgebra::{Isometry3, UnitQuaternion, Vector3};
+use nalgebra::{Isometry3, Matrix3, UnitQuaternion, Vector3};
 use std::f64::consts::TAU;
 use trunnion_ccp::{Spatial, Term, parts};
 
 use crate::body::RigidBody;
 use crate::equation::{Equation, Quantity};
 use crate::path::{Drift, Path};
-use crate::settings::{Interval, Scheme};
+use crate::settings::Interval;
 
 /// The two frames in the world, at one instant.
 #[derive(Clone, Copy, Debug)]
@@ -88,6 +88,28 @@ impl Frames {
     fn twist(&self) -> Vector3<f64> {
         let relative = self.body * self.base.inverse();
         relative.imag() * 2.0_f64.copysign(relative.w)
+    }
+
+    /// The rotation vector from the base's frame to the body's, in the base's axes, and the matrix
+    /// that gives its rate from the relative angular velocity. Of the two ways round, it takes the
+    /// one that is the shorter at `start`.
+    fn rotation(&self, start: &Self) -> (Vector3<f64>, Matrix3<f64>) {
+        let sense = 1.0_f64.copysign((start.base.inverse() * start.body).w);
+        let relative = (self.base.inverse() * self.body).into_inner() * sense;
+        let sine = relative.imag().norm();
+        let half = sine.atan2(relative.w);
+        let (scale, weight) = if sine > 1e-4 {
+            (
+                half / sine,
+                (1.0 - half * relative.w / sine) / (4.0 * half * half),
+            )
+        } else {
+            (1.0 + sine * sine / 6.0, 1.0 / 12.0)
+        };
+        let vector = relative.imag() * (2.0 * scale);
+        let cross = vector.cross_matrix();
+        let rate = Matrix3::identity() - cross / 2.0 + cross * cross * weight;
+        (vector, rate * self.base.inverse().to_rotation_matrix())
     }
 
     fn cross_arm(&self) -> Vector3<f64> {
@@ -210,19 +232,8 @@ impl Link {
 
     /// From the value and the rate at the start, and those at the end.
     #[inline(always)]
-    fn equation(&self, terms: [Term; 2], [value, rate]: [f64; 2], at_end: [f64; 2]) -> Equation {
-        let guessed = self.guessed_rate(&terms);
-        let end = at_end[0] - self.interval.after() * guessed;
-        let drift = match self.interval.scheme {
-            Scheme::Midpoint => at_end[1] - guessed,
-            Scheme::Euler => (end - value) / self.interval.length,
-        };
-        let quantity = Quantity {
-            value,
-            rate,
-            end,
-            drift,
-        };
+    fn equation(&self, terms: [Term; 2], at_start: [f64; 2], at_end: [f64; 2]) -> Equation {
+        let quantity = Quantity::new(at_start, at_end, self.guessed_rate(&terms), &self.interval);
         Equation { quantity, terms }
     }
 
@@ -323,6 +334,29 @@ impl Link {
             [value, rate],
             [self.end.frames.turn(guess), end_rate],
         )
+    }
+
+    /// The offset along each of the base's axes, which turn with it.
+    pub fn offsets(&self) -> [Equation; 3] {
+        let [start, end] = [&self.start, &self.end]
+            .map(|at| [at.frames.offset, at.sliding].map(|it| at.frames.base.inverse() * it));
+        [0, 1, 2].map(|axis| {
+            let terms = self.along(&self.axes[axis]);
+            self.equation(terms, start.map(|it| it[axis]), end.map(|it| it[axis]))
+        })
+    }
+
+    /// The components of the rotation vector in the base's axes, for any angle up to half a turn.
+    pub fn rotations(&self) -> [Equation; 3] {
+        let [start, end] = [&self.start, &self.end].map(|at| {
+            let (vector, rate) = at.frames.rotation(&self.start.frames);
+            [vector, rate * at.turning]
+        });
+        let (_, rate) = self.middle.rotation(&self.start.frames);
+        [0, 1, 2].map(|axis| {
+            let terms = self.about(&rate.row(axis).transpose());
+            self.equation(terms, start.map(|it| it[axis]), end.map(|it| it[axis]))
+        })
     }
 
     /// The distance between the anchors.

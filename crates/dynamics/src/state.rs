@@ -13,6 +13,7 @@ use crate::ledger::Ledger;
 use crate::material::{Material, Materials};
 use crate::settings::{Attraction, Settings};
 use crate::supplies::Supplies;
+use crate::tyre::Tyre;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct State {
@@ -26,6 +27,7 @@ pub(crate) struct State {
     pub couplings: Slots<LiveCoupling>,
     pub elements: Slots<Box<dyn Element>>,
     pub supplies: Supplies,
+    pub tyres: Slots<Tyre>,
     pub topology: Topology,
     /// The bodies that have a joint or a force element, in rising order.
     pub linked: Vec<u32>,
@@ -39,10 +41,14 @@ pub(crate) struct State {
 }
 
 impl State {
-    /// The law of a contact, from the materials of its two shapes.
+    /// The law of a contact, from the materials of its two shapes. A tyre's is never rigid.
     #[inline]
     pub fn law_of(&self, contact: &Contact) -> Material {
-        law_of(contact, &self.bodies, &self.materials)
+        let mut law = law_of(contact, &self.bodies, &self.materials);
+        if let Some(slot) = (0..2).find_map(|side| tyre_of(contact, side, &self.bodies)) {
+            law.stiffness = Some(self.tyres[slot].radial_stiffness);
+        }
+        law
     }
 
     /// The element in this slot, which is of this kind.
@@ -79,4 +85,16 @@ pub(crate) fn law_of(contact: &Contact, bodies: &[RigidBody], materials: &Materi
     materials.mix([0, 1].map(|side| {
         bodies[contact.bodies[side] as usize].surfaces[contact.tags[side] as usize].material
     }))
+}
+
+/// The slot of the tyre on one side of a contact.
+#[inline]
+pub(crate) fn tyre_of(contact: &Contact, side: usize, bodies: &[RigidBody]) -> Option<u32> {
+    bodies[contact.bodies[side] as usize].surfaces[contact.tags[side] as usize].tyre
+}
+
+/// Whether a contact is a tyre's, and so takes neither stiffness nor adhesion from its materials' area.
+#[inline]
+pub(crate) fn has_tyre(contact: &Contact, bodies: &[RigidBody]) -> bool {
+    (0..2).any(|side| tyre_of(contact, side, bodies).is_some())
 }

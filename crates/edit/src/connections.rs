@@ -87,6 +87,26 @@ pub fn carry(rewrite: &mut Rewrite, list: &str, motion: impl Fn(Option<BodyId>) 
             rewrite.field("force").map_live(|force| axes.vector(force));
             rewrite.field("torque").map_live(|torque| axes.axle(torque));
         }
+        "bushings" => {
+            // Its axes are its body's. If those turn, each takes the value that lies along it.
+            for field in [
+                "stiffness",
+                "rotational_stiffness",
+                "damping",
+                "rotational_damping",
+            ] {
+                rewrite.field(field).map(|values| body.diagonal(values));
+            }
+        }
+        "cables" => {
+            let mut path = rewrite.field("path");
+            for (index, guide) in path.value().into_iter().flat_map(Value::items).enumerate() {
+                if guide.field("axis").is_some() {
+                    let motion = motion(end(path.document, guide, "body"));
+                    path.item(index).field("axis").map(|axis| motion.axle(axis));
+                }
+            }
+        }
         "joints" => {
             let kind = tag("kind").unwrap_or_default();
             let slides = schema::joint_position(kind) == Some(Dimension::LENGTH);

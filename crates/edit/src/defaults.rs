@@ -1,9 +1,13 @@
 //! New records that are valid as they stand, so that adding one does not break the scene.
 
-use trunnion_scene::schema::{DefaultValue, ElementKind, Field, Kind, Record, Target};
-use trunnion_scene::{Document, ItemId, Name, Path, Step, Value};
+use trunnion_scene::schema::{CABLE, DefaultValue, ElementKind, Field, Kind, Record, Target};
+use trunnion_scene::{DisplayUnits, Document, ItemId, Name, Path, Step, Value};
 
 use crate::records;
+use crate::values::lengths;
+
+/// Of a new cable, in metres.
+const CABLE_LENGTH: f64 = 1.0;
 
 type Fields = Vec<(&'static str, Value)>;
 
@@ -42,6 +46,20 @@ impl Defaults<'_> {
         fields
     }
 
+    /// The path of a cable by which a body hangs from the world.
+    fn hanging_path(&self, body: Value) -> Option<Value> {
+        let model = self.document.model();
+        let origin = model.bodies[model.find_body(&body.as_text()?)?]
+            .pose
+            .translation;
+        let top = lengths(
+            DisplayUnits::default(),
+            &[origin.x, origin.y, origin.z + CABLE_LENGTH],
+        );
+        let top = Value::record([("body", Value::text("world")), ("position", top)]);
+        Some(Value::list([top, Value::record([("body", body)])]))
+    }
+
     fn required(&self, record: &Record, field: &Field, before: &Fields) -> Option<Value> {
         let DefaultValue::Required(_) = field.default else {
             return None;
@@ -73,6 +91,9 @@ impl Defaults<'_> {
                 )
             }
             Kind::Reference(target) => reference(target, selected),
+            Kind::List(_) if record.name == CABLE.name => {
+                reference(Target::Body, selected).and_then(|body| self.hanging_path(body))
+            }
             Kind::List(Kind::Record(item)) => Some(Value::list([self.record(item, Vec::new())])),
             Kind::Choice(choices) => {
                 let default = Value::default_of(field)?;

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use nalgebra::{Isometry3, Point3};
 use trunnion_scene::{BodyId, Diagnostic, Document, Edit, Joint, JointKind, Model, Path, Value};
-use trunnion_sim::{JointState, Snapshot};
+use trunnion_sim::{JointState, Snapshot, drawn_cable_length};
 
 use crate::elements;
 use crate::joints::position_of;
@@ -53,6 +53,11 @@ pub fn keep_pose(
                 .map(|ends| (ends[1] - ends[0]).norm())
                 .sum();
             edits.push(set(element.place.path.field("rest_length"), length));
+        }
+        if element.properties.number("length").is_none()
+            && let Some(length) = drawn_cable_length(model, element)
+        {
+            edits.push(set(element.place.path.field("length"), length));
         }
     }
     let owner = |body: &BodyId| Some(model.bodies[*body].name.split_once('.')?.0.to_owned());

@@ -63,6 +63,11 @@ impl Motion {
         self.linear * axis * self.linear.determinant().signum()
     }
 
+    /// Transforms a diagonal tensor, and keeps the diagonal of the result.
+    pub fn diagonal(&self, values: Vector3<f64>) -> Vector3<f64> {
+        self.linear.component_mul(&self.linear) * values
+    }
+
     /// Transforms a frame. A frame cannot be left-handed, so a reflection also reverses one of its
     /// first `axes` axes: the one that leaves it rotated least.
     pub fn frame(&self, frame: &Isometry3<f64>, axes: usize) -> Isometry3<f64> {

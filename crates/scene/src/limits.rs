@@ -20,6 +20,8 @@ pub const MAX_PLACED_VALUES: usize = 50_000_000;
 pub const MAX_PARTS: usize = 2_000_000;
 /// The corners of an outline or a profile.
 pub const MAX_OUTLINE_POINTS: usize = 2_000;
+/// The points and sheaves in the path of one cable.
+pub const MAX_CABLE_GUIDES: usize = 100;
 /// The diagnostics that are listed for one scene.
 pub const MAX_DIAGNOSTICS: usize = 200;
 

@@ -55,6 +55,7 @@ pub use check::{CheckReport, check};
 pub use control::{Command, ProgramState};
 #[allow(deprecated)]
 pub use deprecated::{Check, Gauge, Stopped, Tally, Workers};
+pub use element::{drawn_cable_length, tyre_value};
 pub use error::Error;
 pub use joint_faults::warnings;
 pub use observe::{

@@ -13,7 +13,13 @@ fn scene_with(kind: &ElementKind) -> Document {
     let mut document = Document::from_text(&format!(
         "Scene(version: 1, {}, bodies: [{}], joints: [{}])",
         stuff(0.5),
-        block("block", [0.0, 0.0, 1.0], 1.0, [0.1; 3], ""),
+        solid(
+            "block",
+            [0.0, 0.0, 1.0],
+            1.0,
+            "Cylinder(radius: 0.02, length: 0.4)",
+            ""
+        ),
         joint("guide", "Prismatic", "world", "block", ""),
     ));
     let (mut path, mut within) = (Path::from(kind.list), SCENE.field(kind.list).unwrap().kind);
@@ -56,6 +62,12 @@ fn scene_with(kind: &ElementKind) -> Document {
             path: path.field(field),
             value,
         }));
+    }
+    if kind.record.field("path").is_some() {
+        edits.push(Edit::Set {
+            path: path.field("path").index(1).field("body"),
+            value: Value::text("block"),
+        });
     }
     document.apply(Edit::Batch(edits)).unwrap();
     document

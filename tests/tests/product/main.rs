@@ -3,6 +3,8 @@
 mod alerts;
 mod allocation;
 mod benchmark;
+mod bushings;
+mod cables;
 mod check;
 mod conservation;
 mod contact;
@@ -44,4 +46,5 @@ mod stiff;
 mod studies;
 mod substeps;
 mod truck;
+mod tyres;
 mod walls;

@@ -69,6 +69,16 @@ impl Collisions {
         }
     }
 
+    /// The shapes that a body has.
+    pub fn colliders_of(&self, body: usize) -> impl Iterator<Item = Collider> {
+        let slots = self.body_slots.get(body).into_iter().flatten();
+        slots.map(|&slot| Collider {
+            geometry: self.proxies[slot as usize].geometry.clone(),
+            body_from_shape: self.proxies[slot as usize].body_from_shape,
+            tag: self.balls[slot as usize].tag,
+        })
+    }
+
     /// Each shape, with the number of its body and its pose in that body's frame.
     pub fn shapes(&self) -> impl Iterator<Item = (usize, &Geometry, &Isometry3<f64>)> {
         let slots = self.proxies.iter().zip(&self.balls);

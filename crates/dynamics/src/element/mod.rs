@@ -2,10 +2,16 @@
 //!
 //! A new kind is a file here that implements [`Element`].
 
+mod bushing;
+mod cable;
 mod interface;
 mod mouse;
 mod spring;
 
+pub(crate) use bushing::LiveBushing;
+pub use bushing::{Bushing, BushingState};
+pub(crate) use cable::LiveCable;
+pub use cable::{Cable, CableGuide, CableState};
 pub(crate) use interface::Element;
 pub(crate) use mouse::LiveMouseSpring;
 pub use mouse::MouseSpring;

@@ -14,6 +14,7 @@ use crate::body::RigidBody;
 use crate::collision::Contact;
 use crate::ledger::Work;
 use crate::material::Materials;
+use crate::settings::Interval;
 use crate::state::State;
 
 #[derive(Clone, Debug, Default)]
@@ -39,6 +40,21 @@ impl ContactForces {
     pub fn record_impact(&mut self, bodies: [u32; 2], impulse: Vector3<f64>, step: f64) {
         add_force(&mut self.by_body, bodies, impulse / step);
         self.earlier_impulses.push((bodies, impulse));
+    }
+
+    /// Books a force on a contact's second body that other rows exerted through an interval.
+    pub fn add_to_contact(
+        &mut self,
+        contact: &mut Contact,
+        force: Vector3<f64>,
+        interval: &Interval,
+    ) {
+        contact.cache.force += force;
+        let impulse = force * interval.length;
+        add_force(&mut self.by_body, contact.bodies, impulse / interval.step);
+        if !interval.is_last() {
+            self.earlier_impulses.push((contact.bodies, impulse));
+        }
     }
 
     /// Keeps the solved forces of the selected contacts, and returns their work.

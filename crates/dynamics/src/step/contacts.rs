@@ -11,7 +11,7 @@ use super::workspace::Workspace;
 use crate::body::RigidBody;
 use crate::collision::{BodyMotion, Contact};
 use crate::id::MaterialId;
-use crate::state::{State, law_of};
+use crate::state::{State, has_tyre, law_of};
 
 /// A slip that changes by less than this share of what its friction alone would do will stick, and not reverse.
 const MIN_REVERSAL: f64 = 0.1;
@@ -120,7 +120,7 @@ pub(super) fn find_contacts(state: &mut State, workspace: &Workspace) {
     if state.materials.any_elaborate() {
         state.collisions.share_areas(SLOP, |contact| {
             let law = law_of(contact, &state.bodies, &state.materials);
-            law.stiffness.is_some() || law.adhesion > 0.0
+            (law.stiffness.is_some() || law.adhesion > 0.0) && !has_tyre(contact, &state.bodies)
         });
     }
 }
@@ -244,7 +244,10 @@ impl Contacts {
     fn reverse_slips(&mut self, state: &State, workspace: &mut Workspace) {
         let h = workspace.interval.length;
         for (index, contact) in state.collisions.contacts().iter().enumerate() {
-            if !contact.cache.slipping || !workspace.contact_notes[index].has_steady_load {
+            if !contact.cache.slipping
+                || !workspace.contact_notes[index].has_steady_load
+                || has_tyre(contact, &state.bodies)
+            {
                 continue;
             }
             let row = workspace.problem.contacts[index];

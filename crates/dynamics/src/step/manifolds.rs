@@ -13,7 +13,7 @@ use crate::equation::{Quantity, SpringLaw};
 use crate::ledger::Work;
 use crate::material::Material;
 use crate::rows::Rows;
-use crate::state::State;
+use crate::state::{State, has_tyre};
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Manifolds {
@@ -76,7 +76,8 @@ impl Manifolds {
             }
             let law = state.law_of(&points[0]);
             let touches = |point: &&Contact| point.gap < SLOP * point.size;
-            for (index, point) in (first..).zip(points) {
+            let is_plain = !has_tyre(&points[0], &state.bodies);
+            for (index, point) in (first..).zip(points).filter(|_| is_plain) {
                 let share = state.collisions.shares()[index];
                 if let Some(stiffness) = law.stiffness {
                     let law = SpringLaw {
@@ -131,38 +132,12 @@ impl Manifolds {
         history: Option<&ContactHistory>,
         workspace: &mut Workspace,
     ) {
-        let (row, interval) = (workspace.problem.contacts[index], workspace.interval);
-        let drifted = row
-            .bodies
-            .map(|body| &workspace.drifts[body as usize].velocity);
-        let middle = relative_velocity(&row.arms, drifted).dot(&row.normal);
-        let rate = workspace.contact_at_start(contact).1.dot(&contact.normal);
-        let gap = Quantity {
-            value: contact.gap,
-            rate,
-            end: contact.gap + middle * interval.before(),
-            drift: middle - rate,
-        };
+        let (gap, row) = (
+            gap_of(index, contact, workspace),
+            &workspace.problem.contacts[index],
+        );
         let weight = workspace.problem.weight(&row.terms(&row.normal));
-        // The rule that keeps energy holds only while the contact stays closed.
-        let elastic = match history.filter(|history| history.has_steady_load) {
-            Some(history) => law.elastic(&gap, history.acceleration.into(), interval.length),
-            None => law.elastic_damped(&gap, weight, &interval),
-        };
-        let spring = elastic
-            .plus(&law.viscous(&gap, weight, &interval))
-            .row(interval.length);
-        // Its damper must not act across a gap that stays open.
-        let room = gap.at_impulse(&interval);
-        let bias = if room > 0.0 {
-            spring.bias.max(room / interval.length)
-        } else {
-            spring.bias
-        };
-        let row = &mut workspace.problem.contacts[index];
-        row.bias += row.normal * (bias - row.bias.dot(&row.normal));
-        row.compliance = spring.compliance;
-        workspace.contact_notes[index].kind = ContactKind::Soft;
+        soften_row(index, &gap, law, weight, history, workspace);
         self.soft.push(SoftContact {
             index,
             stiffness: law.stiffness,
@@ -227,6 +202,53 @@ impl Manifolds {
         }
         work
     }
+}
+
+/// A contact's gap through the interval.
+pub(super) fn gap_of(index: usize, contact: &Contact, workspace: &Workspace) -> Quantity {
+    let (row, interval) = (workspace.problem.contacts[index], workspace.interval);
+    let drifted = row
+        .bodies
+        .map(|body| &workspace.drifts[body as usize].velocity);
+    let middle = relative_velocity(&row.arms, drifted).dot(&row.normal);
+    let rate = workspace.contact_at_start(contact).1.dot(&contact.normal);
+    Quantity {
+        value: contact.gap,
+        rate,
+        end: contact.gap + middle * interval.before(),
+        drift: middle - rate,
+    }
+}
+
+/// Gives a contact's normal row the law of a spring on this gap. `weight` is its inverse effective mass.
+pub(super) fn soften_row(
+    index: usize,
+    gap: &Quantity,
+    law: SpringLaw,
+    weight: f64,
+    history: Option<&ContactHistory>,
+    workspace: &mut Workspace,
+) {
+    let interval = workspace.interval;
+    // The rule that keeps energy holds only while the contact stays closed.
+    let elastic = match history.filter(|history| history.has_steady_load) {
+        Some(history) => law.elastic(gap, history.acceleration.into(), interval.length),
+        None => law.elastic_damped(gap, weight, &interval),
+    };
+    let spring = elastic
+        .plus(&law.viscous(gap, weight, &interval))
+        .row(interval.length);
+    // Its damper must not act across a gap that stays open.
+    let room = gap.at_impulse(&interval);
+    let bias = if room > 0.0 && gap.value > 0.0 {
+        spring.bias.max(room / interval.length)
+    } else {
+        spring.bias
+    };
+    let row = &mut workspace.problem.contacts[index];
+    row.bias += row.normal * (bias - row.bias.dot(&row.normal));
+    row.compliance = spring.compliance;
+    workspace.contact_notes[index].kind = ContactKind::Soft;
 }
 
 /// Adds rows that brake the pair's relative turning, in proportion to its last load.

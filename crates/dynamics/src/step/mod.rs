@@ -19,6 +19,7 @@ mod report;
 mod sleep;
 mod stepper;
 mod substeps;
+mod tyres;
 mod workspace;
 
 pub(crate) use forces::potential_of_attraction;

@@ -19,6 +19,7 @@ use super::prescribed::Prescribed;
 use super::report::{StepError, StepReport, Stopwatch, check_finite};
 use super::sleep::Sleepers;
 use super::substeps::{Limits, Schedule, UNDER_RESOLVED};
+use super::tyres::Tyres;
 use super::workspace::{Selection, Workspace};
 use crate::id::BodyId;
 use crate::settings::{Interval, Scheme};
@@ -32,6 +33,7 @@ const MAX_IMPACT_STAGES: usize = 4;
 pub(crate) struct Stepper {
     pub report: StepReport,
     pub tracing: bool,
+    pub tyres: Tyres,
     workspace: Workspace,
     forces: Forces,
     prescribed: Prescribed,
@@ -195,6 +197,8 @@ impl Stepper {
         watch.lap(&mut times.collision);
         self.contacts
             .build(state, workspace, &self.contact_forces.histories);
+        self.tyres
+            .build(state, workspace, &self.contact_forces.histories);
         self.sleepers
             .leave_out(&mut state.bodies, &mut workspace.problem);
         let bodies = &workspace.problem.bodies;
@@ -234,6 +238,9 @@ impl Stepper {
             selection,
             &mut self.contact_forces.histories,
         );
+        work += self
+            .tyres
+            .commit(state, workspace, selection, &mut self.contact_forces);
         work += integrate(
             state,
             workspace,

@@ -6,6 +6,7 @@ use super::base::World;
 use super::read::Overlap;
 use crate::collision::Contact;
 use crate::id::BodyId;
+use crate::state::has_tyre;
 use crate::step::SLOP;
 
 /// The overlap beyond which a shape counts as buried in another: the thinner one's `thickness`, kept
@@ -42,20 +43,25 @@ impl World {
         body.kinetic_energy() + body.momentum(&body.pose, &change).dot(&change) / 2.0
     }
 
-    /// The energy that soft contacts hold at the present poses, less that in [`World::energy`],
+    /// The energy that soft contacts and tyres hold at the present poses, less that in [`World::energy`],
     /// which knows them from the last step only.
     pub fn unseen_contact_energy(&self) -> f64 {
-        if !self.state.materials.any_elaborate() {
-            return -self.stepper.contact_energy();
+        let in_tyres =
+            |contacts: &[Contact]| self.stepper.tyres.unseen_energy(contacts, &self.state);
+        if !self.state.materials.any_elaborate() && self.state.tyres.values().next().is_none() {
+            return in_tyres(&[]) - self.stepper.contact_energy();
         }
-        let stiffness = |contact: &Contact| self.state.law_of(contact).stiffness;
+        let stiffness = |contact: &Contact| {
+            let stiffness = self.state.law_of(contact).stiffness;
+            stiffness.filter(|_| !has_tyre(contact, &self.state.bodies))
+        };
         let mut collisions = self.collisions_now();
         collisions.share_areas(SLOP, |contact| stiffness(contact).is_some());
         let contacts = collisions.contacts().iter().zip(collisions.shares());
         let energies = contacts.filter_map(|(contact, share)| {
             Some(stiffness(contact)? * share * contact.gap.min(0.0).powi(2) / 2.0)
         });
-        energies.sum::<f64>() - self.stepper.contact_energy()
+        energies.sum::<f64>() + in_tyres(collisions.contacts()) - self.stepper.contact_energy()
     }
 
     /// Whether a contact of the last step is rigid, and neither of its bodies was edited since.

@@ -94,6 +94,7 @@ impl World {
         self.state
             .elements
             .retain(|element| !element.bodies().contains(&id.0));
+        self.state.tyres.retain(|tyre| tyre.body != id);
         self.mouse
             .take_if(|slot| !self.state.elements.contains(*slot));
         self.pending.new_elements |= self.state.linked.binary_search(&id.0).is_ok();
@@ -149,7 +150,7 @@ impl World {
         self.state.elements.remove(id.0);
     }
 
-    fn mark_new_elements(&mut self) {
+    pub(super) fn mark_new_elements(&mut self) {
         self.pending.new_elements = true;
         self.wake_all();
     }

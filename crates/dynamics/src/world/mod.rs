@@ -4,12 +4,14 @@ mod assemble;
 mod audit;
 mod base;
 mod command;
+mod compliant;
 mod edit;
 mod mobility;
 mod overlap_query;
 mod power;
 mod read;
 mod tunneling;
+mod tyres;
 
 pub use base::World;
 pub use mobility::Mobility;

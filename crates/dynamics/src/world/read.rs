@@ -199,7 +199,8 @@ impl World {
             .values()
             .map(|joint| joint.stored_energy(&self.state.bodies))
             .sum();
-        let stored = elements + joints + self.stepper.contact_energy();
+        let stored =
+            elements + joints + self.stepper.contact_energy() + self.stepper.tyres.energy();
         Energy {
             kinetic,
             potential: height

@@ -3,6 +3,7 @@
 use super::{
     Bounds, DefaultValue, Field, Kind, Quantity, Record, Target,
     builders::{GROUP, LENGTH, NAME, NUMBER, SHARE, SIZE, field, flag, of, record},
+    compliant::TYRE,
 };
 use crate::Dimension as D;
 
@@ -183,6 +184,11 @@ pub const SHAPE: Record = record(
         of(D::ANGULAR_SPEED).live().field(
             "surface_spin",
             "A curved belt's turning about the shape's Z.",
+        ),
+        field(
+            "tyre",
+            Kind::Record(&TYRE),
+            "Makes a cylinder a tyre, which gives and slips.",
         ),
     ],
 );

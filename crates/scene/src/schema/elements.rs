@@ -5,7 +5,7 @@
 use super::builders::{GROUP, LENGTH, NAME, field, of, record};
 use super::joints::{ANCHOR, BASE, BASE_ANCHOR, MOVED};
 use super::power;
-use super::{DefaultValue, Kind, Record};
+use super::{DefaultValue, Kind, Record, compliant};
 use crate::Dimension as D;
 
 /// Every kind of force element. One that others name comes before them.
@@ -17,6 +17,31 @@ pub const ELEMENTS: &[ElementKind] = &[
         anchors: &[["base", "base_anchor"], ["body", "anchor"]],
         glyph: Glyph::Coil,
         signals: &[],
+    },
+    ElementKind {
+        record: &compliant::BUSHING,
+        list: "bushings",
+        within: &[],
+        // Its place on the base follows from the pose as drawn, so the first pair has no point.
+        anchors: &[["base", ""], ["body", "anchor"]],
+        glyph: Glyph::Bushing,
+        signals: &ElementSignal::all(compliant::BUSHING_SIGNALS),
+    },
+    ElementKind {
+        record: &compliant::CABLE,
+        list: "cables",
+        within: &[],
+        anchors: &[["body", "position"]],
+        glyph: Glyph::Cable,
+        signals: &ElementSignal::all(compliant::CABLE_SIGNALS),
+    },
+    ElementKind {
+        record: &compliant::TYRE,
+        list: "bodies",
+        within: &["shapes", "tyre"],
+        anchors: &[],
+        glyph: Glyph::ContactPatch,
+        signals: &ElementSignal::all(compliant::TYRE_SIGNALS),
     },
     ElementKind {
         record: &FORCE,
@@ -107,6 +132,12 @@ pub enum Glyph {
     Pump,
     /// A battery that stands at its anchor.
     Battery,
+    /// A short helix at its anchor.
+    Bushing,
+    /// A line along its path, round its sheaves.
+    Cable,
+    /// The outline of where a tyre bears on the ground.
+    ContactPatch,
 }
 
 /// A signal of an element, written after its name and a dot.
@@ -119,7 +150,7 @@ pub struct ElementSignal {
 }
 
 impl ElementSignal {
-    const fn all<const N: usize>(rows: power::Signals<N>) -> [Self; N] {
+    const fn all<const N: usize>(rows: [(&'static str, D, &'static str); N]) -> [Self; N] {
         let mut signals = [Self {
             name: "",
             dimension: D::NONE,

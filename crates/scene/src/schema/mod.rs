@@ -6,6 +6,7 @@
 mod bodies;
 mod builders;
 mod bulk;
+mod compliant;
 mod controls;
 mod defaults;
 mod elements;
@@ -20,6 +21,7 @@ pub(crate) mod signals;
 pub use self::{
     bodies::{BODY, GEOMETRIES, MATERIAL, MATERIAL_PAIR, POINT, SHAPE},
     bulk::{EMITTER, ZONE},
+    compliant::{BUSHING, CABLE, TYRE},
     controls::{INPUT, PARAMETER, PROBE, PROGRAM},
     elements::{ELEMENTS, ElementKind, ElementSignal, FORCE, Glyph, SPRING},
     joints::{COUPLING, COUPLING_KINDS, JOINT, JOINT_KINDS, POSITION_FIELDS, joint_position},

@@ -5,6 +5,7 @@ use super::{
     MATERIAL_PAIR, PARAMETER, POINT, PROBE, PROGRAM, Quantity, REQUIREMENT, Record, SPRING, Target,
     ZONE,
     builders::{ANY, DESCRIPTION, GROUP, LENGTH, NAME, NUMBER, SHARE, field, flag, of, record},
+    compliant::{BUSHING, CABLE},
     power::{BATTERY, MOTOR, PUMP},
 };
 use crate::{Dimension as D, limits};
@@ -83,6 +84,16 @@ pub const SCENE: Record = record(
             "springs",
             Kind::List(&Kind::Record(&SPRING)),
             "Springs and dampers between bodies.",
+        ),
+        field(
+            "bushings",
+            Kind::List(&Kind::Record(&BUSHING)),
+            "Elastic mounts between bodies.",
+        ),
+        field(
+            "cables",
+            Kind::List(&Kind::Record(&CABLE)),
+            "Ropes and chains over sheaves.",
         ),
         field(
             "forces",

@@ -127,6 +127,11 @@ const KNOWN: &[(Dimension, &str, &str)] = &[
     (Dimension::POWER, "a power", "W"),
     (Dimension::PRESSURE, "a pressure", "Pa"),
     (Dimension::STIFFNESS, "a stiffness", "N/m"),
+    (
+        Dimension::FORCE.per(Dimension::ANGLE),
+        "a force per angle",
+        "N/rad",
+    ),
     (Dimension::DAMPING, "a damping", "N*s/m"),
     (Dimension::CURRENT, "a current", "A"),
     (Dimension::VOLTAGE, "a voltage", "V"),

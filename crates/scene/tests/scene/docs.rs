@@ -23,6 +23,8 @@ fn every_example_loads() {
     let blocks = [
         FORMAT,
         COMPONENTS,
+        include_str!("../../../../docs/guide/tyres.md"),
+        include_str!("../../../../docs/guide/bushings-and-cables.md"),
         EXPRESSIONS,
         STUDIES,
         HYDRAULICS,
@@ -135,6 +137,7 @@ fn every_limit_is_stated() {
         MAX_PLACED_VALUES,
         MAX_PARTS,
         MAX_OUTLINE_POINTS,
+        MAX_CABLE_GUIDES,
         MAX_DIAGNOSTICS,
     ];
     for limit in all {

@@ -1,6 +1,7 @@
-//! How the joints affect collisions.
+//! How joints and bushings affect collisions.
 
-use trunnion_scene::{BodyId, Drive, JointKind, Model};
+use trunnion_scene::schema::BUSHING;
+use trunnion_scene::{BodyId, Drive, Element, JointKind, Model};
 
 /// Whether a body is fixed, or tied to a fixed body by fixed joints and by position or speed
 /// drives.
@@ -26,7 +27,23 @@ pub(super) fn is_driven(model: &Model, body: BodyId) -> bool {
     chain.any(|body| body.is_none_or(|body| model.bodies[body].fixed))
 }
 
-/// The pairs of bodies in one mechanism of which one has `self_collide` off.
+/// The base and the body of each bushing, and whether they may touch.
+pub(crate) fn mounts(model: &Model) -> impl Iterator<Item = (Option<BodyId>, BodyId, bool)> {
+    let bushings = model
+        .elements
+        .iter()
+        .filter(|it| it.kind.record.name == BUSHING.name);
+    bushings.filter_map(|Element { properties, .. }| {
+        Some((
+            properties.body("base")?,
+            properties.body("body")??,
+            properties.flag("collide")?,
+        ))
+    })
+}
+
+/// The pairs of bodies that a bushing holds apart, and those in one mechanism of which one has
+/// `self_collide` off.
 pub(crate) fn kept_apart(model: &Model) -> Vec<[BodyId; 2]> {
     let exempt: Vec<_> = model
         .bodies
@@ -34,19 +51,25 @@ pub(crate) fn kept_apart(model: &Model) -> Vec<[BodyId; 2]> {
         .filter(|(_, body)| !body.self_collide)
         .map(|(id, _)| id)
         .collect();
+    let mounted = || mounts(model).filter_map(|(base, body, collide)| Some((base?, body, collide)));
+    let mut pairs: Vec<_> = mounted()
+        .filter(|it| !it.2)
+        .map(|it| [it.0, it.1])
+        .collect();
     if exempt.is_empty() {
-        return Vec::new();
+        return pairs;
     }
     let mut neighbors = vec![Vec::new(); model.bodies.len()];
     for (base, body) in model
         .joints
         .iter()
         .filter_map(|joint| Some((joint.base?, joint.body)))
+        .chain(mounted().map(|it| (it.0, it.1)))
     {
         neighbors[base.index()].push(body);
         neighbors[body.index()].push(base);
     }
-    let (mut seen, mut pairs) = (vec![false; model.bodies.len()], Vec::new());
+    let mut seen = vec![false; model.bodies.len()];
     for first in exempt {
         let (mut members, mut open) = (Vec::<BodyId>::new(), vec![first]);
         while let Some(body) = open.pop() {

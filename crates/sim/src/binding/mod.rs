@@ -12,4 +12,4 @@ pub(crate) use body::collider;
 pub use body::{collision, geometry, mass_properties};
 pub use convert::solver_settings;
 pub(crate) use handles::WorldBinding;
-pub(crate) use linkage::kept_apart;
+pub(crate) use linkage::{kept_apart, mounts};

@@ -1,22 +1,33 @@
 //! Force elements in a run. Each kind is a file here that implements [`ForceElement`].
 
 mod battery;
+mod bushing;
+mod cable;
 mod force;
 mod hydraulic;
 mod interface;
 mod motor;
 mod pump;
 mod spring;
+mod tyre;
 
 use trunnion_scene::{Diagnostic, Element, Model};
 
+pub(crate) use bushing::ends as bushing_ends;
+pub(crate) use cable::CablePath;
+pub use cable::drawn_cable_length;
 pub(crate) use interface::{Built, ForceElement, Handles};
+pub(crate) use tyre::site as tyre_site;
+pub use tyre::tyre_value;
 
 type Builder = fn(&Model, &Element) -> Built;
 
 /// The name of each kind's record in the schema, and the function that builds one.
 const KINDS: &[(&str, Builder)] = &[
     ("spring", spring::build),
+    ("bushing", bushing::build),
+    ("cable", cable::build),
+    ("tyre", tyre::build),
     ("force", force::build),
     ("battery", battery::build),
     ("pump", pump::build),

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use trunnion_scene::{BodyId, Emitter, EmitterId, Model, Name, PartKind};
 
 use super::part::{SensedPart, SpawnId};
-use super::template::{PartShapeInfo, PartTemplate, ties};
+use super::template::{PartShapeInfo, PartTemplate, ties, tyres};
 use super::{Bulk, emit::Source, random::Random, sense::Sensor};
 use crate::binding::WorldBinding;
 
@@ -187,5 +187,6 @@ fn is_same_part((earlier, old): (&Model, &PartKind), (model, new): (&Model, &Par
     let has_same_ties = || earlier.joints == model.joints && ties(earlier).eq(ties(model));
     old.bodies.len() == new.bodies.len()
         && old.bodies.iter().zip(&new.bodies).all(is_same)
+        && tyres(earlier, &old.bodies).eq(tyres(model, &new.bodies))
         && (new.bodies.len() == 1 || has_same_ties())
 }

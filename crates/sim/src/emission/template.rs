@@ -8,7 +8,7 @@ use trunnion_scene::{BodyId, Element, ElementId, Model};
 
 use super::symmetry::Symmetry;
 use crate::binding::WorldBinding;
-use crate::element::{ForceElement, Handles};
+use crate::element::{ForceElement, Handles, tyre_site};
 
 /// The mass, size and symmetry of a part.
 #[derive(Debug)]
@@ -90,7 +90,9 @@ impl PartTemplate {
         });
         let is_own = |end: &Option<BodyId>| end.is_some_and(|id| samples.contains(&id));
         let ties = ties(model).filter(|(_, element)| element.bodies().iter().all(is_own));
-        let elements = ties.filter_map(|(id, _)| binding.element(id).map(dyn_clone::clone_box));
+        let elements = ties
+            .chain(tyres(model, samples))
+            .filter_map(|(id, _)| binding.element(id).map(dyn_clone::clone_box));
         Some(Self {
             joints: joints.collect(),
             elements: elements.collect(),
@@ -175,4 +177,16 @@ impl PartTemplate {
 pub(crate) fn ties(model: &Model) -> impl Iterator<Item = (ElementId, &Element)> {
     let elements = model.elements.entries();
     elements.filter(|(_, element)| element.anchors().len() > 1)
+}
+
+/// The tyres of these bodies, which are copied too.
+pub(crate) fn tyres<'a>(
+    model: &'a Model,
+    bodies: &'a [BodyId],
+) -> impl Iterator<Item = (ElementId, &'a Element)> {
+    let is_own = |element| tyre_site(model, element).is_some_and(|site| bodies.contains(&site.0));
+    model
+        .elements
+        .entries()
+        .filter(move |(_, element)| is_own(element))
 }

@@ -1,21 +1,15 @@
 //! Lines and points for the items that have no shape: force elements, ropes and rods.
 
-use std::f64::consts::TAU;
-
 use nalgebra::{Isometry3, Point3, Vector3};
 use trunnion_scene::schema::Glyph;
 use trunnion_scene::{BodyId, Element, ItemId, Joint, JointId, JointKind, Name};
 
 use super::Snapshot;
+use super::curves::{hanging, helix};
 use super::solid::{self, Solid};
 
-/// The turns of a drawn spring, and the points in each.
-const COILS: u32 = 9;
-const POINTS_PER_COIL: u32 = 12;
 /// A drawn spring's radius, as a fraction of its length.
 const COIL_RADIUS: f64 = 0.06;
-/// The segments of a drawn rope.
-const SEGMENTS: u8 = 16;
 
 /// How one item looks, in world coordinates.
 #[derive(Clone, Debug)]
@@ -35,6 +29,8 @@ pub struct Drawing {
 
 const STEEL: [u8; 3] = [214, 220, 228];
 const HEMP: [u8; 3] = [222, 190, 130];
+const SLACK: [u8; 3] = [140, 130, 112];
+const RUBBER: [u8; 3] = [110, 200, 190];
 
 impl Snapshot {
     /// A drawing of each force element, and of each joint that is a rope, a rod or a strut.
@@ -46,6 +42,27 @@ impl Snapshot {
     }
 
     fn element_drawing(&self, element: &Element) -> Option<Drawing> {
+        let drawing = |line, points, color| Drawing {
+            name: element.name.clone(),
+            item: element.item,
+            line,
+            points,
+            color,
+            solids: Vec::new(),
+        };
+        Some(match element.kind.glyph {
+            Glyph::Bushing => drawing(self.bushing_line(element)?, Vec::new(), RUBBER),
+            Glyph::ContactPatch => drawing(self.patch_line(element)?, Vec::new(), RUBBER),
+            Glyph::Cable => {
+                let (line, is_slack) = self.cable_line(element)?;
+                let ends = vec![*line.first()?, *line.last()?];
+                drawing(line, ends, if is_slack { SLACK } else { HEMP })
+            }
+            _ => self.anchor_drawing(element)?,
+        })
+    }
+
+    fn anchor_drawing(&self, element: &Element) -> Option<Drawing> {
         let anchors = element.anchors();
         let points = anchors
             .iter()
@@ -134,31 +151,4 @@ impl Snapshot {
         let pose = body.map(|id| self.model.bodies[id].pose);
         pose.unwrap_or_default() * Point3::from(point)
     }
-}
-
-/// Coils between two short straight ends.
-fn helix([from, to]: [Point3<f64>; 2], radius: f64) -> Vec<Point3<f64>> {
-    const POINTS: u32 = POINTS_PER_COIL * COILS;
-    let along = (to - from).try_normalize(0.0).unwrap_or(Vector3::z());
-    let frame = trunnion_dynamics::Joint::frame(Vector3::zeros(), along, None);
-    let coils = (0..=POINTS).map(|i| {
-        let fraction = f64::from(i) / f64::from(POINTS);
-        let (sin, cos) = (TAU * f64::from(COILS) * fraction).sin_cos();
-        let opening = (2.0 * f64::from(COILS) * fraction.min(1.0 - fraction)).min(1.0);
-        from.lerp(&to, 0.1 + 0.8 * fraction)
-            + frame * Vector3::new(cos, sin, 0.0) * radius * opening
-    });
-    [from].into_iter().chain(coils).chain([to]).collect()
-}
-
-/// A slack rope sags as a parabola, whose length is L = d + 8 s² / 3 d for a span d and a sag s.
-fn hanging([from, to]: [Point3<f64>; 2], length: f64) -> Vec<Point3<f64>> {
-    let span = (to - from).norm();
-    let slack = (length - span).max(0.0);
-    let sag = (3.0 * span * slack / 8.0).sqrt().max(slack / 2.0);
-    let point = |i| {
-        let fraction = f64::from(i) / f64::from(SEGMENTS);
-        from.lerp(&to, fraction) - Vector3::z() * 4.0 * sag * fraction * (1.0 - fraction)
-    };
-    (0..=SEGMENTS).map(point).collect()
 }

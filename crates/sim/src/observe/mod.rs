@@ -2,7 +2,9 @@
 
 mod alert_counts;
 mod checks;
+mod curves;
 mod drawing;
+mod glyphs;
 mod monitor;
 mod reader;
 mod snapshot;

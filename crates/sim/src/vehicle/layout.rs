@@ -5,6 +5,8 @@ use std::collections::BTreeMap;
 use disjoint::DisjointSet;
 use trunnion_scene::{BodyId, Geometry, Joint, JointKind, Model, Vector};
 
+use crate::binding::mounts;
+
 /// An axis counts as level while the sine of its slope, as drawn, is below this.
 const LEVEL: f64 = 0.7;
 
@@ -41,6 +43,9 @@ impl Vehicle {
             groups.join(place(joint.base), place(Some(joint.body)));
             carries[place(joint.base)] |= joint.kind != JointKind::Fixed;
             carrier.entry(joint.body).or_insert(joint);
+        }
+        for (base, body, _) in mounts(model) {
+            groups.join(place(base), place(Some(body)));
         }
         let mut vehicles = BTreeMap::<usize, Self>::new();
         for (&body, joint) in &carrier {

@@ -1,0 +1,88 @@
+//! An elastic mount. The world holds its rows and its energy.
+
+use std::any::Any;
+
+use nalgebra::{Translation3, Vector6};
+use trunnion_dynamics::{self as dynamics, World};
+use trunnion_scene::{BodyId, Element, Model, Pose};
+
+use super::{Built, ForceElement, Handles};
+
+#[derive(Clone, Debug)]
+struct Bushing {
+    bodies: [Option<BodyId>; 2],
+    design: dynamics::Bushing,
+    handle: Option<dynamics::BushingId>,
+}
+
+/// A bushing's base and body, and its frame in each of theirs. The two coincide as drawn.
+pub(crate) fn ends(model: &Model, element: &Element) -> Option<([Option<BodyId>; 2], [Pose; 2])> {
+    let properties = &element.properties;
+    let bodies = [properties.body("base")?, properties.body("body")?];
+    let [base, body] = bodies.map(|id| id.map(|id| model.bodies[id].pose).unwrap_or_default());
+    let frame = Pose::from(Translation3::from(properties.vector("anchor")?));
+    Some((bodies, [base.inv_mul(&body) * frame, frame]))
+}
+
+pub(super) fn build(model: &Model, element: &Element) -> Built {
+    let Some((bodies, frames)) = ends(model, element) else {
+        return Ok(None);
+    };
+    let six = |along, about| {
+        let halves = [along, about].map(|name| element.properties.vector(name).unwrap_or_default());
+        Vector6::from_iterator(halves.iter().flatten().copied())
+    };
+    let design = dynamics::Bushing {
+        bodies: [dynamics::BodyId::WORLD; 2],
+        frames,
+        stiffness: six("stiffness", "rotational_stiffness"),
+        damping: six("damping", "rotational_damping"),
+    };
+    Ok(Some(Box::new(Bushing {
+        bodies,
+        design,
+        handle: None,
+    })))
+}
+
+impl ForceElement for Bushing {
+    fn attach(&mut self, world: &mut World, handles: &Handles, earlier: Option<&dyn Any>) {
+        self.design.bodies = self.bodies.map(|body| handles.body(body));
+        let earlier = earlier.and_then(|earlier| earlier.downcast_ref::<Self>());
+        self.handle = earlier.and_then(|earlier| earlier.handle);
+        match self.handle {
+            None => self.handle = Some(world.add_bushing(self.design)),
+            Some(_) if earlier.is_some_and(|earlier| earlier.design == self.design) => {}
+            Some(handle) => world.replace_bushing(handle, self.design),
+        }
+    }
+
+    fn detach(&self, world: &mut World) {
+        if let Some(handle) = self.handle {
+            world.remove_bushing(handle);
+        }
+    }
+
+    fn signal(&self, world: &World, name: &str) -> Option<f64> {
+        let state = world.bushing(self.handle?);
+        let local = |vector| {
+            let pose = world.body(self.design.bodies[1]).pose;
+            pose.inverse_transform_vector(vector)
+        };
+        let (quantity, axis) = match name {
+            "force" => return Some(state.force.norm()),
+            "energy" => return Some(state.energy),
+            _ => name.split_at_checked(name.len().checked_sub(1)?)?,
+        };
+        let axis = "xyz".find(axis)?;
+        Some(match quantity {
+            "f" => state.force[axis],
+            "t" => state.torque[axis],
+            "local_f" => local(&state.force)[axis],
+            "local_t" => local(&state.torque)[axis],
+            "d" => state.deflection[axis],
+            "r" => state.deflection[3 + axis],
+            _ => return None,
+        })
+    }
+}
