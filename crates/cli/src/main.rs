@@ -7,6 +7,7 @@ mod failure;
 mod import;
 mod interrupt;
 mod lab;
+mod modes;
 mod output;
 mod progress;
 mod run;
@@ -28,6 +29,7 @@ Examples:
   trunnion run gate.ron --duration 3 --probe pivot.effort --csv torque.csv
   trunnion study gate.ron --duration 3 --vary reach=1m:2m:5 --probe 'max(pivot.effort)' --csv -
   trunnion check gate.ron
+  trunnion modes mast.ron
   trunnion import robot.urdf --out robot.ron
   trunnion lab pile.ron --at 2 --omega 0.5,1,1.5 --csv curves.csv
 
@@ -54,6 +56,7 @@ enum Command {
     Check(check::Check),
     Completions(completions::Completions),
     Lab(lab::Lab),
+    Modes(modes::Modes),
     Drop(drop::Drop),
     Import(import::Import),
 }
@@ -67,6 +70,7 @@ fn main() -> ExitCode {
         Some(Command::Import(import)) => import.execute(),
         Some(Command::Completions(script)) => script.execute(Arguments::command()),
         Some(Command::Lab(lab)) => lab.execute(),
+        Some(Command::Modes(modes)) => modes.execute(),
         Some(Command::Drop(drop)) => drop.execute(),
         None if !arguments.rest.is_empty() => Err(unknown_command(&arguments)),
         None => open_window(arguments.scene),

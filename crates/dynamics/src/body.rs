@@ -99,6 +99,8 @@ pub(crate) struct Surface {
     pub spin: f64,
     /// The slot of the tyre that it is.
     pub tyre: Option<u32>,
+    /// Whether its ends toward −Z and +Z are cuts between the slices of a beam.
+    pub cuts: [bool; 2],
     pub body_from_shape: Isometry3<f64>,
 }
 
@@ -186,6 +188,7 @@ impl RigidBody {
             velocity: Vector3::zeros(),
             spin: 0.0,
             tyre: None,
+            cuts: [false; 2],
             body_from_shape: shape.body_from_shape,
         };
         let thicknesses = body.shapes.iter().map(|shape| shape.geometry.thickness());

@@ -11,7 +11,7 @@ pub(crate) const JOINT_SLOP: f64 = 1e-5;
 const GENTLE_ACCELERATION: f64 = 0.1;
 /// `ε` in a joint's condition `Ψ⁺ + ε h (Ψ̇⁺ − Ψ̇) = 0`. Without it, an error of `Ψ̇` would change its
 /// sign in each step for ever. With it, that error falls to a third in each step.
-const RATE_WEIGHT: f64 = 1.0 / 16.0;
+pub(crate) const RATE_WEIGHT: f64 = 1.0 / 16.0;
 /// A limit gives way by this share of what the curve of its bodies' paths adds in an interval. A rope
 /// that other joints hold at its full length would otherwise fight them over the error in that.
 const LIMIT_SLACK: f64 = 0.1;

@@ -19,6 +19,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod beam;
 mod body;
 mod collision;
 mod element;
@@ -30,6 +31,7 @@ mod ledger;
 mod linearization;
 mod link;
 mod material;
+mod modes;
 mod path;
 mod power;
 mod route;
@@ -42,6 +44,7 @@ mod supplies;
 mod tyre;
 mod world;
 
+pub use beam::{Beam, BeamSection, Fitting, Profile};
 pub use body::{Body, BodyState, Shape};
 pub use element::{Bushing, BushingState, Cable, CableGuide, CableState};
 pub use element::{MouseSpring, Spring, SpringState};
@@ -62,4 +65,7 @@ pub use trunnion_ccp::{
     Friction, Iteration, Method, Settings as SolverSettings, SolveError, Trace,
 };
 pub use tyre::{Tyre, TyreState};
-pub use world::{ContactState, Energy, Mobility, Overlap, OverlapQuery, TunnelingTest, World};
+pub use world::{
+    ContactState, Energy, Mobility, ModeShape, Overlap, OverlapQuery, TunnelingTest, Vibration,
+    VibrationError, Vibrations, World,
+};

@@ -249,6 +249,11 @@ impl SpringRow {
             .push(Some((row, Correction::None)), &equation.terms, rows);
     }
 
+    /// The index of its row and its law, if it is in the problem.
+    pub fn law(&self) -> Option<(usize, SpringLaw)> {
+        Some((self.force.row? as usize, self.law))
+    }
+
     /// `k ΔΨ²` over the interval and `k Ψ²` at its end, from which its frequency follows.
     pub fn strain(&self, problem: &Problem, interval: &Interval) -> [f64; 2] {
         let Some(row) = self.force.row else {

@@ -1,9 +1,11 @@
 //! Bodies and all that acts on them: what a step reads and changes.
 
 use std::any::Any;
+use std::collections::BTreeMap;
 
 use nalgebra::Vector3;
 
+use crate::beam::LiveBeam;
 use crate::body::RigidBody;
 use crate::collision::{Collisions, Contact};
 use crate::element::Element;
@@ -28,6 +30,8 @@ pub(crate) struct State {
     pub elements: Slots<Box<dyn Element>>,
     pub supplies: Supplies,
     pub tyres: Slots<Tyre>,
+    /// By their first nodes.
+    pub beams: BTreeMap<u32, LiveBeam>,
     pub topology: Topology,
     /// The bodies that have a joint or a force element, in rising order.
     pub linked: Vec<u32>,

@@ -44,8 +44,8 @@ pub use crate::{
     expr::Expr,
     model::{
         Anchor, Attraction, Axes, Body, BodyId, Buttons, Collision, Component, ComponentId,
-        Coupling, CouplingId, Cylinder, Drive, Element, ElementId, Emitter, EmitterId, Force,
-        ForceId, Friction, Geometry, Id, Input, InputId, ItemId, Joint, JointId, JointKind,
+        Coupling, CouplingId, Cylinder, Drive, Elasticity, Element, ElementId, Emitter, EmitterId,
+        Force, ForceId, Friction, Geometry, Id, Input, InputId, ItemId, Joint, JointId, JointKind,
         JointSpring, Material, MaterialId, MaterialPair, Mesh, Method, Model, Name, Orientation,
         Origin, Parameter, ParameterId, PartKind, Point, PointId, Pose, Probe, ProbeId, Program,
         ProgramId, Properties, Region, Requirement, Shape, Solver, Spring, SpringId, Stabilization,

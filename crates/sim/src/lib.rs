@@ -31,6 +31,7 @@ mod error;
 mod joint_faults;
 pub mod lab;
 mod ledger;
+mod modes;
 mod observe;
 mod picture;
 pub mod plot;
@@ -58,9 +59,10 @@ pub use deprecated::{Check, Gauge, Stopped, Tally, Workers};
 pub use element::{drawn_cable_length, tyre_value};
 pub use error::Error;
 pub use joint_faults::warnings;
+pub use modes::{Mode, Modes};
 pub use observe::{
-    AlertCounts, BodyState, ContactState, Drawing, History, JointState, Monitor, Series,
-    SignalReader, Snapshot, Solid, SolverState, SpringState,
+    AlertCounts, Bending, BentBeam, BodyState, ContactState, Drawing, History, JointState, Monitor,
+    Series, SignalReader, Snapshot, Solid, SolverState, SpringState,
 };
 pub use picture::Picture;
 pub use requirement::Verdict;

@@ -112,7 +112,7 @@ impl Readings<'_> {
 
     fn point(&self, id: PointId, signal: PointSignal) -> f64 {
         let point = &self.model.points[id];
-        let body = self.binding.body(point.body);
+        let body = self.binding.body_at(point.body, &point.position);
         let position = (body.pose * Point3::from(point.position)).coords;
         let (arm, spin) = (position - body.center_of_mass, body.angular_velocity);
         let velocity = body.velocity + spin.cross(&arm);
@@ -132,8 +132,7 @@ impl Readings<'_> {
         let joint = self.binding.joint(id);
         let local = |vector| {
             self.binding
-                .body(self.model.joints[id].body)
-                .pose
+                .joint_body_pose(id)
                 .inverse_transform_vector(vector)
         };
         match signal {

@@ -12,7 +12,7 @@ use trunnion_tests::*;
 fn scene_with(kind: &ElementKind) -> Document {
     let mut document = Document::from_text(&format!(
         "Scene(version: 1, {}, bodies: [{}], joints: [{}])",
-        stuff(0.5),
+        r#"materials: [(name: "stuff", young_modulus: 1e9)]"#,
         solid(
             "block",
             [0.0, 0.0, 1.0],

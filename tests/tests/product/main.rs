@@ -2,6 +2,7 @@
 
 mod alerts;
 mod allocation;
+mod beams;
 mod benchmark;
 mod bushings;
 mod cables;
@@ -31,6 +32,7 @@ mod ledger;
 mod manual;
 mod materials;
 mod meshes;
+mod modes;
 mod motors;
 mod pictures;
 mod random_scenes;

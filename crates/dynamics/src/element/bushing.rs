@@ -10,6 +10,7 @@ use crate::id::BodyId;
 use crate::ledger::Work;
 use crate::linearization::{Assessment, Direction, Linearization};
 use crate::link::{Kinematics, Link};
+use crate::modes::Laws;
 use crate::rows::{Rows, Solution, SpringRow};
 
 /// A bushing, as it enters a world. No stiffness is too great for the step.
@@ -140,6 +141,11 @@ impl Element for LiveBushing {
         for row in &mut self.rows {
             row.commit(solution, work);
         }
+    }
+
+    fn report_laws(&self, laws: &mut Laws) {
+        laws.rows
+            .extend(self.rows.iter().filter_map(SpringRow::law));
     }
 
     fn energy(&self, bodies: &[RigidBody]) -> f64 {

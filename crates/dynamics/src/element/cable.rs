@@ -10,6 +10,7 @@ use crate::id::BodyId;
 use crate::ledger::Work;
 use crate::linearization::{Assessment, Direction, Linearization};
 use crate::link::{Kinematics, Link};
+use crate::modes::Laws;
 use crate::route::{Guide, Route};
 use crate::rows::{RowForce, Rows, Solution};
 use crate::settings::{Interval, Scheme};
@@ -151,6 +152,13 @@ impl LiveCable {
         };
     }
 
+    fn law(&self) -> SpringLaw {
+        SpringLaw {
+            stiffness: self.design.stiffness,
+            damping: self.design.damping,
+        }
+    }
+
     fn energy_at(&self, slack: f64) -> f64 {
         0.5 * self.design.stiffness * (slack + self.false_stretch).min(0.0).powi(2)
     }
@@ -191,10 +199,7 @@ impl LiveCable {
     /// that it never gives back more than it took.
     fn tension_row(&mut self, weight: f64, interval: &Interval) -> Row {
         let (slack, h) = (self.slack, interval.length);
-        let law = SpringLaw {
-            stiffness: self.design.stiffness,
-            damping: self.design.damping,
-        };
+        let law = self.law();
         let from_taut = Quantity {
             value: slack.value.min(0.0),
             ..slack
@@ -314,6 +319,11 @@ impl Element for LiveCable {
         work.dampers += damped;
         work.impacts += loss + returned;
         work.rebounds += returned;
+    }
+
+    fn report_laws(&self, laws: &mut Laws) {
+        laws.rows
+            .extend(self.row.row.map(|row| (row as usize, self.law())));
     }
 
     fn energy(&self, bodies: &[RigidBody]) -> f64 {

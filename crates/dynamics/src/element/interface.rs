@@ -10,6 +10,7 @@ use crate::body::RigidBody;
 use crate::ledger::Work;
 use crate::linearization::Assessment;
 use crate::link::Kinematics;
+use crate::modes::Laws;
 use crate::rows::{Rows, Solution};
 
 /// A force element, with its rows, its state and its energy.
@@ -31,6 +32,10 @@ pub(crate) trait Element: Any + Debug + Send + Sync + UnwindSafe + RefUnwindSafe
 
     /// Keeps the forces of a solved interval, before the bodies move, and books what it supplied or lost.
     fn commit(&mut self, solution: &Solution, work: &mut Work);
+
+    /// Says what the rows that it last added do in a small motion. For natural frequencies, any
+    /// that it leaves out is rigid.
+    fn report_laws(&self, _laws: &mut Laws) {}
 
     /// The energy that it stores, in joules.
     fn energy(&self, bodies: &[RigidBody]) -> f64;

@@ -10,6 +10,7 @@ use crate::id::BodyId;
 use crate::ledger::Work;
 use crate::linearization::{Assessment, Direction, Linearization};
 use crate::link::{Kinematics, Link};
+use crate::modes::Laws;
 use crate::rows::{Rows, Solution, SpringRow};
 
 /// A spring, as it enters a world. No stiffness is too great for the step.
@@ -117,6 +118,10 @@ impl Element for LiveSpring {
     fn commit(&mut self, solution: &Solution, work: &mut Work) {
         let impulse = self.row.commit(solution, work);
         solution.interval.add_to_mean(&mut self.tension, -impulse);
+    }
+
+    fn report_laws(&self, laws: &mut Laws) {
+        laws.rows.extend(self.row.law());
     }
 
     fn energy(&self, bodies: &[RigidBody]) -> f64 {

@@ -12,6 +12,7 @@ use crate::equation::{Correction, Equation, PendingRow, SpringLaw};
 use crate::ledger::Work;
 use crate::linearization::{Assessment, Linearization};
 use crate::link::{Kinematics, Link};
+use crate::modes::Laws;
 use crate::power::Actuator;
 use crate::rows::{PairRows, RowForce, Solution, SpringRow};
 use crate::settings::Interval;
@@ -439,6 +440,14 @@ impl LiveJoint {
             let now = self.link(bodies).start;
             let guess = self.turn + time * now.frames.axis.dot(&now.turning);
             self.turn = now.frames.turn(guess);
+        }
+    }
+
+    /// Says what its spring and its actuator do in a small motion.
+    pub fn report_laws(&self, laws: &mut Laws) {
+        laws.rows.extend(self.spring_row.law());
+        if let (Some(actuator), Some(position)) = (&self.actuator, &self.coordinate) {
+            actuator.report_laws(position, laws);
         }
     }
 

@@ -6,6 +6,7 @@ use super::cylinder::LiveCylinder;
 use super::motor::LiveMotor;
 use crate::equation::Equation;
 use crate::ledger::Work;
+use crate::modes::Laws;
 use crate::rows::{PairRows, Solution};
 use crate::settings::Interval;
 
@@ -44,6 +45,14 @@ impl Actuator {
         match self {
             Self::Cylinder(cylinder) => cylinder.commit(position, solution, work),
             Self::Motor(motor) => motor.commit(position, solution, work),
+        }
+    }
+
+    /// Says what it does in a small motion.
+    pub fn report_laws(&self, position: &Equation, laws: &mut Laws) {
+        match self {
+            Self::Cylinder(cylinder) => cylinder.report_laws(position, laws),
+            Self::Motor(motor) => motor.report_laws(position, laws),
         }
     }
 

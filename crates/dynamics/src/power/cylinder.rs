@@ -4,9 +4,10 @@ use trunnion_ccp::{Problem, Row};
 
 use super::chamber::{Chamber, ROUND_OFF};
 use super::port::{Piece, Port, Settings};
-use crate::equation::{Correction, Equation, Quantity};
+use crate::equation::{Correction, Equation, Quantity, SpringLaw};
 use crate::id::PumpId;
 use crate::ledger::Work;
+use crate::modes::Laws;
 use crate::rows::{PairRows, RowForce, Solution};
 use crate::settings::Interval;
 
@@ -205,6 +206,28 @@ impl LiveCylinder {
         let swept = SIGNS[side] * (position - oil.stroke[1 - side]);
         let length = swept + oil.dead_volume / area + self.chambers[side].compression;
         Some(oil.bulk_modulus * area / length.max(MIN_COLUMN * area.sqrt()))
+    }
+
+    /// In a small motion its seals slip, and its columns of oil that bear a load are springs. With
+    /// no load, that of the cap side is.
+    pub fn report_laws(&self, position: &Equation, laws: &mut Laws) {
+        laws.constant
+            .extend(self.seal_row.row.map(|row| row as usize));
+        if self.is_compressible() {
+            let is_loaded = |side: usize| self.chambers[side].force > 0.0;
+            let sides = self
+                .sides()
+                .filter(|&side| is_loaded(side) || (side == 1 && !is_loaded(0)));
+            let columns =
+                sides.filter_map(|side| self.column_stiffness(side, position.quantity.value));
+            laws.constant
+                .extend((self.first_row..).take(self.pieces().count()));
+            let law = SpringLaw {
+                stiffness: columns.sum(),
+                damping: 0.0,
+            };
+            laws.springs.push((position.terms.into(), law));
+        }
     }
 
     /// The energy in its oil.

@@ -6,6 +6,7 @@ use super::rating::{EfficiencyMap, TorqueCurve};
 use crate::equation::{Correction, Equation, LinearForce, SpringLaw};
 use crate::id::BatteryId;
 use crate::ledger::Work;
+use crate::modes::Laws;
 use crate::rows::{PairRows, RowForce, Solution};
 use crate::settings::Interval;
 
@@ -105,6 +106,12 @@ impl LiveMotor {
     /// The rotor's inertia as the joint feels it.
     pub fn inertia(&self) -> f64 {
         self.design.rotor_inertia * self.design.ratio.powi(2)
+    }
+
+    /// In a small motion its rotor is an inertia.
+    pub fn report_laws(&self, position: &Equation, laws: &mut Laws) {
+        laws.constant.extend(self.rotor.row.map(|row| row as usize));
+        laws.inertias.push((position.terms, self.inertia()));
     }
 
     pub fn is_at_rating(&self) -> bool {

@@ -35,6 +35,7 @@ pub(crate) use geometry::Kind;
 pub(crate) use iter::{around, highest};
 pub use mass::MassProperties;
 pub(crate) use nearest::{Nearest, ellipsoid_normal, nearest_on_segment};
+pub(crate) use outline::Outline;
 pub(crate) use parts::Part;
 pub(crate) use polyhedron::Polyhedron;
 pub use quickhull::convex_hull;

@@ -8,6 +8,7 @@ use super::contact_history::{ContactHistory, history_of, relative_velocity};
 use super::gaps::{ContactKind, ContactNote, GapRule, SLOP};
 use super::manifolds::{Manifolds, Preload};
 use super::workspace::Workspace;
+use crate::beam::open_seams;
 use crate::body::RigidBody;
 use crate::collision::{BodyMotion, Contact};
 use crate::id::MaterialId;
@@ -117,6 +118,9 @@ pub(super) fn find_contacts(state: &mut State, workspace: &Workspace) {
     let h = workspace.interval.length;
     let acceleration = state.gravity.norm() + state.settings.margin / (2.0 * h * h);
     state.collisions.update(motion, h, acceleration);
+    if !state.beams.is_empty() {
+        open_seams(state.collisions.contacts_mut(), &state.bodies);
+    }
     if state.materials.any_elaborate() {
         state.collisions.share_areas(SLOP, |contact| {
             let law = law_of(contact, &state.bodies, &state.materials);

@@ -12,6 +12,7 @@ use crate::collision::Contact;
 use crate::equation::{Quantity, SpringLaw};
 use crate::ledger::Work;
 use crate::material::Material;
+use crate::modes::Laws;
 use crate::rows::Rows;
 use crate::state::{State, has_tyre};
 
@@ -37,7 +38,7 @@ pub(super) struct Preload {
 #[derive(Clone, Copy, Debug)]
 struct SoftContact {
     index: usize,
-    stiffness: f64,
+    law: SpringLaw,
     gap: Quantity,
 }
 
@@ -138,11 +139,15 @@ impl Manifolds {
         );
         let weight = workspace.problem.weight(&row.terms(&row.normal));
         soften_row(index, &gap, law, weight, history, workspace);
-        self.soft.push(SoftContact {
-            index,
-            stiffness: law.stiffness,
-            gap,
-        });
+        self.soft.push(SoftContact { index, law, gap });
+    }
+
+    /// In a small motion soft contacts are springs, and resistance to turning is overcome.
+    pub fn report_laws(&self, laws: &mut Laws) {
+        laws.contacts
+            .extend(self.soft.iter().map(|soft| (soft.index, soft.law)));
+        laws.constant
+            .extend(self.resistance.iter().map(|&(_, row)| row));
     }
 
     /// The energy in soft contacts.
@@ -176,7 +181,7 @@ impl Manifolds {
             let row = &problem.contacts[soft.index];
             let solved_rate = row.relative_velocity(&problem.bodies).dot(&row.normal);
             let [before, after] = [soft.gap.value, soft.gap.at_end(solved_rate, interval)]
-                .map(|gap| 0.5 * soft.stiffness * gap.min(0.0).powi(2));
+                .map(|gap| 0.5 * soft.law.stiffness * gap.min(0.0).powi(2));
             stored += after;
             work.impacts -= after - before;
             if let Some(history) = histories.get_mut(soft.index) {

@@ -22,6 +22,7 @@ use super::substeps::{Limits, Schedule, UNDER_RESOLVED};
 use super::tyres::Tyres;
 use super::workspace::{Selection, Workspace};
 use crate::id::BodyId;
+use crate::modes::{Laws, RestProblem};
 use crate::settings::{Interval, Scheme};
 use crate::state::State;
 
@@ -283,6 +284,30 @@ impl Stepper {
         self.begin(state);
         self.build(state, &mut Stopwatch::start())?;
         Ok(FrozenStep(self.workspace.problem))
+    }
+
+    /// The same problem with what [`World::vibrations`](crate::World::vibrations) needs to know of it.
+    pub fn rest_problem(mut self, state: &mut State) -> Result<RestProblem, StepError> {
+        self.wake_all();
+        self.begin(state);
+        self.build(state, &mut Stopwatch::start())?;
+        let mut laws = Laws::default();
+        for joint in state.joints.values() {
+            joint.report_laws(&mut laws);
+        }
+        for element in state.elements.values() {
+            element.report_laws(&mut laws);
+        }
+        self.contacts.manifolds.report_laws(&mut laws);
+        self.tyres
+            .report_laws(state, &self.workspace.problem, &mut laws);
+        let loads = (0..state.bodies.len()).map(|body| self.forces.on(state, body));
+        Ok(RestProblem {
+            loads: loads.collect(),
+            problem: self.workspace.problem,
+            step: state.settings.step,
+            laws,
+        })
     }
 
     pub fn wake_all(&mut self) {

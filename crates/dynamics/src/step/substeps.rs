@@ -36,6 +36,8 @@ const MAX_VISIBLE_PHASE: f64 = 2.0;
 const FAINT_VIBRATION: f64 = 1e-4;
 /// The most work that joints may do in an interval, as a share of the island's kinetic energy.
 const MAX_JOINT_WORK: f64 = 3e-3;
+/// The same as a share of `Σ k Ψ²`, for a taut structure without weight that has all but stopped.
+const MAX_JOINT_WORK_OF_STRAIN: f64 = 1e-5;
 /// A solve that fails, or meets an impact that was not foreseen, is tried again in halves down to
 /// this share of the step.
 const MIN_RETRY: f64 = 1.0 / 16.0;
@@ -155,7 +157,7 @@ impl Limits {
                 };
                 let may_retry = h > 1.01 * MIN_RETRY * workspace.interval.step;
                 let has_failed = iteration.errors[index][0] > SERIOUS_ERROR
-                    || !keeps_energy(&island, links.work, state, workspace)
+                    || !keeps_energy(&island, &links, state, workspace)
                     || (may_retry && !island.is_large && island.solved.residual > MAX_RESIDUAL)
                     || (may_retry && is_struck_unforeseen(&island, workspace));
                 demand = demand
@@ -249,8 +251,8 @@ fn linked_demand(index: usize, state: &State, workspace: &Workspace, iteration: 
     spin.max(h * frequency)
 }
 
-/// Whether the `work` of an island's joints is small beside its motion, or beside a step's fall.
-fn keeps_energy(island: &Island, work: f64, state: &State, workspace: &Workspace) -> bool {
+/// Whether the work of an island's joints is small beside its motion, a step's fall, or the energy in its springs.
+fn keeps_energy(island: &Island, links: &Links, state: &State, workspace: &Workspace) -> bool {
     let fall = state.gravity.norm_squared() * workspace.interval.step.powi(2);
     let energy = |&index: &u32| {
         let (body, drift) = (
@@ -263,7 +265,8 @@ fn keeps_energy(island: &Island, work: f64, state: &State, workspace: &Workspace
             .max(body.momentum(&drift.pose, solved).dot(solved) / 2.0);
         MAX_JOINT_WORK * kinetic + body.mass * fall
     };
-    work == 0.0 || work.abs() <= island.bodies.iter().map(energy).sum()
+    let excess = links.work.abs() - MAX_JOINT_WORK_OF_STRAIN * links.strain[1];
+    excess <= 0.0 || excess <= island.bodies.iter().map(energy).sum()
 }
 
 /// Whether a contact that is to rebound took an impulse in the solve.

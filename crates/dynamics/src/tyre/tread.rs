@@ -153,6 +153,14 @@ impl Tread {
         self.divisors[largest] = self.divisors_at(usage, 0.0)[largest];
     }
 
+    /// Its three springs while it stands.
+    pub fn laws(&self) -> [SpringLaw; 3] {
+        [0, 1, 2].map(|axis| SpringLaw {
+            stiffness: self.law.stiffness[axis],
+            damping: self.law.stiffness[axis] * self.law.loss_time,
+        })
+    }
+
     pub fn rows(&self, h: f64) -> [Row; 3] {
         [0, 1, 2].map(|axis| {
             let force = LinearForce {

@@ -66,13 +66,11 @@ impl World {
         }
     }
 
-    pub(super) fn ignored_pairs(&self) -> impl Iterator<Item = [u32; 2]> {
-        self.state
-            .joints
-            .values()
-            .filter(|joint| !joint.design.collide)
-            .map(|joint| joint.design.bodies())
-            .chain(self.apart.iter().copied())
+    pub(super) fn ignored_pairs(&self) -> Vec<[u32; 2]> {
+        let joints = self.state.joints.values();
+        let joined = joints.filter(|joint| !joint.design.collide);
+        let pairs = joined.map(|joint| joint.design.bodies());
+        self.with_all_nodes(pairs.chain(self.apart.iter().copied()))
     }
 
     /// Moves the bodies until the joints that edits have opened are closed. Each step begins with this.
@@ -99,7 +97,7 @@ impl World {
                 &mut self.state.joints,
                 &self.state.couplings,
             );
-            let pairs: Vec<_> = self.ignored_pairs().collect();
+            let pairs = self.ignored_pairs();
             self.state.collisions.set_ignored(pairs);
         }
         if let Some(positions) = positions {
@@ -171,6 +169,7 @@ impl World {
             tolerance: 1e-9,
             ..SolverSettings::default()
         };
+        let shapes = self.beam_shapes();
         for _ in 0..MAX_ROUNDS {
             problem.clear();
             corrections.clear();
@@ -187,6 +186,7 @@ impl World {
             }
             let mut rows = Rows::new(&mut problem, &mut corrections, UNIT_INTERVAL);
             self.push_geometry(&mut rows);
+            self.push_beam_shapes(&shapes, &mut rows);
             goals(self, &mut rows);
             let is_met =
                 |row: &Row| row.bias > -SETTLED && (row.bias < SETTLED || !row.is_equality());

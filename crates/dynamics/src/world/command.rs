@@ -181,6 +181,9 @@ impl World {
 
     /// Puts a body's frame elsewhere. What is joined to it follows at the next step or [`World::close_joints`].
     pub fn set_pose(&mut self, id: BodyId, pose: &Isometry3<f64>) {
+        if self.place_beam(id, pose) {
+            return;
+        }
         self.state.bodies[id.index()].set_frame(pose);
         self.mark_moved(id);
     }
@@ -192,7 +195,11 @@ impl World {
         velocity: Vector3<f64>,
         angular_velocity: Vector3<f64>,
     ) {
-        self.state.bodies[id.index()].set_velocity(spatial(velocity, angular_velocity));
+        let velocity = spatial(velocity, angular_velocity);
+        if self.launch_beam(id, &velocity) {
+            return;
+        }
+        self.state.bodies[id.index()].set_velocity(velocity);
         self.state.needs_projection |= self.state.linked.binary_search(&id.0).is_ok();
         self.wake(id.0);
     }

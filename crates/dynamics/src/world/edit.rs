@@ -80,6 +80,10 @@ impl World {
 
     /// Removes a body, with its joints and springs.
     pub fn remove_body(&mut self, id: BodyId) {
+        if let Some(beam) = self.state.beams.remove(&id.0) {
+            self.mark_new_structure();
+            return beam.parts().for_each(|part| self.remove_body(BodyId(part)));
+        }
         let attached = self
             .state
             .joints

@@ -2,10 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use trunnion_ccp::{Spatial, Term, parts, spatial};
+use trunnion_ccp::{Problem, Spatial, Term, parts, spatial};
 
 use super::base::World;
 use crate::id::JointId;
+use crate::rows::Rows;
+use crate::settings::Interval;
 
 /// A row of unit length is redundant if less than this is left once the earlier rows are taken out.
 const DEPENDENT: f64 = 1e-7;
@@ -125,6 +127,17 @@ impl World {
             .collect();
         indeterminate.sort_unstable();
         indeterminate.dedup();
+        let redundant = elimination.count - elimination.pivots.len();
+        // Bending is not counted as a freedom, and its stiffness settles how a beam's supports share a load.
+        let (mut beams, mut corrections) = (Problem::default(), Vec::new());
+        beams
+            .bodies
+            .resize(self.state.bodies.len(), Default::default());
+        let mut rows = Rows::new(&mut beams, &mut corrections, Interval::default());
+        self.push_beam_shapes(&self.beam_shapes(), &mut rows);
+        for row in 0..beams.rows().len() {
+            elimination.add(self.columns(beams.terms(row).iter().copied()));
+        }
         let (moving, rank) = (
             self.state
                 .bodies
@@ -135,7 +148,7 @@ impl World {
         );
         Mobility {
             freedoms: 6 * moving - rank,
-            redundant: elimination.count - rank,
+            redundant,
             indeterminate,
         }
     }

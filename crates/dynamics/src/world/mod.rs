@@ -3,10 +3,12 @@
 mod assemble;
 mod audit;
 mod base;
+mod beams;
 mod command;
 mod compliant;
 mod edit;
 mod mobility;
+mod modes;
 mod overlap_query;
 mod power;
 mod read;
@@ -15,6 +17,7 @@ mod tyres;
 
 pub use base::World;
 pub use mobility::Mobility;
+pub use modes::{ModeShape, Vibration, VibrationError, Vibrations};
 pub use overlap_query::OverlapQuery;
 pub use read::{ContactState, Energy, Overlap};
 pub use tunneling::TunnelingTest;

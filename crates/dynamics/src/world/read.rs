@@ -147,8 +147,12 @@ impl World {
 
     /// The contact force that `other` exerted on `body` in the last step.
     pub fn contact_force_between(&self, body: BodyId, other: BodyId) -> Vector3<f64> {
-        self.stepper
-            .contact_force_between(&self.state, other.0, body.0)
+        let on = |part: BodyId| {
+            let from =
+                |other: BodyId| (self.stepper).contact_force_between(&self.state, other.0, part.0);
+            self.parts_of(other).map(from).sum::<Vector3<f64>>()
+        };
+        self.parts_of(body).map(on).sum()
     }
 
     /// How far the last step was from exact complementarity, `max |γ_n u_n|` over the rigid contacts,

@@ -168,6 +168,7 @@ fn must_collide(world: &World, pair: [usize; 2]) -> bool {
     };
     !world
         .ignored_pairs()
+        .into_iter()
         .any(|ignored| ignored == [body, other] || ignored == [other, body])
         && world.state.collisions.shapes().any(holds_center)
 }

@@ -176,6 +176,15 @@ pub struct Material {
     pub color: Option<Color>,
 }
 
+/// How a material deforms in a flexible body.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Elasticity {
+    /// In pascals. A flexible body's material needs one.
+    pub young_modulus: Option<f64>,
+    pub poisson_ratio: f64,
+}
+
 /// The contact properties of two given materials. `None` combines the materials' own.
 #[derive(Clone, Debug, PartialEq)]
 pub struct MaterialPair {

@@ -19,8 +19,8 @@ mod table;
 
 pub use self::{
     body::{
-        Body, BodyId, Collision, Geometry, Material, MaterialId, MaterialPair, Mesh, Point,
-        PointId, Shape,
+        Body, BodyId, Collision, Elasticity, Geometry, Material, MaterialId, MaterialPair, Mesh,
+        Point, PointId, Shape,
     },
     bulk::{
         Emitter, EmitterId, Orientation, PartKind, Region, TaughtPose, Zone, ZoneAction, ZoneId,

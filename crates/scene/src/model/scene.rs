@@ -3,11 +3,12 @@
 use std::sync::Arc;
 
 use super::{
-    Attraction, Body, BodyId, Component, Coupling, Element, ElementId, Emitter, Force, Input,
-    ItemId, Joint, JointId, Material, MaterialPair, Name, Names, Origin, Parameter, Point, Probe,
-    Program, ProgramId, Requirement, Shape, Solver, Spring, Table, View, Zone,
+    Attraction, Body, BodyId, Component, Coupling, Elasticity, Element, ElementId, Emitter, Force,
+    Input, ItemId, Joint, JointId, Material, MaterialId, MaterialPair, Name, Names, Origin,
+    Parameter, Point, Probe, Program, ProgramId, Requirement, Shape, Solver, Spring, Table, View,
+    Zone,
 };
-use crate::{Diagnostic, Expr, Severity};
+use crate::{Diagnostic, Expr, Severity, schema::FLEXIBLE};
 
 /// Everything that a simulation is built from. A clone shares its items with the original.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -45,6 +46,8 @@ pub struct Model {
     pub probes: Table<Probe>,
     /// The scene's own requirements. Those of a component apply only when it is opened alone.
     pub requirements: Table<Requirement>,
+    /// One for each material.
+    pub(crate) elasticities: Vec<Elasticity>,
     pub(crate) names: Arc<Names>,
 }
 
@@ -117,6 +120,19 @@ impl Model {
             || (self.names.items == other.names.items
                 && self.names.materials == other.names.materials
                 && self.names.elements == other.names.elements)
+    }
+
+    /// How a material deforms in a flexible body.
+    pub fn elasticity(&self, material: MaterialId) -> Elasticity {
+        self.elasticities[material.index()]
+    }
+
+    /// The element that makes a body a beam, if it is flexible.
+    pub fn flexible(&self, body: BodyId) -> Option<&Element> {
+        let elements = self.elements_of(ItemId::Body(body));
+        elements
+            .map(|id| &self.elements[id])
+            .find(|element| element.kind.record.name == FLEXIBLE.name)
     }
 
     /// Whether an emitter copies this body, which then neither moves nor collides.

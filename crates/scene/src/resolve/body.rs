@@ -12,8 +12,8 @@ use super::{
     scope::Scope,
 };
 use crate::{
-    Body, Diagnostic, Geometry, Id, Material, MaterialPair, Model, Name, Origin, Point, Shape,
-    Value, schema::MATERIAL,
+    Body, Diagnostic, Elasticity, Geometry, Id, Material, MaterialPair, Model, Name, Origin, Point,
+    Shape, Value, schema::MATERIAL,
 };
 
 impl Resolver<'_> {
@@ -22,6 +22,7 @@ impl Resolver<'_> {
         self.model
             .materials
             .push(material(&defaults, "default".into(), Origin::default()));
+        self.model.elasticities.push(elasticity(&defaults));
         let named: Vec<_> = self
             .instances
             .iter()
@@ -32,15 +33,14 @@ impl Resolver<'_> {
             })
             .collect();
         for (declared, paint) in named {
-            let mut material = material(
-                &declared.fields(&self.names, self.log),
-                declared.name.clone(),
-                declared.place(),
-            );
+            let fields = declared.fields(&self.names, self.log);
+            let mut material = material(&fields, declared.name.clone(), declared.place());
+            let elasticity = elasticity(&fields);
             material.color = paint.or(material.color);
             if self.names.materials.contains_key(&declared.name) {
                 self.reject_duplicate(&declared);
             } else {
+                self.model.elasticities.push(elasticity);
                 self.names
                     .materials
                     .insert(declared.name, self.model.materials.push(material));
@@ -73,6 +73,13 @@ fn material(fields: &Fields, name: Name, place: Origin) -> Material {
         spinning_resistance: fields.number("spinning_resistance"),
         adhesion: fields.number("adhesion"),
         color: fields.parsed("color", str::parse),
+    }
+}
+
+fn elasticity(fields: &Fields) -> Elasticity {
+    Elasticity {
+        young_modulus: fields.maybe_number("young_modulus"),
+        poisson_ratio: fields.number("poisson_ratio"),
     }
 }
 

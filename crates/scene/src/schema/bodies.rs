@@ -65,6 +65,17 @@ pub const MATERIAL: Record = record(
             .not_negative()
             .field("adhesion", "The pull that each contact holds.")
             .or(0.0),
+        of(D::PRESSURE).within(Bounds::Positive).field(
+            "young_modulus",
+            "Stress per strain, which a flexible body needs. Steel has 210 GPa.",
+        ),
+        NUMBER
+            .within(Bounds::Within(0.0, 0.5))
+            .field(
+                "poisson_ratio",
+                "Narrowing per stretch. It sets a flexible body's stiffness in torsion and shear.",
+            )
+            .or(0.3),
         COLOR,
     ],
 );
@@ -137,10 +148,41 @@ pub const BODY: Record = record(
             "Whether it touches the other bodies of its mechanism.",
         ),
         field(
+            "flexible",
+            Kind::Record(&FLEXIBLE),
+            "Makes its first shape a beam. Rigid without it.",
+        ),
+        field(
             "shapes",
             Kind::List(&Kind::Record(&SHAPE)),
             "The solids that it is made of.",
         ),
+    ],
+);
+
+/// What makes a body a beam.
+pub const FLEXIBLE: Record = record(
+    "flexible",
+    "The body's first shape bends, twists and stretches as a beam.",
+    &[
+        NUMBER
+            .not_negative()
+            .field(
+                "damping_ratio",
+                "The fraction of critical damping at `frequency`. It grows in proportion to the frequency.",
+            )
+            .or(0.0),
+        of(D::FREQUENCY).within(Bounds::Positive).field(
+            "frequency",
+            "Where the damping ratio holds. The bare beam's lowest as a cantilever, unless given.",
+        ),
+        NUMBER
+            .within(Bounds::Whole(1, 64))
+            .field(
+                "segments",
+                "The fewest pieces in which it is computed. Fewer are quicker, and more follow higher modes.",
+            )
+            .or(8.0),
     ],
 );
 

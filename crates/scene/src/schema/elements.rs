@@ -2,6 +2,7 @@
 //!
 //! Reading, renaming, completion, editing and drawing follow from an element's entry here.
 
+use super::bodies::FLEXIBLE;
 use super::builders::{GROUP, LENGTH, NAME, field, of, record};
 use super::joints::{ANCHOR, BASE, BASE_ANCHOR, MOVED};
 use super::power;
@@ -82,6 +83,18 @@ pub const ELEMENTS: &[ElementKind] = &[
         anchors: &[],
         glyph: Glyph::Points,
         signals: &ElementSignal::all(power::HYDRAULIC_SIGNALS),
+    },
+    ElementKind {
+        record: &FLEXIBLE,
+        list: "bodies",
+        within: &["flexible"],
+        anchors: &[],
+        glyph: Glyph::Points,
+        signals: &[ElementSignal {
+            name: "max_stress",
+            dimension: D::PRESSURE,
+            help: "The largest von Mises stress in its beam.",
+        }],
     },
 ];
 

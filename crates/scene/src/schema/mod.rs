@@ -19,7 +19,7 @@ mod scene;
 pub(crate) mod signals;
 
 pub use self::{
-    bodies::{BODY, GEOMETRIES, MATERIAL, MATERIAL_PAIR, POINT, SHAPE},
+    bodies::{BODY, FLEXIBLE, GEOMETRIES, MATERIAL, MATERIAL_PAIR, POINT, SHAPE},
     bulk::{EMITTER, ZONE},
     compliant::{BUSHING, CABLE, TYRE},
     controls::{INPUT, PARAMETER, PROBE, PROGRAM},

@@ -11,6 +11,7 @@ const STUDIES: &str = include_str!("../../../../docs/guide/studies.md");
 const HYDRAULICS: &str = include_str!("../../../../docs/guide/hydraulics.md");
 const MOTORS: &str = include_str!("../../../../docs/guide/motors.md");
 const FORKLIFTS: &str = include_str!("../../../../docs/guide/forklifts.md");
+const FLEXIBLE_BODIES: &str = include_str!("../../../../docs/guide/flexible-bodies.md");
 const SIGNALS: &str = include_str!("../../../../docs/reference/signals.md");
 const PARTS_PAGE: &str = include_str!("../../../../docs/reference/parts.md");
 const EXAMPLES: &str = include_str!("../../../../docs/getting-started/examples.md");
@@ -30,6 +31,7 @@ fn every_example_loads() {
         HYDRAULICS,
         MOTORS,
         FORKLIFTS,
+        FLEXIBLE_BODIES,
         FIRST_STEPS,
     ]
     .into_iter()

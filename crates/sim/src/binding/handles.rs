@@ -1,8 +1,10 @@
 //! The world, and the handle in it of each item of the model.
 
+use nalgebra::{Isometry3, Vector3};
 use trunnion_dynamics::{self as dynamics, World};
 use trunnion_scene::{BodyId, CouplingId, ElementId, JointId, Model};
 
+use super::beam::Beams;
 use super::body::Solid;
 use crate::element::ForceElement;
 
@@ -14,6 +16,7 @@ pub(crate) struct WorldBinding {
     pub(super) materials: Vec<dynamics::MaterialId>,
     /// Each body's handle and its mass, which the world does not keep for a fixed body.
     pub(super) bodies: Vec<(dynamics::BodyId, f64)>,
+    pub(super) beams: Beams,
     pub(super) joints: Vec<(dynamics::JointId, dynamics::Joint)>,
     /// `None` for an element that the scene has reported as invalid.
     pub(super) elements: Vec<Option<Box<dyn ForceElement>>>,
@@ -33,7 +36,26 @@ impl WorldBinding {
     }
 
     pub fn body(&self, id: BodyId) -> dynamics::BodyState {
-        self.world.body(self.body_id(id))
+        self.world.whole_body(self.body_id(id))
+    }
+
+    /// A body's rigid motion at a point of its frame, which in a beam is that of the section there.
+    pub fn body_at(&self, id: BodyId, point: &Vector3<f64>) -> dynamics::BodyState {
+        self.world.body_at(self.body_id(id), point)
+    }
+
+    pub fn flexible_bodies(&self) -> impl Iterator<Item = BodyId> {
+        self.beams.designs.keys().copied()
+    }
+
+    /// The part of a body that carries a point of its frame.
+    pub fn node_at(&self, id: BodyId, point: &Vector3<f64>) -> dynamics::BodyId {
+        self.world.node_at(self.body_id(id), point)
+    }
+
+    /// The frame of a joint's body, as it is at that joint.
+    pub fn joint_body_pose(&self, id: JointId) -> Isometry3<f64> {
+        self.world.body(self.joint_design(id).body).pose
     }
 
     pub fn mass(&self, id: BodyId) -> f64 {
@@ -45,7 +67,7 @@ impl WorldBinding {
     }
 
     /// A joint's frame in its body's frame.
-    pub fn joint_frame(&self, id: JointId) -> &nalgebra::Isometry3<f64> {
+    pub fn joint_frame(&self, id: JointId) -> &Isometry3<f64> {
         &self.joints[id.index()].1.frames[1]
     }
 

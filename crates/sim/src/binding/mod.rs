@@ -1,5 +1,6 @@
 //! Builds a physics world from a model, and keeps it in step with the model's edits.
 
+mod beam;
 mod body;
 mod coincident;
 mod convert;

@@ -8,6 +8,7 @@ use trunnion_scene::{
     Body, BodyId, Coupling, Diagnostic, Element, Id, Joint, Model, Severity, limits,
 };
 
+use super::beam::Beams;
 use super::body::{Solid, collision};
 use super::pairing::Pairing;
 use super::{WorldBinding, coincident, convert, linkage};
@@ -63,7 +64,9 @@ impl WorldBinding {
                     .map(|&(joint, factor)| (Some(joint), factor)))
             },
         );
-        let solids = changed_solids(earlier, model, &bodies)?;
+        let beams = Beams::new(model)?;
+        let is_same_beam = |old, new| self.beams.designs.get(&old) == beams.designs.get(&new);
+        let solids = changed_solids(earlier, model, &bodies, is_same_beam)?;
         let built = build_elements(model)?;
         coincident::check(model, &solids)?;
 
@@ -86,18 +89,23 @@ impl WorldBinding {
         self.world
             .set_attraction(convert::attraction(&model.attraction));
         self.rebuild_materials(earlier, model);
-        self.rebuild_bodies(earlier, model, &bodies, solids);
+        let superseded = self.rebuild_bodies(earlier, model, &bodies, solids, beams);
         self.bring_along_new_bodies(model, &bodies);
         self.rebuild_joints(model, &joints);
         self.attach_elements(built, &elements);
+        superseded.iter().for_each(|&id| self.world.remove_body(id));
         let apart = linkage::kept_apart(model).into_iter();
         let apart: Vec<_> = apart.map(|pair| pair.map(|id| self.body_id(id))).collect();
         self.world.set_apart(apart);
         self.world.close_joints();
         self.rebuild_couplings(model, &couplings);
 
-        self.body_of = inverse(self.bodies.iter().map(|(id, _)| id.index()));
-        self.joint_of = inverse(self.joints.iter().map(|(id, _)| id.index()));
+        self.body_of = inverse(
+            self.bodies
+                .iter()
+                .map(|&(id, _)| self.world.parts_of(id).map(dynamics::BodyId::index)),
+        );
+        self.joint_of = inverse(self.joints.iter().map(|(id, _)| [id.index()]));
 
         Ok(())
     }
@@ -119,14 +127,18 @@ impl WorldBinding {
         }
     }
 
+    /// A beam that changes is made anew. Returns the bodies that this supersedes, which are to be
+    /// removed once nothing is attached to them.
     fn rebuild_bodies(
         &mut self,
         earlier: &Model,
         model: &Model,
         pairing: &Pairing<Body>,
         solids: Vec<(BodyId, Solid)>,
-    ) {
+        beams: Beams,
+    ) -> Vec<dynamics::BodyId> {
         let before = take(&mut self.bodies);
+        let (earlier_beams, mut superseded) = (replace(&mut self.beams, beams), Vec::new());
         let mut solids = solids.into_iter().peekable();
         for (id, body) in model.bodies.entries() {
             let solid = solids.next_if(|(changed, _)| *changed == id);
@@ -138,14 +150,25 @@ impl WorldBinding {
                 ),
                 false => (solid.mass.mass, solid.into_body(body, &self.materials)),
             });
+            let beam = self.beams.designs.get(&id);
+            let mut add = |design: &dynamics::Body| match beam {
+                Some(beam) => self.world.add_beam(beam, design),
+                None => self.world.add_body(design),
+            };
             let Some(old) = pairing.earlier(id) else {
                 self.bodies
-                    .extend(design.map(|(mass, design)| (self.world.add_body(&design), mass)));
+                    .extend(design.map(|(mass, design)| (add(&design), mass)));
                 continue;
             };
-            let (handle, mut mass) = before[old.index()];
+            let (mut handle, mut mass) = before[old.index()];
             if let Some((new_mass, design)) = design {
-                self.world.replace_body(handle, &design);
+                if beam.is_some() || earlier_beams.designs.contains_key(&old) {
+                    let former = replace(&mut handle, add(&design));
+                    self.world.take_motion(handle, former);
+                    superseded.push(former);
+                } else {
+                    self.world.replace_body(handle, &design);
+                }
                 mass = new_mass;
             }
             // For a moving body, the pose as drawn is only where it started.
@@ -155,6 +178,7 @@ impl WorldBinding {
             }
             self.bodies.push((handle, mass));
         }
+        superseded
     }
 
     /// A body that is added to a mechanism in motion appears on its base, and moves with it.
@@ -171,13 +195,14 @@ impl WorldBinding {
             if settled[joint.body.index()] || model.bodies[joint.body].fixed {
                 continue;
             }
-            let (carrier, handle) = (self.body(base), self.body_id(joint.body));
-            let pose = carrier.pose
-                * model.bodies[base]
-                    .pose
-                    .inv_mul(&model.bodies[joint.body].pose);
-            self.world.set_pose(handle, &pose);
-            let arm = self.world.body(handle).center_of_mass - carrier.center_of_mass;
+            let base_from_body = model.bodies[base]
+                .pose
+                .inv_mul(&model.bodies[joint.body].pose);
+            let anchor = base_from_body.transform_point(&joint.anchor.into());
+            let (carrier, handle) = (self.body_at(base, &anchor.coords), self.body_id(joint.body));
+            self.world
+                .set_pose(handle, &(carrier.pose * base_from_body));
+            let arm = self.body(joint.body).center_of_mass - carrier.center_of_mass;
             let spin = carrier.angular_velocity;
             self.world
                 .set_velocity(handle, carrier.velocity + spin.cross(&arm), spin);
@@ -188,11 +213,17 @@ impl WorldBinding {
     fn rebuild_joints(&mut self, model: &Model, pairing: &Pairing<Joint>) {
         let before = take(&mut self.joints);
         for (id, joint) in model.joints.entries() {
-            let design = convert::joint(
+            let mut design = convert::joint(
                 joint,
                 self.drawn(model, joint.base),
                 self.drawn(model, Some(joint.body)),
             );
+            let [base_anchor, anchor] = design.frames.map(|frame| frame.translation.vector);
+            design.body = self.world.node_at(design.body, &anchor);
+            design.base = match self.beams.guided.get(&id) {
+                Some(&guide) => self.world.rider(design.base, guide, &design),
+                None => self.world.node_at(design.base, &base_anchor),
+            };
             let handle = match pairing.earlier(id).map(|old| &before[old.index()]) {
                 Some((handle, old)) if *old == design => *handle,
                 Some((handle, _)) => {
@@ -286,6 +317,7 @@ fn changed_solids(
     earlier: &Model,
     model: &Model,
     pairing: &Pairing<Body>,
+    is_same_beam: impl Fn(BodyId, BodyId) -> bool,
 ) -> Result<Vec<(BodyId, Solid)>, Vec<Diagnostic>> {
     let is_same = |old: &Body, new: &Body| {
         let same_density = |id| earlier.materials[id].density == model.materials[id].density;
@@ -313,6 +345,7 @@ fn changed_solids(
         if !pairing.earlier(id).is_some_and(|old| {
             is_same(&earlier.bodies[old], body)
                 && earlier.is_sample(old) == model.is_sample(id)
+                && is_same_beam(old, id)
                 && collides_alike(old)
         }) {
             match Solid::new(model, id) {
@@ -329,11 +362,14 @@ fn changed_solids(
     }
 }
 
-/// The inverse map: for each index of the world's, its position in `indices`.
-fn inverse<T>(indices: impl Iterator<Item = usize> + Clone) -> Vec<Option<Id<T>>> {
-    let mut places = vec![None; indices.clone().max().map_or(0, |last| last + 1)];
-    for (place, index) in indices.enumerate() {
-        places[index] = Some(Id::new(place));
+/// The inverse map: for each index of the world's, the position of the item that has it.
+fn inverse<T>(items: impl Iterator<Item = impl IntoIterator<Item = usize>>) -> Vec<Option<Id<T>>> {
+    let mut places = Vec::new();
+    for (place, indices) in items.enumerate() {
+        for index in indices {
+            places.resize(places.len().max(index + 1), None);
+            places[index] = Some(Id::new(place));
+        }
     }
     places
 }

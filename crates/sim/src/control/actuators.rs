@@ -53,7 +53,7 @@ enum Timing {
     Impulse,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 enum Target {
     Gravity,
     Drive(JointId),
@@ -158,7 +158,7 @@ impl Actuators {
     }
 
     /// All actuators of `model` as they are at this instant, with motors, valves and belts stopped.
-    pub fn at_rest(model: &Model, binding: &WorldBinding, signals: &impl Signals) -> Self {
+    pub fn at_rest(&self, model: &Model, binding: &WorldBinding, signals: &impl Signals) -> Self {
         let at_rest = |(target, exprs): (Target, Vec<Expr>)| {
             let speeds = match target {
                 Target::Belt(..) | Target::Jet(_) => exprs.len(),
@@ -168,13 +168,12 @@ impl Actuators {
                 }
                 _ => 0,
             };
-            let values = exprs
-                .iter()
-                .enumerate()
-                .map(|(at, expr)| match at < speeds {
-                    true => 0.0,
-                    false => expr.eval(signals, &[]),
-                });
+            let live = self.0.iter().find(|live| live.target == target);
+            let values = exprs.iter().enumerate().map(|(at, expr)| match live {
+                _ if at < speeds => 0.0,
+                Some(live) => live.formulas[at].eval(signals),
+                None => expr.eval(signals, &[]),
+            });
             Actuator {
                 name: Name::default(),
                 vibration: None,

@@ -47,7 +47,10 @@ pub(super) fn build(model: &Model, element: &Element) -> Built {
 
 impl ForceElement for Bushing {
     fn attach(&mut self, world: &mut World, handles: &Handles, earlier: Option<&dyn Any>) {
-        self.design.bodies = self.bodies.map(|body| handles.body(body));
+        self.design.bodies = [0, 1].map(|end| {
+            let anchor = self.design.frames[end].translation.vector;
+            world.node_at(handles.body(self.bodies[end]), &anchor)
+        });
         let earlier = earlier.and_then(|earlier| earlier.downcast_ref::<Self>());
         self.handle = earlier.and_then(|earlier| earlier.handle);
         match self.handle {

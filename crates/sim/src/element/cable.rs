@@ -205,7 +205,7 @@ impl ForceElement for Cable {
             .guides
             .iter()
             .map(|&(body, guide, wrap)| CableGuide {
-                body: handles.body(body),
+                body: world.node_at(handles.body(body), &guide.center),
                 guide,
                 wrap,
             });

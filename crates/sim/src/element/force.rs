@@ -25,8 +25,10 @@ pub(super) fn build(model: &Model, element: &Element) -> Built {
 }
 
 impl ForceElement for AppliedForce {
-    fn attach(&mut self, _: &mut World, handles: &Handles, _: Option<&dyn Any>) {
-        self.body = handles.body(Some(self.design.body));
+    fn attach(&mut self, world: &mut World, handles: &Handles, _: Option<&dyn Any>) {
+        let body = handles.body(Some(self.design.body));
+        let point = self.design.point.get_or_insert(world.center_of(body));
+        self.body = world.node_at(body, point);
     }
 
     fn inputs(&self) -> Option<Inputs> {

@@ -3,6 +3,7 @@
 mod battery;
 mod bushing;
 mod cable;
+mod flexible;
 mod force;
 mod hydraulic;
 mod interface;
@@ -33,6 +34,7 @@ const KINDS: &[(&str, Builder)] = &[
     ("pump", pump::build),
     ("motor", motor::build),
     ("Hydraulic", hydraulic::build),
+    ("flexible", flexible::build),
 ];
 
 /// Builds an element of the model, which is not yet in any world.

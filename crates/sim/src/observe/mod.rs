@@ -1,6 +1,7 @@
 //! Observing a run without changing it: signal readers, alerts and snapshots.
 
 mod alert_counts;
+mod bending;
 mod checks;
 mod curves;
 mod drawing;
@@ -11,6 +12,7 @@ mod snapshot;
 mod solid;
 
 pub use alert_counts::AlertCounts;
+pub use bending::{Bending, BentBeam};
 pub use drawing::Drawing;
 pub use monitor::Monitor;
 pub use reader::SignalReader;

@@ -2,7 +2,7 @@
 
 use std::mem::take;
 
-use nalgebra::Point3;
+use nalgebra::{Point3, Vector3};
 use trunnion_scene::{ItemId, Spring};
 
 use crate::bulk::{BulkWatch, SnapshotOptions};
@@ -255,7 +255,7 @@ fn joints(Simulation { model, binding, .. }: &Simulation) -> Vec<JointState> {
     let state = |(id, _)| {
         let joint = binding.joint(id);
         JointState {
-            world_from_joint: binding.body(model.joints[id].body).pose * binding.joint_frame(id),
+            world_from_joint: binding.joint_body_pose(id) * binding.joint_frame(id),
             position: joint.position,
             speed: joint.speed,
             effort: joint.effort,
@@ -268,11 +268,14 @@ fn joints(Simulation { model, binding, .. }: &Simulation) -> Vec<JointState> {
 }
 
 fn springs(simulation: &Simulation) -> Vec<SpringState> {
-    let pose = |body| simulation.binding.body(body).pose;
+    let end = |body: Option<_>, anchor: Vector3<f64>| {
+        let pose = body.map(|body| simulation.binding.body_at(body, &anchor).pose);
+        pose.unwrap_or_default() * Point3::from(anchor)
+    };
     let state = |(id, spring): (_, &Spring)| SpringState {
         ends: [
-            spring.base.map(pose).unwrap_or_default() * Point3::from(spring.base_anchor),
-            pose(spring.body) * Point3::from(spring.anchor),
+            end(spring.base, spring.base_anchor),
+            end(Some(spring.body), spring.anchor),
         ],
         tension: simulation.signals().element(ItemId::Spring(id), "force"),
     };

@@ -81,7 +81,9 @@ impl Simulation {
                 point,
                 target,
             } => {
-                let body = self.binding.body_id(find_body(model, &body)?);
+                let body = self
+                    .binding
+                    .node_at(find_body(model, &body)?, &point.coords);
                 finite(point.iter().chain(target.iter()).copied())?;
                 let pull = dynamics::MouseSpring {
                     body,
@@ -96,7 +98,8 @@ impl Simulation {
                 target,
                 holding,
             } => {
-                let id = |name: &str| find_body(model, name).map(|id| self.binding.body_id(id));
+                let node = |body| self.binding.node_at(body, &point.coords);
+                let id = |name: &str| find_body(model, name).map(node);
                 let (body, held) = (id(&body)?, holding.as_deref().map(id).transpose()?);
                 finite(point.iter().chain(target.iter()).copied())?;
                 self.edit(|simulation| {

@@ -4,7 +4,6 @@ use nalgebra::Vector3;
 
 use super::Simulation;
 use crate::StepFailure;
-use crate::control::Actuators;
 use crate::signals::Readings;
 
 /// The speed below which a model is at rest, in m/s. It may also gain no more than this in a
@@ -21,10 +20,16 @@ impl Simulation {
     /// velocities are zeroed whenever the kinetic energy has peaked, which is where the potential
     /// energy is least.
     pub fn settle(&mut self) -> Result<(), StepFailure> {
-        let steps = self.steps_in(self.model.solver.settle);
-        if self.steps() > 0 || self.settled.is_some() || steps == 0 {
+        let is_asked = self.steps_in(self.model.solver.settle) > 0;
+        if self.steps() > 0 || self.settled.is_some() || !is_asked {
             return Ok(());
         }
+        self.come_to_rest(self.model.solver.settle)
+    }
+
+    /// The same at any time, within so many seconds.
+    pub(crate) fn come_to_rest(&mut self, seconds: f64) -> Result<(), StepFailure> {
+        let steps = self.steps_in(seconds);
         let model = self.model.clone();
         let moving = || model.bodies.entries().filter(|(_, body)| !body.fixed);
         let mass: f64 = moving().map(|(id, _)| self.binding.mass(id)).sum();
@@ -57,7 +62,9 @@ impl Simulation {
                 binding: &binding,
                 ..self.signals()
             };
-            Actuators::at_rest(&model, &binding, &signals).act(&model, &mut binding, &mut bulk);
+            self.actuators
+                .at_rest(&model, &binding, &signals)
+                .act(&model, &mut binding, &mut bulk);
             binding.world.step().map_err(|error| self.explain(&error))?;
         }
         for (id, body) in moving() {

@@ -283,7 +283,10 @@ impl Simulation {
             Some(id) => Some(self.model.bodies[id].name.to_string()),
             None => self.bulk.name_of(&self.model, handle),
         };
-        handles.iter().filter_map(name).collect()
+        let mut names: Vec<_> = handles.iter().filter_map(name).collect();
+        // The nodes of a beam have one name.
+        names.dedup();
+        names
     }
 
     pub(crate) fn signals(&self) -> Readings<'_> {

@@ -9,6 +9,7 @@ use super::points::{Point, friction_at, sign_of};
 use crate::equation::Quantity;
 use crate::inertia::turn;
 use crate::ledger::Work;
+use crate::modes::Laws;
 use crate::rows::Solution;
 use crate::state::State;
 use crate::step::contacts::surfaces;
@@ -265,6 +266,13 @@ impl Patch {
             first_row,
             row_count: rows.next - first_row,
         }
+    }
+
+    /// In a small motion its tread is three springs, and its rolling resistance is overcome.
+    pub fn report_laws(&self, laws: &mut Laws) {
+        laws.rows.extend((self.first_row..).zip(self.tread.laws()));
+        laws.constant
+            .extend(self.first_row + 3..self.first_row + self.row_count);
     }
 
     /// Books the work of its rows as friction. Returns what it keeps, and the force on the wheel.

@@ -3,9 +3,11 @@
 use std::f64::consts::FRAC_1_SQRT_2;
 
 use nalgebra::Vector3;
+use trunnion_ccp::{Problem, Term};
 
 use crate::collision::Contact;
 use crate::equation::{LinearForce, Quantity, SpringLaw};
+use crate::modes::Laws;
 use crate::state::{State, law_of, tyre_of};
 use crate::step::contact_history::{ContactHistory, history_of};
 use crate::step::gaps::{ContactKind, ContactNote, SLOP};
@@ -17,6 +19,8 @@ use crate::tyre::{RingPoint, Tyre, load_ring, ring_compliance};
 const SAME_LEVER: f64 = 0.05;
 /// Depths that differ by less than this share of the radius are the same but for round-off.
 const SAME_DEPTH: f64 = 1e-9;
+/// A point with less than this share of its compliance to itself only repeats the others.
+const DEPENDENT: f64 = 1e-6;
 
 /// One contact of a tyre.
 #[derive(Clone, Copy, Debug)]
@@ -256,6 +260,39 @@ fn spring_of(point: &Point, ring: &[Point], tyre: &Tyre) -> (SpringLaw, f64) {
             .map(|other| compliance(other) * other.ring.load)
             .sum(),
     )
+}
+
+/// The loaded points of one tyre give together, by the compliance `C = L Lᵀ`. So in a small motion
+/// the rows of `L⁻¹` are springs of unit stiffness, in place of the contacts' own.
+pub(super) fn report_ring(ring: &[Point], tyre: &Tyre, problem: &Problem, laws: &mut Laws) {
+    laws.contacts
+        .extend(ring.iter().map(|point| (point.index, SpringLaw::default())));
+    let law = SpringLaw {
+        stiffness: 1.0,
+        damping: tyre.damping / tyre.radial_stiffness,
+    };
+    // Each earlier point, with its row of `L` and the terms of its spring.
+    let mut earlier: Vec<(&Point, Vec<f64>, Vec<Term>)> = Vec::new();
+    for point in ring.iter().filter(|point| point.ring.load > 0.0) {
+        let compliance =
+            |other: &Point| ring_compliance(&point.ring, &other.ring, tyre.radial_stiffness);
+        let row = &problem.contacts[point.index];
+        let (mut factors, mut terms) = (Vec::new(), Vec::from(row.terms(&row.normal)));
+        for (other, theirs, spring) in &earlier {
+            let shared: f64 = factors.iter().zip(theirs).map(|(a, b)| a * b).sum();
+            let factor = (compliance(other) - shared) / theirs[factors.len()];
+            terms.extend(spring.iter().map(|term| term.scaled(-factor)));
+            factors.push(factor);
+        }
+        let left = compliance(point) - factors.iter().map(|it| it * it).sum::<f64>();
+        if left > DEPENDENT * compliance(point) {
+            factors.push(left.sqrt());
+            let terms = terms.iter().map(|term| term.scaled(1.0 / left.sqrt()));
+            earlier.push((point, factors, terms.collect()));
+        }
+    }
+    laws.springs
+        .extend(earlier.into_iter().map(|(.., terms)| (terms, law)));
 }
 
 /// The coefficient of friction at a point.

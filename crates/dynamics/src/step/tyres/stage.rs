@@ -1,9 +1,12 @@
 //! The tyres' part in an interval.
 
+use trunnion_ccp::Problem;
+
 use super::patches::{Footprint, Patch, push_patches};
-use super::points::{Point, find_points, radial_energy, sign_of, soften_ring};
+use super::points::{Point, find_points, radial_energy, report_ring, sign_of, soften_ring};
 use crate::collision::Contact;
 use crate::ledger::Work;
+use crate::modes::Laws;
 use crate::state::State;
 use crate::step::contact_forces::ContactForces;
 use crate::step::contact_history::ContactHistory;
@@ -127,6 +130,16 @@ impl Tyres {
             Selection::Active => self.radial_energies[1] = after,
         }
         work
+    }
+
+    /// Says what the rows that it last built do in a small motion.
+    pub fn report_laws(&self, state: &State, problem: &Problem, laws: &mut Laws) {
+        for ring in self.points.chunk_by(|a, b| a.tyre == b.tyre) {
+            report_ring(ring, &state.tyres[ring[0].tyre], problem, laws);
+        }
+        self.patches
+            .iter()
+            .for_each(|patch| patch.report_laws(laws));
     }
 
     fn tread_energy(&self) -> f64 {
