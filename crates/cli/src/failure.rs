@@ -56,6 +56,15 @@ impl From<Vec<Diagnostic>> for Failure {
     }
 }
 
+impl From<trunnion_sim::Error> for Failure {
+    fn from(error: trunnion_sim::Error) -> Self {
+        match error {
+            trunnion_sim::Error::Invalid(diagnostics) => diagnostics.into(),
+            error => Self::runtime(error),
+        }
+    }
+}
+
 /// Writes a line to standard error. Unlike `eprintln!`, it does not panic if that is closed.
 pub fn log(message: impl Display) {
     let _ = writeln!(io::stderr(), "{message}");

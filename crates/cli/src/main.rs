@@ -1,5 +1,6 @@
 //! The `trunnion` command. With no subcommand it opens the window.
 
+mod bench;
 mod check;
 mod completions;
 mod drop;
@@ -30,6 +31,7 @@ Examples:
   trunnion study gate.ron --duration 3 --vary reach=1m:2m:5 --probe 'max(pivot.effort)' --csv -
   trunnion check gate.ron
   trunnion modes mast.ron
+  trunnion bench truck.ron --report truck.html
   trunnion import robot.urdf --out robot.ron
   trunnion lab pile.ron --at 2 --omega 0.5,1,1.5 --csv curves.csv
 
@@ -53,6 +55,7 @@ struct Arguments {
 enum Command {
     Run(run::Run),
     Study(study::Study),
+    Bench(bench::Bench),
     Check(check::Check),
     Completions(completions::Completions),
     Lab(lab::Lab),
@@ -66,6 +69,7 @@ fn main() -> ExitCode {
     let outcome = match arguments.command {
         Some(Command::Run(run)) => run.execute(),
         Some(Command::Study(study)) => study.execute(),
+        Some(Command::Bench(bench)) => bench.execute(),
         Some(Command::Check(check)) => check.execute(),
         Some(Command::Import(import)) => import.execute(),
         Some(Command::Completions(script)) => script.execute(Arguments::command()),

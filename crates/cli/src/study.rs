@@ -5,13 +5,14 @@ use std::path::PathBuf;
 use std::sync::atomic::Ordering;
 
 use clap::Args;
+use trunnion_scene::{Diagnostic, Document};
 use trunnion_sim::study::{self, Journal, Plan, Row};
 
 use crate::failure::{Failure, log};
 use crate::interrupt::Interrupt;
 use crate::output::{self, Output};
 use crate::progress;
-use crate::scene_args::SceneArgs;
+use crate::scene_args::{SceneArgs, in_option};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -27,8 +28,16 @@ pub struct Study {
     #[command(flatten)]
     scene: SceneArgs,
     /// The simulated time of each run: 2, or 500ms
-    #[arg(long, value_name = "TIME", allow_hyphen_values = true)]
-    duration: String,
+    #[arg(
+        long,
+        value_name = "TIME",
+        allow_hyphen_values = true,
+        required_unless_present = "saved"
+    )]
+    duration: Option<String>,
+    /// Run the study that the scene has saved under this name
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["duration", "vary", "probes", "from", "search"])]
+    saved: Option<String>,
     /// The values of a parameter, an input or a solver field: NAME=a,b,c or NAME=from:to:count
     #[arg(long, value_name = "NAME=VALUES")]
     vary: Vec<String>,
@@ -54,27 +63,23 @@ pub struct Study {
     /// Write the table to this file, or to standard output for -
     #[arg(long, value_name = "FILE", default_value = "-")]
     csv: PathBuf,
+    /// Write the table and its charts as one HTML file
+    #[arg(long, value_name = "FILE", conflicts_with = "shard")]
+    report: Option<PathBuf>,
 }
 
 impl Study {
     pub fn execute(self) -> Result<(), Failure> {
         let scene = self.scene.open()?;
-        let plan = Plan {
-            duration: self.duration.clone(),
-            vary: self.vary.clone(),
-            probes: self.probes.clone(),
-            from: self.from.clone(),
-            search: self.search.clone(),
-            requirement: self.requirement.clone(),
-        };
-        let study = study::Study::new(scene.clone(), plan)?;
+        let study = study::Study::new(scene.clone(), self.plan(&scene)?)?;
         trunnion_sim::warnings(&scene).iter().for_each(log);
-        output::check_paths(&scene, None, [&self.csv])?;
+        output::check_paths(&scene, None, self.report.iter().chain([&self.csv]))?;
         let table = Output::create(&self.csv)?;
+        let report = self.report.as_deref().map(Output::create).transpose()?;
         if !self.merge.is_empty() {
             let (rows, warnings) = study.merge_with_warnings(&self.merge)?;
             warnings.iter().for_each(log);
-            return self.write(&study, &rows, table);
+            return self.write(&study, &rows, table, report);
         }
 
         let unwritable = |cause| output::cannot_write(&self.csv, &cause);
@@ -91,10 +96,33 @@ impl Study {
             ));
         }
         let rows = self.run(&study, done.unwrap_or_default(), journal.as_mut())?;
-        self.write(&study, &rows, table)?;
+        self.write(&study, &rows, table, report)?;
         journal
             .map_or(Ok(()), Journal::close)
             .map_err(|cause| Failure::runtime(unwritable(cause)))
+    }
+
+    fn plan(&self, scene: &Document) -> Result<Plan, Diagnostic> {
+        let Some(name) = &self.saved else {
+            return Ok(Plan {
+                duration: self.duration.clone().unwrap_or_default(),
+                vary: self.vary.clone(),
+                probes: self.probes.clone(),
+                from: self.from.clone(),
+                search: self.search.clone(),
+                requirement: self.requirement.clone(),
+            });
+        };
+        let saved = scene.model().studies.iter();
+        let found = saved.clone().find(|saved| *saved.name == **name);
+        found.map(Plan::from).ok_or_else(|| {
+            let problem = Diagnostic::error("the scene has no such study");
+            in_option(
+                "--saved",
+                name,
+                problem.suggest(name, saved.map(|it| &it.name)),
+            )
+        })
     }
 
     /// The rows of this shard, of which `rows` holds those that are done already.
@@ -141,7 +169,21 @@ impl Study {
         all.ok_or_else(|| interrupt.failure(help))
     }
 
-    fn write(&self, study: &study::Study, rows: &[Row], mut table: Output) -> Result<(), Failure> {
+    fn write(
+        &self,
+        study: &study::Study,
+        rows: &[Row],
+        mut table: Output,
+        report: Option<Output>,
+    ) -> Result<(), Failure> {
+        if let Some(mut report) = report {
+            report.write(|page| {
+                study
+                    .write_report(page, rows)
+                    .map_err(std::io::Error::other)
+            })?;
+            report.finish()?;
+        }
         table.write(|sink| match self.shard {
             Some(_) => study.write_shard(sink, rows),
             None => study.write(sink, rows),

@@ -9,7 +9,7 @@ use trunnion_scene::schema::{self, Field, Kind, Record};
 use trunnion_scene::{Diagnostic, Document, Edit, ItemId, Model, Path, Step, Value};
 
 /// The lists that have a namespace of their own.
-const OWN_NAMES: [&str; 3] = ["materials", "programs", "requirements"];
+const OWN_NAMES: [&str; 4] = ["materials", "programs", "requirements", "studies"];
 
 /// The list that holds the record at `path`, the record's index in it, and its schema.
 pub fn locate(path: &Path) -> Option<(&'static str, usize, &'static Record)> {
@@ -90,7 +90,8 @@ pub fn free_name(document: &Document, wanted_name: &str) -> String {
     names.find(|name| !taken.contains(name)).unwrap_or_default()
 }
 
-/// The parameters and inputs of the component that `record` places, by the names in its own file.
+/// The parameters and inputs of the component that `record` places, by the names that its own file
+/// has for them. Those of the components within it have a dot.
 pub fn component_settings<'a>(
     model: &'a Model,
     record: &Path,
@@ -98,15 +99,15 @@ pub fn component_settings<'a>(
     let mut copies = model.components.entries();
     let first =
         copies.find(|(_, copy)| copy.place.path == *record && copy.place.component.is_none());
-    let owner = first.map(|(id, _)| id);
+    let owner = first.map(|(_, copy)| &*copy.name);
     let parameters = model
         .parameters
         .entries()
         .map(|(id, _)| ItemId::Parameter(id));
     let inputs = model.inputs.entries().map(|(id, _)| ItemId::Input(id));
     parameters.chain(inputs).filter_map(move |part| {
-        let (name, place) = model.identify(part);
-        (place.component == Some(owner?)).then(|| (short_name(name), part))
+        let within = model.identify(part).0.strip_prefix(owner?)?;
+        Some((within.strip_prefix('.')?, part))
     })
 }
 

@@ -10,7 +10,7 @@ const RESERVED: [&str; 9] = [
 
 /// The lists that have a namespace of their own. No expression uses their names, so any text is
 /// allowed.
-pub(crate) const OWN_NAMES: [&str; 3] = ["materials", "programs", "requirements"];
+pub(crate) const OWN_NAMES: [&str; 4] = ["materials", "programs", "requirements", "studies"];
 
 /// The length in bytes of the name that `text` starts with, or 0.
 pub(crate) fn name_length(text: &str) -> usize {

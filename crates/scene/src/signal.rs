@@ -2,8 +2,8 @@
 
 use crate::{
     BodyId, BodySignal, CouplingId, CouplingSignal, ElementId, EmitterId, EmitterSignal,
-    EnergySignal, Expr, Id, InputId, JointId, JointSignal, LedgerSignal, PairSignal, PointId,
-    PointSignal, PoseSignal, SolverSignal, SpringId, SpringSignal, ZoneId, ZoneSignal,
+    EnergySignal, Expr, Id, InputId, JointId, JointSignal, LedgerSignal, LocalSignal, PairSignal,
+    PointId, PointSignal, PoseSignal, SolverSignal, SpringId, SpringSignal, ZoneId, ZoneSignal,
     expr::Variable,
 };
 
@@ -35,6 +35,10 @@ pub enum Signal {
 pub enum ExtraSignal {
     /// A force element's signal, by the name that its kind declares.
     Element(ElementId, &'static str),
+    /// The motion of a body's centre of mass, in the body's axes.
+    LocalOfBody(BodyId, LocalSignal),
+    /// The motion of a point, in its body's axes.
+    LocalOfPoint(PointId, LocalSignal),
     /// An entry of the energy ledger.
     Ledger(LedgerSignal),
     /// The most substeps that an island took in the last step, written `solver.substeps`.
@@ -105,6 +109,12 @@ fn signal(variable: Variable) -> Result<Signal, ExtraSignal> {
         Variable::Energy(signal) => Signal::Energy(signal),
         Variable::StageTime => Signal::StageTime,
         Variable::Element(index, name) => return Err(ExtraSignal::Element(Id::new(index), name)),
+        Variable::LocalOfBody(index, signal) => {
+            return Err(ExtraSignal::LocalOfBody(Id::new(index), signal));
+        }
+        Variable::LocalOfPoint(index, signal) => {
+            return Err(ExtraSignal::LocalOfPoint(Id::new(index), signal));
+        }
         Variable::Ledger(signal) => return Err(ExtraSignal::Ledger(signal)),
         Variable::Substeps => return Err(ExtraSignal::Substeps),
     })

@@ -18,8 +18,10 @@
 //! A [`Command`] changes a run between two steps. A [`Monitor`] gathers what a window shows,
 //! [`check`] finds the faults of a design, and the [`lab`] compares solvers on one frozen step.
 //! [`record`] rewinds, replays, verifies and reports a run, and a [`study`] makes many.
+//! The [`bench`](mod@bench) tests a lift truck.
 
 mod alert;
+pub mod bench;
 mod binding;
 pub mod bulk;
 mod check;
@@ -62,7 +64,7 @@ pub use joint_faults::warnings;
 pub use modes::{Mode, Modes};
 pub use observe::{
     AlertCounts, Bending, BentBeam, BodyState, ContactState, Drawing, History, JointState, Monitor,
-    Series, SignalReader, Snapshot, Solid, SolverState, SpringState,
+    Series, SignalReader, Snapshot, Solid, SolverState, SpringState, SweptPath,
 };
 pub use picture::Picture;
 pub use requirement::Verdict;

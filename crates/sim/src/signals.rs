@@ -1,9 +1,9 @@
 //! The value of every signal.
 
-use nalgebra::Point3;
+use nalgebra::{Point3, UnitQuaternion, Vector3};
 use trunnion_scene::{
-    BodyId, BodySignal, EnergySignal, Expr, ExtraSignal, ItemId, JointId, JointSignal, Model,
-    PairSignal, PointId, PointSignal, Signal, Signals, SolverSignal, SpringSignal,
+    BodyId, BodySignal, EnergySignal, Expr, ExtraSignal, ItemId, JointId, JointSignal, LocalSignal,
+    Model, PairSignal, PointId, PointSignal, Signal, Signals, SolverSignal, SpringSignal,
 };
 
 use crate::binding::WorldBinding;
@@ -74,6 +74,13 @@ impl Signals for Readings<'_> {
             ExtraSignal::Element(id, name) => {
                 self.binding.element_signal(id, name).unwrap_or(f64::NAN)
             }
+            ExtraSignal::LocalOfBody(id, signal) => {
+                self.local(id, signal, self.binding.body(id).acceleration)
+            }
+            ExtraSignal::LocalOfPoint(id, signal) => {
+                let along = |axis, _| self.point(id, PointSignal::Acceleration(axis));
+                self.local(self.model.points[id].body, signal, Vector3::from_fn(along))
+            }
             ExtraSignal::Ledger(signal) => self.ledger.read(&self.binding.world, signal),
             ExtraSignal::Substeps => self.binding.world.report().substeps.into(),
             _ => f64::NAN,
@@ -126,6 +133,20 @@ impl Readings<'_> {
             }
             PointSignal::Speed => velocity.norm(),
         }
+    }
+
+    /// A signal in a body's axes, of a point of it that has this acceleration.
+    fn local(&self, id: BodyId, signal: LocalSignal, acceleration: Vector3<f64>) -> f64 {
+        let body = self.binding.body(id);
+        let (vector, axis) = match signal {
+            LocalSignal::Acceleration(axis) => (acceleration, axis),
+            LocalSignal::AngularVelocity(axis) => (body.angular_velocity, axis),
+            LocalSignal::AngularAcceleration(axis) => (body.angular_acceleration, axis),
+            _ => return f64::NAN,
+        };
+        // An acceleration is the mean over the last step, so it belongs to the axes at the step's middle.
+        let back = UnitQuaternion::new(body.angular_velocity * (-self.model.solver.step / 2.0));
+        (back * body.pose.rotation).inverse_transform_vector(&vector)[axis]
     }
 
     fn joint(&self, id: JointId, signal: JointSignal) -> f64 {

@@ -3,6 +3,7 @@
 mod alerts;
 mod allocation;
 mod beams;
+mod bench;
 mod benchmark;
 mod bushings;
 mod cables;
@@ -18,6 +19,7 @@ mod elements;
 mod emitters;
 mod examples;
 mod feeders;
+mod filters;
 mod fits;
 mod forces;
 mod forklifts;

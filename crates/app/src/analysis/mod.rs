@@ -1,5 +1,6 @@
-//! Work beside the run, off the main thread: the solver lab, verification and studies.
+//! Work beside the run, off the main thread: the solver lab, verification, studies and the test bench.
 
+mod bench;
 mod lab;
 mod study;
 #[cfg(test)]
@@ -8,10 +9,16 @@ mod verification;
 
 use bevy::prelude::App;
 
+pub use bench::{BenchCommand, TestBench};
 pub use lab::{LabCommand, SolverLab};
 pub use study::{LatestStudy, StudyCommand, StudyRun};
 pub use verification::{Verification, Verify};
 
 pub fn plugin(app: &mut App) {
-    app.add_plugins((lab::plugin, study::plugin, verification::plugin));
+    app.add_plugins((
+        bench::plugin,
+        lab::plugin,
+        study::plugin,
+        verification::plugin,
+    ));
 }

@@ -8,11 +8,14 @@ mod writers;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 use bevy::prelude::*;
-use trunnion_sim::record::{Recording, RefinementResult, Report};
+use trunnion_scene::Document;
+use trunnion_sim::record::{Recording, RefinementResult, Report, Section};
+use trunnion_sim::study;
 
-use crate::analysis::Verification;
+use crate::analysis::{TestBench, Verification};
 use crate::document::OpenDocument;
 use crate::files::{Dialog, FileCommand, FileRequest, FileState, Purpose, file_name, write_file};
 use crate::playback::Playback;
@@ -44,6 +47,8 @@ pub enum ExportKind {
     Recording,
     /// With a plot of each of these expressions.
     Report(Vec<String>),
+    /// The results of the test bench.
+    BenchReport,
     /// A picture of this part of the window, or else of the viewport.
     Picture(Option<egui::Rect>),
     Video,
@@ -57,7 +62,7 @@ impl ExportKind {
     fn request(self, scene: &Path) -> FileRequest {
         let (title, extension) = match self {
             Self::Recording => ("Save the recording", Recording::EXTENSIONS[0]),
-            Self::Report(_) => ("Export a report", "html"),
+            Self::Report(_) | Self::BenchReport => ("Export a report", "html"),
             Self::Picture(_) => ("Save a picture", "png"),
             Self::Video => ("Save a video", "mp4"),
         };
@@ -78,7 +83,7 @@ impl ExportKind {
 
 fn execute(
     command: On<ExportCommand>,
-    (document, verification): (Res<OpenDocument>, Res<Verification>),
+    (document, verification, bench): (Res<OpenDocument>, Res<Verification>, Res<TestBench>),
     (mut playback, mut writers): (ResMut<Playback>, ResMut<FileWriters>),
     capture: Option<ResMut<Capture>>,
     mut commands: Commands,
@@ -97,7 +102,18 @@ fn execute(
         }
         ExportCommand::Write(ExportKind::Report(expressions), path) => {
             let (recording, verified) = (playback.recording(), verification.results.clone());
-            writers.start(move || report(recording.wait()?, &expressions, &verified, &path));
+            let scene = (**document).clone();
+            writers
+                .start(move || report(recording.wait()?, &expressions, &verified, &scene, &path));
+        }
+        ExportCommand::Write(ExportKind::BenchReport, path) => {
+            if let Some(Ok(results)) = bench.results.clone() {
+                let scene = (**document).clone();
+                writers.start(move || {
+                    let studies = studies(&scene);
+                    write_file(&path, |page| results.write_report(page, &studies))
+                });
+            }
         }
         ExportCommand::Write(ExportKind::Picture(area), path) => {
             commands.insert_resource(Capture::picture(path, area))
@@ -144,11 +160,17 @@ fn open_recording(
     }
 }
 
+/// Runs the studies that the scene has saved.
+fn studies(scene: &Document) -> Vec<Section> {
+    study::run_saved(scene, None, &AtomicBool::new(false))
+}
+
 /// Replays the recording, so that the report has each curve from its start.
 fn report(
     mut recording: Recording,
     expressions: &[String],
     verified: &[RefinementResult],
+    scene: &Document,
     path: &Path,
 ) -> Result<(), String> {
     let mut simulation = recording
@@ -160,6 +182,7 @@ fn report(
         recording.log.step(&mut simulation)?;
         report.record(&simulation);
     }
+    report.add_sections(studies(scene));
     write_file(path, |page| {
         report.write(page, recording.log.scene(), &simulation, verified)
     })

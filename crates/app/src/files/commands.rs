@@ -215,6 +215,10 @@ impl Files<'_, '_> {
         let clash = is_result
             .then(|| check_output(&self.document, &path).err())
             .flatten();
+        if matches!(purpose, Purpose::Component(_) | Purpose::OwnCopy(..)) {
+            // If this fails, writing the file reports it.
+            _ = path.parent().map(std::fs::create_dir_all);
+        }
         let result = match &purpose {
             _ if let Some(problem) = clash => Err(problem),
             Purpose::Open if self.open_other(&path) => Ok(()),
@@ -225,9 +229,11 @@ impl Files<'_, '_> {
             Purpose::SaveAs => (self.document)
                 .change(&mut self.commands, |document| document.save_as(&path))
                 .map(|()| self.proceed()),
+            Purpose::OwnCopy(record, _) => {
+                let copy = |document: &mut Document| document.copy_component(record, &path);
+                self.document.change(&mut self.commands, copy)
+            }
             Purpose::Component(records) => {
-                // If this fails, writing the file reports it.
-                _ = path.parent().map(std::fs::create_dir_all);
                 let save = |document: &mut Document| document.save_component(records, &path);
                 self.document.change(&mut self.commands, save).map(drop)
             }

@@ -39,6 +39,8 @@ pub enum Purpose {
     SaveAs,
     /// Moving these records into a file of their own.
     Component(Vec<trunnion_scene::Path>),
+    /// Copying the file of the component at this record, for which a name is suggested.
+    OwnCopy(trunnion_scene::Path, String),
     /// Writing `text` to a file, for which `name` is suggested.
     Export {
         name: &'static str,
@@ -83,6 +85,7 @@ impl Purpose {
             Self::Open => "Open a scene",
             Self::SaveAs => "Save the scene as",
             Self::Component(_) => "Save the selection as a component",
+            Self::OwnCopy(..) => "Save your own copy of the component",
             Self::Export { .. } => "Export",
             Self::Other(request) => request.title,
         }
@@ -94,11 +97,12 @@ impl Purpose {
             Self::Open => PathBuf::new(),
             Self::SaveAs => file_name(document).into(),
             Self::Component(_) => "assembly.ron".into(),
+            Self::OwnCopy(_, name) => name.into(),
             Self::Export { name, .. } => name.into(),
             Self::Other(request) => request.save_as.clone().unwrap_or_default(),
         };
         let library = component_folders(document).next();
-        let library = library.filter(|_| matches!(self, Self::Component(_)));
+        let library = library.filter(|_| matches!(self, Self::Component(_) | Self::OwnCopy(..)));
         let folder = library
             .as_deref()
             .or(path_of(document).and_then(Path::parent));

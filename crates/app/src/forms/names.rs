@@ -38,6 +38,7 @@ pub fn list_icon(list: &str) -> &'static str {
         "probes" => icons::PULSE,
         "programs" => icons::LIST_NUMBERS,
         "requirements" => icons::SEAL_CHECK,
+        "studies" => icons::GRID_NINE,
 
         "emitters" => icons::FUNNEL,
         "zones" => icons::SELECTION,

@@ -13,6 +13,7 @@ mod pieces;
 mod reactions;
 mod scale;
 mod stability;
+mod swept;
 
 use bevy::prelude::App;
 
@@ -27,6 +28,7 @@ pub fn plugin(app: &mut App) {
         outlines::plugin,
         pieces::plugin,
         stability::plugin,
+        swept::plugin,
         bulk::plugin,
     ));
 }

@@ -1,6 +1,7 @@
 //! The docked panels. Each reads a [`UiContext`](crate::context::UiContext), sends commands, and registers itself.
 
 pub mod add;
+mod bench;
 mod controls;
 mod feeder;
 mod forces;
@@ -30,6 +31,7 @@ pub fn plugin(app: &mut App) {
         feeder::plugin,
         requirements::plugin,
         study::plugin,
+        bench::plugin,
         problems::plugin,
     ));
 }

@@ -6,7 +6,7 @@ use egui::{Align, Response, Ui};
 use egui_phosphor::regular as icons;
 use trunnion_scene::{
     BodySignal, CouplingSignal, Drive, EmitterSignal, EnergySignal, ItemId, Joint, JointKind,
-    JointSignal, LedgerSignal, PointSignal, SignalInfo, SpringSignal, ZoneSignal,
+    JointSignal, LedgerSignal, LocalSignal, PointSignal, SignalInfo, SpringSignal, ZoneSignal,
 };
 use trunnion_ui::theme;
 use trunnion_ui::units::{printed, reading};
@@ -61,6 +61,10 @@ pub fn of_part(ui: &mut Ui, cx: &mut UiContext, part: ItemId) {
             signal.help,
             &[format!("{name}.{}", signal.name)],
         );
+    }
+    let has_axes = matches!(part, ItemId::Body(_) | ItemId::Point(_));
+    if has_axes && widgets::section(ui, "In the body's axes", false) {
+        rows(ui, cx, name, LocalSignal::ALL);
     }
 }
 

@@ -9,8 +9,8 @@ use std::path::PathBuf;
 
 use clap::Args;
 use trunnion_scene::Document;
-use trunnion_sim::Simulation;
 use trunnion_sim::record::{Log, Recording, RefinementResult, verify};
+use trunnion_sim::{Simulation, study};
 
 use self::player::Player;
 use self::results::{Outputs, Results};
@@ -65,6 +65,9 @@ pub struct Run {
     /// Write a report as one HTML file
     #[arg(long, value_name = "FILE")]
     report: Option<PathBuf>,
+    /// Leave the scene's saved studies out of the report
+    #[arg(long, requires = "report")]
+    no_studies: bool,
     /// Run again at half the step and a tighter tolerance, and say how far each probe differs
     #[arg(long)]
     verify: bool,
@@ -137,6 +140,10 @@ impl Run {
             .and_then(|()| self.verify(&commands, simulation, &results.probes, &interrupt));
         let refinements = verified.as_deref().unwrap_or_default();
         let is_complete = verified.is_ok() || (stepped.is_err() && !interrupt.is_requested());
+        if is_complete && self.report.is_some() && !self.no_studies {
+            let threads = self.scene.threads.count();
+            results.add_sections(study::run_saved(&scene, threads, interrupt.flag()));
+        }
         let reported = results.write_report(commands.scene(), simulation, refinements, is_complete);
         written.and(reported).and(stepped).and(verified)?;
 

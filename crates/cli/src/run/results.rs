@@ -1,7 +1,7 @@
 //! Gathers a run's results step by step, and writes them to its outputs.
 
 use trunnion_scene::Document;
-use trunnion_sim::record::{RefinementResult, Report};
+use trunnion_sim::record::{RefinementResult, Report, Section};
 use trunnion_sim::{AlertCounts, Simulation};
 
 use super::player::Player;
@@ -91,6 +91,12 @@ impl Results {
             }),
         ];
         written.into_iter().collect()
+    }
+
+    pub fn add_sections(&mut self, sections: Vec<Section>) {
+        if let Some(report) = &mut self.report {
+            report.add_sections(sections);
+        }
     }
 
     pub fn write_report(

@@ -2,6 +2,7 @@
 
 mod alerts;
 #[cfg(unix)]
+mod bench;
 mod completions;
 mod import;
 mod inspect;

@@ -28,6 +28,8 @@ pub struct ContactState {
     pub friction_used: f64,
     /// The coefficient of friction at rest.
     pub friction: f64,
+    /// Whether it gives under its load.
+    pub is_soft: bool,
 }
 
 /// Two bodies that lie inside each other.
@@ -136,6 +138,7 @@ impl World {
                     gap: contact.gap,
                     force,
                     friction: law.static_friction.unwrap_or(law.friction),
+                    is_soft: law.stiffness.is_some(),
                     friction_used: if contact.cache.slipping {
                         1.0
                     } else {

@@ -28,11 +28,7 @@ impl Document {
     ) -> Result<String, Diagnostic> {
         let (file, uses) = (file.as_ref(), uses(&self.file.tree.root));
         let source = Source::Disk(file.to_owned());
-        let placed = self.model.components.iter().map(|placed| &placed.source);
-        if (placed.chain(self.source())).any(|used| used.canonical() == source.canonical()) {
-            let diagnostic = Diagnostic::error(format!("the scene itself needs `{source}`"));
-            return Err(diagnostic.with_help("Choose another name."));
-        }
+        self.check_unused(&source)?;
         let members = self.members(records, &uses)?;
         let shared = needs(&members, &uses);
         let (name, pairs) = (
@@ -64,6 +60,37 @@ impl Document {
         self.components = Default::default();
         self.apply(Edit::Batch(edits))?;
         Ok(name)
+    }
+
+    /// Copies the file that the component at `record` places to `file`, where it can be edited, and
+    /// places the copy in its stead, as one undo step.
+    pub fn copy_component(
+        &mut self,
+        record: &Path,
+        file: impl AsRef<std::path::Path>,
+    ) -> Result<(), Diagnostic> {
+        let (file, path) = (file.as_ref(), record.field("file"));
+        let source = Source::Disk(file.to_owned());
+        self.check_unused(&source)?;
+        let written = self.get(&path).and_then(Value::as_text);
+        let written = written
+            .ok_or_else(|| Diagnostic::error(format!("there is no component at `{record}`")))?;
+        Self::open(self.location().resolve(&written))?.save_as(file)?;
+        self.components = Default::default();
+        let value = Value::text(&self.reference_to(&source));
+        self.apply(Edit::Set { path, value })
+    }
+
+    /// Refuses to overwrite the scene's own file, or that of one of its components.
+    fn check_unused(&self, file: &Source) -> Result<(), Diagnostic> {
+        let placed = self.model.components.iter().map(|placed| &placed.source);
+        match (placed.chain(self.source())).any(|used| used.canonical() == file.canonical()) {
+            true => Err(
+                Diagnostic::error(format!("the scene itself needs `{file}`"))
+                    .with_help("Choose another name."),
+            ),
+            false => Ok(()),
+        }
     }
 
     /// The path by which this scene refers to a file.

@@ -9,7 +9,7 @@ use crate::{
     Diagnostic, Path, Step, Value,
     expr::{Token, tokens},
     name::{OWN_NAMES, check_name},
-    schema::{Kind, SCENE, Target},
+    schema::{Kind, PROBE, SCENE, Target},
 };
 
 /// Calls `visitor` for each string in a scene, with its path and the kind that the schema expects
@@ -22,7 +22,7 @@ pub(super) fn visit_texts(scene: &Value, visitor: &mut impl FnMut(&[Step], Kind,
         visitor: &mut impl FnMut(&[Step], Kind, &str),
     ) {
         if let Some(text) = value.as_text() {
-            return visitor(steps, kind, &text);
+            return visitor(steps, kind_of_text(steps, kind), &text);
         }
         let record = kind.record_for(value);
         for (index, entry) in value.entries().iter().enumerate() {
@@ -36,6 +36,18 @@ pub(super) fn visit_texts(scene: &Value, visitor: &mut impl FnMut(&[Step], Kind,
         }
     }
     walk(scene, Kind::Record(&SCENE), &mut Vec::new(), visitor);
+}
+
+/// A study keeps its variables and its results as text, yet they name records as an expression does.
+fn kind_of_text(steps: &[Step], kind: Kind) -> Kind {
+    match steps {
+        [Step::Field(list), .., Step::Field(field)]
+            if list == "studies" && matches!(&**field, "variable" | "values" | "value") =>
+        {
+            PROBE.field("value").map_or(kind, |value| value.kind)
+        }
+        _ => kind,
+    }
 }
 
 /// A named record of one of the scene's lists.

@@ -2,25 +2,35 @@
 
 use std::sync::Arc;
 
-use super::{Variable, node::Node};
+use super::{
+    Variable,
+    node::{Memory, Node},
+};
 use crate::Dimension;
 
 /// A compiled expression. Evaluating it allocates nothing, and a clone shares the code.
 ///
-/// The running totals of its `integral`s belong to the caller, who keeps
+/// The running totals of its `integral`s, and the states of its filters and delays, belong to the caller, who keeps
 /// [`integral_count`](Self::integral_count) numbers for it that start at zero.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Expr {
     pub(super) root: Node,
-    /// The argument of each `integral`, inner ones first.
-    pub(super) integrands: Arc<[Node]>,
+    /// The operations that have a state, inner ones first.
+    pub(super) memories: Arc<[Memory]>,
     pub(super) dimension: Dimension,
 }
 
 impl Expr {
     /// The number of running totals that the expression needs.
     pub fn integral_count(&self) -> usize {
-        self.integrands.len()
+        self.memories.last().map_or(0, Memory::end)
+    }
+
+    /// How many of its first totals mean the same as those of `earlier`, and so can be taken over.
+    pub fn totals_shared_with(&self, earlier: &Self) -> usize {
+        let pairs = self.memories.iter().zip(&*earlier.memories);
+        let shared = pairs.take_while(|(new, old)| new.kind.continues(old.kind));
+        shared.last().map_or(0, |(new, _)| new.end())
     }
 
     /// The value, if it never changes.
@@ -33,7 +43,7 @@ impl Expr {
         self.dimension
     }
 
-    /// Whether the value changes with time alone: it holds `t` or an `integral`.
+    /// Whether the value changes with time alone: it holds `t`, an `integral` or a filter.
     pub fn uses_time(&self) -> bool {
         let mut found = false;
         self.visit(&mut |node| found |= matches!(node, Node::Time | Node::Total(_)));
@@ -45,7 +55,7 @@ impl Expr {
         self.root.eval(time, read, totals)
     }
 
-    /// Adds `step` times each integrand, evaluated at `time`, to its running total.
+    /// Advances each state by a step whose middle is at `time`.
     pub(crate) fn integrate(
         &self,
         time: f64,
@@ -53,8 +63,14 @@ impl Expr {
         step: f64,
         totals: &mut [f64],
     ) {
-        for (slot, integrand) in self.integrands.iter().enumerate().take(totals.len()) {
-            totals[slot] += step * integrand.eval(time, read, totals);
+        let room = totals.len();
+        for memory in self.memories.iter().filter(|memory| memory.end() <= room) {
+            let (kind, slot) = (memory.kind, memory.slot);
+            let at = |instant: f64| memory.argument.eval(time + instant * step, read, totals);
+            let input = at(kind.instant());
+            let is_first = kind.starts_at_argument() && totals[slot + 1] == 0.0;
+            let initial = if is_first { at(-0.5) } else { 0.0 };
+            kind.advance(input, initial, step, &mut totals[slot..memory.end()]);
         }
     }
 
@@ -69,7 +85,8 @@ impl Expr {
     }
 
     fn visit(&self, visitor: &mut impl FnMut(&Node)) {
-        for node in self.integrands.iter().chain([&self.root]) {
+        let arguments = self.memories.iter().map(|memory| &memory.argument);
+        for node in arguments.chain([&self.root]) {
             node.visit(visitor);
         }
     }

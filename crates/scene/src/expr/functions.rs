@@ -28,6 +28,9 @@ const fn function(
 
 const ANY: usize = usize::MAX;
 
+/// Its arguments are the names of bodies or points, whose coordinates the parser subtracts.
+pub(super) const DISTANCE: Function = function("distance", Op::Hypot, 2..=2, "distance(a, b)");
+
 pub(crate) const FUNCTIONS: &[Function] = &[
     function("if", Op::If, 3..=3, "if(condition, then, otherwise)"),
     function("sin", Op::Sin, 1..=1, "sin(angle)"),
@@ -58,4 +61,10 @@ pub(crate) const FUNCTIONS: &[Function] = &[
     ),
     function("table", Op::Table, 3..=ANY, "table(x, x0, y0, x1, y1, …)"),
     function("integral", Op::Integral, 1..=1, "integral(x)"),
+    function("lowpass", Op::LowPass, 2..=2, "lowpass(x, frequency)"),
+    function("delay", Op::Delay, 2..=2, "delay(x, time)"),
+    function("rms", Op::Rms, 1..=2, "rms(x) or rms(x, time)"),
+    function("wk", Op::Wk, 1..=1, "wk(vertical acceleration)"),
+    function("wd", Op::Wd, 1..=1, "wd(horizontal acceleration)"),
+    DISTANCE,
 ];

@@ -1,10 +1,13 @@
 //! Expressions with units: parsed, checked for dimensions, and compiled for evaluation on every step.
 
 mod compiled;
+mod filter;
 mod functions;
+mod history;
 mod lexer;
 mod node;
 mod parser;
+mod stateful;
 mod term;
 mod typing;
 mod variable;

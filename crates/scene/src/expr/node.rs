@@ -2,14 +2,14 @@
 
 use std::sync::Arc;
 
-use super::Variable;
+use super::{Variable, stateful::Stateful};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Node {
     Constant(f64),
     Time,
     Variable(Variable),
-    /// The running total of an integral, by its slot.
+    /// A number of the expression's state, such as the running total of an integral, by its slot.
     Total(usize),
     /// A probe's reference to itself: the value of the enclosing [`Op::Feedback`].
     Itself,
@@ -59,10 +59,32 @@ pub(super) enum Op {
     Clamp,
     Smoothstep,
     Table,
-    /// Compiled to a [`Node::Total`] once the whole expression is known.
+    /// This and the next five are compiled to a [`Memory`] once the whole expression is known.
     Integral,
+    LowPass,
+    Delay,
+    Rms,
+    Wk,
+    Wd,
+    /// A memory's value, whether it has started, and the argument that stands in until then.
+    Started,
     /// A value that occurs within its own integrals, as in a first-order lag.
     Feedback,
+}
+
+/// An operation with a state, which lies in the expression's totals from `slot` on.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Memory {
+    pub kind: Stateful,
+    pub argument: Node,
+    pub slot: usize,
+}
+
+impl Memory {
+    /// The slot after its last.
+    pub fn end(&self) -> usize {
+        self.slot + self.kind.size()
+    }
 }
 
 impl Default for Node {
@@ -74,7 +96,8 @@ impl Default for Node {
 impl Node {
     /// The operation on its arguments, folded to a constant if they are all constant.
     pub fn apply(op: Op, arguments: Vec<Node>) -> Self {
-        if op != Op::Integral && arguments.iter().all(|node| node.constant().is_some()) {
+        let is_constant = arguments.iter().all(|node| node.constant().is_some());
+        if is_constant && op.stateful(&arguments).is_none() {
             let value = |at: usize| arguments[at].constant().unwrap_or_default();
             return Self::Constant(op.compute(arguments.len(), value));
         }
@@ -136,23 +159,35 @@ impl Node {
         self.operands().for_each(|node| node.visit(visitor));
     }
 
-    /// This node with each integral replaced by its total, and its integrand added to the list.
-    pub fn with_totals(&self, integrands: &mut Vec<Self>) -> Self {
+    /// This node with each stateful operation replaced by its value, and added to the list.
+    pub fn with_totals(&self, memories: &mut Vec<Memory>) -> Self {
         match self {
-            Self::Apply(Op::Integral, arguments) => {
-                let integrand = arguments[0].with_totals(integrands);
-                integrands.push(integrand);
-                Self::Total(integrands.len() - 1)
+            Self::Apply(op, arguments) if let Some(kind) = op.stateful(arguments) => {
+                let argument = arguments[0].with_totals(memories);
+                let slot = memories.last().map_or(0, Memory::end);
+                let value = match kind.starts_at_argument() {
+                    true => Self::Apply(
+                        Op::Started,
+                        [Self::Total(slot), Self::Total(slot + 1), argument.clone()].into(),
+                    ),
+                    false => Self::Total(slot),
+                };
+                memories.push(Memory {
+                    kind,
+                    argument,
+                    slot,
+                });
+                value
             }
             Self::Apply(Op::Feedback, arguments) => {
-                let first = integrands.len();
-                let value = arguments[0].with_totals(integrands);
-                for integrand in &mut integrands[first..] {
-                    *integrand = integrand.with_itself_as(&value);
+                let first = memories.len();
+                let value = arguments[0].with_totals(memories);
+                for memory in &mut memories[first..] {
+                    memory.argument = memory.argument.with_itself_as(&value);
                 }
                 value
             }
-            _ => self.map(|node| node.with_totals(integrands)),
+            _ => self.map(|node| node.with_totals(memories)),
         }
     }
 
@@ -185,6 +220,20 @@ impl Node {
 }
 
 impl Op {
+    /// The state that it keeps, given its arguments, of which only the first may change.
+    pub fn stateful(self, arguments: &[Node]) -> Option<Stateful> {
+        let setting = arguments.get(1).and_then(Node::constant);
+        Some(match self {
+            Self::Integral => Stateful::Integral,
+            Self::LowPass => Stateful::LowPass(setting?),
+            Self::Delay => Stateful::Delay(setting?),
+            Self::Rms => Stateful::Rms(setting),
+            Self::Wk => Stateful::Wk,
+            Self::Wd => Stateful::Wd,
+            _ => return None,
+        })
+    }
+
     /// The result for `count` arguments, each of which `arg` evaluates on demand.
     fn compute(self, count: usize, arg: impl Fn(usize) -> f64) -> f64 {
         let x = arg(0);
@@ -229,7 +278,11 @@ impl Op {
             Self::Clamp => min(max(x, arg(1)), arg(2)),
             Self::Smoothstep => smoothstep(x, arg(1), arg(2)),
             Self::Table => interpolate(x, (1..count).step_by(2).map(|at| (arg(at), arg(at + 1)))),
-            Self::Integral | Self::Feedback => x,
+            // The state may be one between two steps, and so be only partly started.
+            Self::Started if arg(1) < 1.0 => x + (1.0 - arg(1)) * arg(2),
+            Self::Started | Self::Feedback => x,
+            // Unreachable: `with_totals` has replaced them.
+            Self::Integral | Self::LowPass | Self::Delay | Self::Rms | Self::Wk | Self::Wd => x,
         }
     }
 }

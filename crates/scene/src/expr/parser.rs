@@ -4,6 +4,7 @@ use std::f64::consts::PI;
 
 use super::{
     FUNCTIONS, Term, Type, Variable,
+    functions::DISTANCE,
     lexer::{Lexeme, Token, tokens},
     node::Op,
     term::too_deep,
@@ -189,6 +190,12 @@ impl<'a> Parser<'a> {
                 Type::from_dimension(pair.measure.dimension(None)),
             ));
         }
+        if name == DISTANCE.name {
+            let (first, second) = (self.place(",")?, self.place(")")?);
+            let offsets = first.into_iter().zip(second);
+            let offsets = offsets.map(|(from, to)| Term::apply(Op::Subtract, vec![to, from]));
+            return Term::apply(DISTANCE.op, offsets.collect::<Result<_, _>>()?);
+        }
         let function = FUNCTIONS
             .iter()
             .find(|function| function.name == name)
@@ -216,11 +223,22 @@ impl<'a> Parser<'a> {
 
     /// Parses a body's name and the symbol that must follow it.
     fn body(&mut self, then: &'static str) -> Result<usize, Diagnostic> {
+        self.vocabulary
+            .body_index(self.name("a body's name", then)?)
+    }
+
+    /// The same for a body or a point, and gives its coordinates.
+    fn place(&mut self, then: &'static str) -> Result<Vec<Term>, Diagnostic> {
+        let name = self.name("the name of a body or a point", then)?;
+        let coordinate = |axis| self.vocabulary.term(&format!("{name}.{axis}"));
+        ["x", "y", "z"].map(coordinate).into_iter().collect()
+    }
+
+    fn name(&mut self, wanted: &str, then: &'static str) -> Result<&'a str, Diagnostic> {
         let Some(Token::Name(name)) = self.peek() else {
-            return Err(self.unexpected("a body's name"));
+            return Err(self.unexpected(wanted));
         };
         self.skip();
-        self.expect(then)?;
-        self.vocabulary.body_index(name)
+        self.expect(then).and(Ok(name))
     }
 }

@@ -7,6 +7,10 @@ use super::{
 };
 use crate::{Diagnostic, Dimension, limits};
 
+/// What a function that keeps a history counts toward the limit on operations, which thus bounds
+/// an expression's memory too.
+const HISTORY_OPERATIONS: usize = 500;
+
 /// Compiled code with its type. Each name in an expression resolves to one.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Term {
@@ -90,11 +94,11 @@ impl Term {
     }
 
     pub fn finish(&self) -> Expr {
-        let mut integrands = Vec::new();
-        let root = self.node.with_totals(&mut integrands);
+        let mut memories = Vec::new();
+        let root = self.node.with_totals(&mut memories);
         Expr {
             root,
-            integrands: integrands.into(),
+            memories: memories.into(),
             dimension: self.kind.dimension,
         }
     }
@@ -122,7 +126,11 @@ impl Term {
         let mut kind = result_type(op, arguments)?;
         let inherited = arguments.iter().find_map(|term| term.kind.assumed);
         kind.assumed = kind.assumed.or(inherited);
-        let operations = 1 + arguments.iter().map(|term| term.operations).sum::<usize>();
+        let own = match (op, arguments.len()) {
+            (Op::Delay | Op::Rms, 2) => HISTORY_OPERATIONS,
+            _ => 1,
+        };
+        let operations = own + arguments.iter().map(|term| term.operations).sum::<usize>();
         if depth > limits::MAX_EXPRESSION_DEPTH {
             return Err(too_deep());
         } else if operations > limits::MAX_EXPRESSION_OPERATIONS {
@@ -176,7 +184,28 @@ fn result_type(op: Op, arguments: &[Term]) -> Result<Type, Diagnostic> {
         Atan2 => common(arguments).map(|kind| kind.giving(Type::RADIANS)),
         Table => table(arguments),
         Integral => Ok(first.kind.integrated()),
-        Feedback => Ok(first.kind),
+        LowPass => setting(
+            &arguments[1],
+            Type::HERTZ,
+            "the frequency of `lowpass`",
+            first,
+        ),
+        Delay => setting(&arguments[1], SECONDS, "the time of `delay`", first),
+        Rms if arguments.len() > 1 => setting(&arguments[1], SECONDS, "the time of `rms`", first),
+        Rms | Wk | Wd | Started | Feedback => Ok(first.kind),
+    }
+}
+
+const SECONDS: Type = Type::known(Dimension::TIME);
+
+/// The type of a filtered `signal`, once the filter's setting has been checked.
+fn setting(setting: &Term, needed: Type, noun: &str, signal: &Term) -> Result<Type, Diagnostic> {
+    setting.kind.fit(needed)?;
+    match setting.constant() {
+        Some(value) if value > 0.0 && value.is_finite() => Ok(signal.kind),
+        Some(_) => Err(Diagnostic::error(format!("{noun} must be above zero"))),
+        None => Err(Diagnostic::error(format!("{noun} must be constant"))
+            .with_help("It can use parameters only.")),
     }
 }
 

@@ -36,6 +36,14 @@ impl Type {
     pub const RADIANS: Self = Self::new(Dimension::ANGLE, DimensionCertainty::Number);
     pub const TIME: Self = Self::new(Dimension::TIME, DimensionCertainty::Time);
     pub const UNKNOWN: Self = Self::new(Dimension::NONE, DimensionCertainty::Unknown);
+    pub const HERTZ: Self = Self {
+        cycles: true,
+        ..Self::known(Dimension::FREQUENCY)
+    };
+
+    pub const fn known(dimension: Dimension) -> Self {
+        Self::new(dimension, DimensionCertainty::Known)
+    }
 
     const fn new(dimension: Dimension, certainty: DimensionCertainty) -> Self {
         Self {
@@ -48,9 +56,7 @@ impl Type {
     }
 
     pub fn from_dimension(dimension: Option<Dimension>) -> Self {
-        dimension.map_or(Self::UNKNOWN, |dimension| {
-            Self::new(dimension, DimensionCertainty::Known)
-        })
+        dimension.map_or(Self::UNKNOWN, Self::known)
     }
 
     pub fn from_unit(unit: Unit) -> Self {

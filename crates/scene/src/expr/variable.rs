@@ -1,8 +1,8 @@
 //! The values that an expression reads.
 
 use crate::{
-    BodySignal, CouplingSignal, EmitterSignal, EnergySignal, JointSignal, LedgerSignal, PairSignal,
-    PointSignal, PoseSignal, SolverSignal, SpringSignal, ZoneSignal,
+    BodySignal, CouplingSignal, EmitterSignal, EnergySignal, JointSignal, LedgerSignal,
+    LocalSignal, PairSignal, PointSignal, PoseSignal, SolverSignal, SpringSignal, ZoneSignal,
 };
 
 /// A signal as compiled code holds it. Items are given by their indices, since the types of their
@@ -22,6 +22,8 @@ pub(crate) enum Variable {
     Solver(SolverSignal),
     Energy(EnergySignal),
     StageTime,
+    LocalOfBody(usize, LocalSignal),
+    LocalOfPoint(usize, LocalSignal),
     Element(usize, &'static str),
     Ledger(LedgerSignal),
     Substeps,

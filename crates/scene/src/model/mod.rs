@@ -15,6 +15,7 @@ mod properties;
 mod requirement;
 mod scene;
 mod settings;
+mod study;
 mod table;
 
 pub use self::{
@@ -39,6 +40,7 @@ pub use self::{
     requirement::{Requirement, When},
     scene::Model,
     settings::{Friction, Method, Solver, Stabilization, View},
+    study::SavedStudy,
     table::{Id, Table},
 };
 pub(crate) use self::{names::Names, properties::Property};

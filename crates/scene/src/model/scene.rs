@@ -8,7 +8,7 @@ use super::{
     Parameter, Point, Probe, Program, ProgramId, Requirement, Shape, Solver, Spring, Table, View,
     Zone,
 };
-use crate::{Diagnostic, Expr, Severity, schema::FLEXIBLE};
+use crate::{Diagnostic, Expr, PointId, Properties, SavedStudy, Severity, schema::FLEXIBLE};
 
 /// Everything that a simulation is built from. A clone shares its items with the original.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -48,6 +48,10 @@ pub struct Model {
     pub requirements: Table<Requirement>,
     /// One for each material.
     pub(crate) elasticities: Vec<Elasticity>,
+    /// The scene's own studies.
+    pub studies: Table<SavedStudy>,
+    /// The field `bench`, with its defaults. `None` if it has errors.
+    pub bench: Option<Properties>,
     pub(crate) names: Arc<Names>,
 }
 
@@ -144,6 +148,15 @@ impl Model {
     /// A body's shape, for replacing it with a placeholder. Clones of the model are not affected.
     pub fn shape_mut(&mut self, body: BodyId, index: usize) -> &mut Shape {
         &mut self.bodies.get_mut(body).shapes[index]
+    }
+
+    /// Adds a point that expressions can name. It takes the name from any item that has it.
+    pub fn add_point(&mut self, point: Point) -> PointId {
+        let name = point.name.clone();
+        let id = self.points.push(point);
+        let items = &mut Arc::make_mut(&mut self.names).items;
+        items.insert(name, Some(ItemId::Point(id)));
+        id
     }
 
     /// A diagnostic about an item. [`Document::locate`](crate::Document::locate) adds its file and line.

@@ -116,7 +116,8 @@ impl<T: PartialEq> Table<T> {
 }
 
 impl<T: Clone> Table<T> {
-    pub(crate) fn push(&mut self, item: T) -> Id<T> {
+    /// Adds an item at the end. Expressions cannot name one that is added to a resolved model.
+    pub fn push(&mut self, item: T) -> Id<T> {
         let id = Id::new(self.len());
         let chunks = Arc::make_mut(&mut self.chunks);
         match chunks.last_mut() {
@@ -134,7 +135,8 @@ impl<T: Clone> Table<T> {
         }
     }
 
-    pub(crate) fn get_mut(&mut self, id: Id<T>) -> &mut T {
+    /// An item to change. Clones of the table are not affected.
+    pub fn get_mut(&mut self, id: Id<T>) -> &mut T {
         let chunk = &mut Arc::make_mut(&mut self.chunks)[id.index() / CHUNK];
         &mut Arc::make_mut(chunk)[id.index() % CHUNK]
     }

@@ -12,7 +12,7 @@ use super::{
     scope::Scope,
 };
 use crate::{
-    Component, Diagnostic, Id, ItemId, Pose, Value, Vector,
+    Component, Diagnostic, Id, ItemId, Pose, Vector,
     file::Placed,
     limits,
     schema::{SCENE, VERSION},
@@ -24,7 +24,6 @@ impl Resolver<'_> {
         self.check_file(&instance);
         self.instances.push(instance.clone());
         self.parameters(&instance);
-        self.check_arguments(&instance);
         let components = self.named(&instance, "components");
         for declared in &components {
             if self.place(declared).is_none() {
@@ -60,24 +59,27 @@ impl Resolver<'_> {
         }
     }
 
-    fn check_arguments(&self, instance: &Arc<Instance>) {
-        let lists = ["parameters", "inputs"]
-            .into_iter()
-            .filter_map(|list| instance.file.tree.root.field(list));
-        let known = lists
-            .flat_map(Value::items)
-            .filter_map(|record| record.field("name")?.as_text());
-        for argument in instance.arguments(&self.names, self.log) {
-            argument.parsed("name", |name| {
-                if known.clone().any(|known| known == name) {
-                    return Ok(());
-                }
-                let diagnostic = Diagnostic::error(format!(
-                    "`{}` has no parameter or input `{name}`",
-                    instance.file.location()
-                ));
-                Err(diagnostic.suggest(name, known.clone()))
-            });
+    /// Reports each value given to a component that names none of its parameters or inputs.
+    pub(super) fn check_arguments(&self) {
+        for instance in &self.instances {
+            for argument in instance.arguments(&self.names, self.log) {
+                argument.parsed("name", |name| {
+                    let full = format!("{}{name}", instance.prefix);
+                    if self.is_settable(&full) || self.names.is_broken(&full) {
+                        return Ok(());
+                    }
+                    let diagnostic = Diagnostic::error(format!(
+                        "`{}` has no parameter or input `{name}`",
+                        instance.file.location()
+                    ));
+                    if !self.log.may_suggest() {
+                        return Err(diagnostic);
+                    }
+                    let known = self.settable();
+                    let known = known.filter_map(|known| known.strip_prefix(&instance.prefix));
+                    Err(diagnostic.suggest(name, known))
+                });
+            }
         }
     }
 

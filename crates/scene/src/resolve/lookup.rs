@@ -5,8 +5,8 @@ use std::borrow::Cow;
 use super::Log;
 use crate::{
     BodyId, BodySignal, CouplingSignal, Diagnostic, Dimension, EmitterSignal, EnergySignal, Id,
-    ItemId, JointSignal, LedgerSignal, MaterialId, Name, PointSignal, Severity, SignalInfo,
-    SolverSignal, SpringSignal, ZoneSignal,
+    ItemId, JointSignal, LedgerSignal, LocalSignal, MaterialId, Name, PointSignal, Severity,
+    SignalInfo, SolverSignal, SpringSignal, ZoneSignal,
     expr::{Term, Type, Variable, Vocabulary},
     model::Names,
     schema::Measure,
@@ -124,6 +124,15 @@ impl<'a> Lookup<'a> {
     /// The signals of `owner`, if it has any.
     pub fn signals(&self, owner: &str) -> Option<Vec<NamedSignal>> {
         let mut signals = self.item_signals(owner).unwrap_or_default();
+        signals.extend(LocalSignal::ALL.iter().filter_map(|info| {
+            let variable = match self.names.items.get(&*self.full(owner))? {
+                Some(ItemId::Body(id)) => Variable::LocalOfBody(id.index(), info.signal),
+                Some(ItemId::Point(id)) => Variable::LocalOfPoint(id.index(), info.signal),
+                _ => return None,
+            };
+            let kind = Type::from_dimension(info.measure.dimension(None));
+            Some((info.name, info.help, Term::variable(variable, kind)))
+        }));
         for (id, kind) in self
             .names
             .elements

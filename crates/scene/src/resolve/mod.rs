@@ -26,6 +26,7 @@ mod requirement;
 mod scene;
 mod scope;
 mod settings;
+mod study;
 mod tags;
 mod vibration;
 

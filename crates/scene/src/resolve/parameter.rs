@@ -64,14 +64,18 @@ impl Resolver<'_> {
             let scene = Scope::new(&self.instances[0], &self.names, self.log);
             return Some((scene, &given.value));
         }
-        let name = &declared.name[instance.prefix.len()..];
-        let mut arguments = instance.arguments(&self.names, self.log);
-        let argument = arguments.find(|argument| {
-            argument
-                .get("name")
-                .and_then(Value::as_text)
-                .is_some_and(|n| n == name)
-        })?;
+        // Any file around it may give it a value, and the outermost one counts.
+        let given = instance.and_outer().filter_map(|instance| {
+            let name = &declared.name[instance.prefix.len()..];
+            let mut arguments = instance.arguments(&self.names, self.log);
+            arguments.find(|argument| {
+                argument
+                    .get("name")
+                    .and_then(Value::as_text)
+                    .is_some_and(|n| n == name)
+            })
+        });
+        let argument = given.last()?;
         Some((argument.scope, argument.get("value")?))
     }
 
@@ -79,43 +83,47 @@ impl Resolver<'_> {
         self.overrides.iter().rfind(|given| given.name == name)
     }
 
-    /// Reports each override that names nothing that can be set.
-    pub(super) fn check_overrides(&self, root: &Arc<Instance>) {
-        let settable = |name: &str| match self.names.items.get(name) {
+    /// Whether this is the full name of a parameter or an input.
+    pub(super) fn is_settable(&self, name: &str) -> bool {
+        match self.names.items.get(name) {
             Some(Some(item)) => matches!(item, ItemId::Parameter(_) | ItemId::Input(_)),
             Some(None) => self.names.driven.contains(name),
-            None => name == "program",
+            None => false,
+        }
+    }
+
+    pub(super) fn settable(&self) -> impl Iterator<Item = &str> {
+        let names = self.names.items.keys().map(|name| &**name);
+        names.filter(|name| self.is_settable(name))
+    }
+
+    /// Checks that an override may have this name.
+    pub(super) fn check_settable(&self, name: &str) -> Result<(), Diagnostic> {
+        let is_known = match name.strip_prefix("solver.") {
+            Some(field) => SOLVER.field(field).is_some(),
+            None if name == "program" && !self.names.items.contains_key(name) => true,
+            None => self.is_settable(name),
         };
+        if is_known {
+            return Ok(());
+        }
+        let diagnostic = Diagnostic::error(format!(
+            "there is no parameter, input or solver field `{name}`"
+        ));
+        let diagnostic = match SOLVER.field(name) {
+            Some(field) => diagnostic.with_help(format!("Did you mean `solver.{}`?", field.name)),
+            None => diagnostic,
+        };
+        let solver = SOLVER.fields.iter();
+        let solver = solver.map(|field| format!("solver.{}", field.name));
+        Err(diagnostic.suggest(name, self.settable().map(str::to_owned).chain(solver)))
+    }
+
+    /// Reports each override that names nothing that can be set.
+    pub(super) fn check_overrides(&self, root: &Arc<Instance>) {
         for given in self.overrides {
-            if !given
-                .solver_field()
-                .map_or(settable(&given.name), |field| SOLVER.field(field).is_some())
-            {
-                let solver = SOLVER
-                    .fields
-                    .iter()
-                    .map(|field| format!("solver.{}", field.name));
-                let known = self
-                    .names
-                    .items
-                    .keys()
-                    .filter(|name| settable(name))
-                    .map(|name| name.to_string());
-                let diagnostic = Diagnostic::error(format!(
-                    "there is no parameter, input or solver field `{}`",
-                    given.name
-                ));
-                let diagnostic = match SOLVER.field(&given.name) {
-                    Some(field) => {
-                        diagnostic.with_help(format!("Did you mean `solver.{}`?", field.name))
-                    }
-                    None => diagnostic,
-                };
-                self.log.report(
-                    root,
-                    &given.value,
-                    diagnostic.suggest(&given.name, known.chain(solver)),
-                );
+            if let Err(diagnostic) = self.check_settable(&given.name) {
+                self.log.report(root, &given.value, diagnostic);
             }
         }
     }

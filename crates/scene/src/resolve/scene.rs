@@ -70,6 +70,8 @@ impl Resolver<'_> {
         );
         self.programs(root);
         self.requirements(root);
+        self.studies(root);
+        self.check_arguments();
         self.check_overrides(root);
         Model {
             names: Arc::new(self.names),

@@ -1,19 +1,21 @@
 //! The fields that belong to the scene as a whole. A component's are not used.
 
 use super::fields::Fields;
+use super::properties::properties;
 use super::tags::FrictionTag;
 use super::tags::MethodTag;
 use super::tags::StabilizationTag;
 use crate::{Attraction, Friction, Method, Model, Override, Solver, Stabilization, View};
 
 /// The fields of the scene that [`read`] reads.
-pub(super) const FIELDS: [&str; 6] = [
+pub(super) const FIELDS: [&str; 7] = [
     "title",
     "description",
     "gravity",
     "attraction",
     "solver",
     "view",
+    "bench",
 ];
 
 pub(super) fn read(scene: &Fields, overrides: &[Override], model: &mut Model) {
@@ -34,6 +36,7 @@ pub(super) fn read(scene: &Fields, overrides: &[Override], model: &mut Model) {
     };
     model.solver = solver(&solver_fields);
     model.max_substeps = solver_fields.count("max_substeps");
+    model.bench = properties(&scene.child_or_default("bench"));
     model.view = View {
         eye: view.maybe_vector("eye"),
         target: view.maybe_vector("target"),

@@ -17,6 +17,7 @@ mod record;
 mod requirements;
 mod scene;
 pub(crate) mod signals;
+mod studies;
 
 pub use self::{
     bodies::{BODY, FLEXIBLE, GEOMETRIES, MATERIAL, MATERIAL_PAIR, POINT, SHAPE},
@@ -29,6 +30,7 @@ pub use self::{
     record::{Bounds, DefaultValue, Field, Kind, Measure, Quantity, Record, Target},
     requirements::REQUIREMENT,
     scene::{COMPONENT, SCENE, SOLVER, VERSION},
+    studies::{BENCH, STUDY},
 };
 #[allow(deprecated)]
 pub use crate::deprecated::Preset;

@@ -7,6 +7,7 @@ use super::{
     builders::{ANY, DESCRIPTION, GROUP, LENGTH, NAME, NUMBER, SHARE, field, flag, of, record},
     compliant::{BUSHING, CABLE},
     power::{BATTERY, MOTOR, PUMP},
+    studies::{BENCH, STUDY},
 };
 use crate::{Dimension as D, limits};
 
@@ -139,6 +140,16 @@ pub const SCENE: Record = record(
             "requirements",
             Kind::List(&Kind::Record(&REQUIREMENT)),
             "Conditions that a run must meet.",
+        ),
+        field(
+            "studies",
+            Kind::List(&Kind::Record(&STUDY)),
+            "Sets of runs, whose results go into reports.",
+        ),
+        field(
+            "bench",
+            Kind::Record(&BENCH),
+            "What the test bench is told about the truck.",
         ),
     ],
 );
@@ -396,7 +407,7 @@ const ARGUMENT: Record = record(
         field(
             "name",
             Kind::Reference(Target::ComponentParameter),
-            "The parameter.",
+            "The parameter. A dot reaches those of the components within.",
         )
         .required("\"\""),
         ANY.field("value", "Its value. In a pattern it may use `index`.")

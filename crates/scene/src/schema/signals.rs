@@ -72,6 +72,17 @@ signals! {
 }
 
 signals! {
+    /// What can be read of a body or a point in the body's axes, besides [`BodySignal`] and [`PointSignal`].
+    #[non_exhaustive]
+    LocalSignal {
+        Acceleration ["local_ax" "local_ay" "local_az"] Fixed(D::ACCELERATION), "Its acceleration, in the body's axes.";
+        AngularVelocity ["local_wx" "local_wy" "local_wz"] Fixed(D::ANGULAR_SPEED), "Its angular velocity, in the body's axes.";
+        AngularAcceleration ["local_alpha_x" "local_alpha_y" "local_alpha_z"] Fixed(D::ANGULAR_ACCELERATION), "Its angular acceleration, in the body's axes.";
+        --
+    }
+}
+
+signals! {
     /// What can be read of a joint.
     JointSignal {
         Force ["fx" "fy" "fz"] Fixed(D::FORCE), "All the force that it exerts on its body.";

@@ -261,3 +261,44 @@ fn pattern_with_no_step_is_named_unless_its_index_places_the_copies() {
         r#"position: ("index", 0, 0), pattern: Linear(count: 2, step: (0, 0, 0))"#,
     ));
 }
+
+#[test]
+fn outermost_value_reaches_a_nested_parameter() {
+    let scene = |name: &str| {
+        Document::from_text(&format!(
+            r#"Scene(version: 1, parameters: [(name: "size", value: "0.4 m")], components: [(
+                name: "rig", file: "builtin:parts/laden_truck.ron", parameters: [(name: "{name}", value: "size")],
+            )])"#
+        ))
+    };
+    let given = scene("truck.left.diameter");
+    let value = |name| sound(&given).compile(name).unwrap().constant();
+    assert_eq!(value("rig.truck.left.diameter"), Some(0.4));
+    assert_eq!(value("rig.truck.right.diameter"), Some(0.457));
+    let problem = scene("truck.left.diametre").problems()[0].to_string();
+    assert!(problem.contains("`truck.left.diameter`"), "{problem}");
+}
+
+#[test]
+fn own_copy_of_a_component_takes_its_place_until_undone() {
+    let text =
+        r#"Scene(version: 1, components: [(name: "truck", file: "builtin:parts/forklift.ron")])"#;
+    let folder = folder(&[("yard.ron", text)]);
+    let mut document = Document::open(folder.path().join("yard.ron")).unwrap();
+    let (record, bodies) = (
+        Path::from("components").index(0),
+        sound(&document).bodies.len(),
+    );
+    assert!(
+        document
+            .copy_component(&record, folder.path().join("yard.ron"))
+            .is_err()
+    );
+    document
+        .copy_component(&record, folder.path().join("mine.ron"))
+        .unwrap();
+    assert!(document.text().contains(r#"file: "mine.ron""#));
+    assert_eq!(sound(&document).bodies.len(), bodies);
+    document.undo();
+    assert_eq!(document.text(), text);
+}

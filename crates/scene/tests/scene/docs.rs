@@ -89,6 +89,7 @@ fn every_signal_and_function_is_described() {
     let signals = [
         names(BodySignal::ALL),
         names(PointSignal::ALL),
+        names(LocalSignal::ALL),
         names(JointSignal::ALL),
         names(SpringSignal::ALL),
         names(CouplingSignal::ALL),

@@ -61,8 +61,7 @@ impl Formula {
     /// Takes over the integrals of the formula that this one replaces, so that an edit causes no
     /// jump.
     pub fn inherit(&mut self, earlier: &Self) {
-        for (total, earlier) in self.totals.iter_mut().zip(&earlier.totals) {
-            *total = *earlier;
-        }
+        let shared = self.expr.totals_shared_with(&earlier.expr);
+        self.totals[..shared].copy_from_slice(&earlier.totals[..shared]);
     }
 }

@@ -57,7 +57,7 @@ impl AlertCounts {
     }
 
     /// Lets the checks see the state from which the coming step starts.
-    pub(super) fn prepare(&mut self, simulation: &Simulation) {
+    pub(crate) fn prepare(&mut self, simulation: &Simulation) {
         self.checks.take_if(|checks| !checks.is_at(simulation));
         self.checks.get_or_insert_with(|| Checks::new(simulation));
     }

@@ -10,6 +10,7 @@ mod monitor;
 mod reader;
 mod snapshot;
 mod solid;
+mod swept;
 
 pub use alert_counts::AlertCounts;
 pub use bending::{Bending, BentBeam};
@@ -20,3 +21,5 @@ pub use snapshot::{
     BodyState, ContactState, History, JointState, Series, Snapshot, SolverState, SpringState,
 };
 pub use solid::Solid;
+pub use swept::SweptPath;
+pub(crate) use swept::edges_of;

@@ -10,7 +10,7 @@ pub struct Axis {
     pub(super) label: String,
     /// Each value with its text.
     pub(super) ticks: Vec<(f64, String)>,
-    range: [f64; 2],
+    pub(super) range: [f64; 2],
     scale: fn(f64) -> f64,
 }
 
@@ -54,6 +54,11 @@ impl Axis {
             ticks: (from..=to).map(tick).collect(),
             ..Self::logarithmic(label, &[from, to].map(|power| 10_f64.powi(power)))
         }
+    }
+
+    /// The text beside it.
+    pub fn label(&self) -> &str {
+        &self.label
     }
 
     /// Where a value lies, from 0 at the low end to 1 at the high end. Far values are clamped.

@@ -27,6 +27,8 @@ pub struct Chart {
     pub x: Axis,
     pub y: Axis,
     pub series: Vec<Series>,
+    /// Whether both axes have one scale, as in a view from above.
+    pub is_plan: bool,
 }
 
 /// One curve of a chart.
@@ -35,7 +37,7 @@ pub struct Chart {
 pub struct Series {
     /// The text in the legend, if it is not empty.
     pub label: String,
-    /// The points of a line, or the outline of a band.
+    /// The points of a line, which a NaN interrupts, or the outline of a band.
     pub points: Vec<(f64, f64)>,
     is_filled: bool,
 }
@@ -47,6 +49,12 @@ impl Series {
             points: points.into_iter().collect(),
             is_filled: false,
         }
+    }
+
+    /// Several separate lines, with one colour and one label.
+    pub(crate) fn lines(label: &str, lines: impl Iterator<Item = Vec<(f64, f64)>>) -> Self {
+        let gap = (f64::NAN, f64::NAN);
+        Self::line(label, lines.flat_map(|line| line.into_iter().chain([gap])))
     }
 
     /// The area between two curves. Each span is an x, then the low and the high y.
@@ -67,7 +75,37 @@ impl Chart {
             x,
             y,
             series: series.into_iter().collect(),
+            is_plan: false,
         }
+    }
+
+    /// A chart whose axes, with these labels, span its curves.
+    pub(crate) fn fitted(
+        title: &str,
+        [x, y]: [&str; 2],
+        series: impl IntoIterator<Item = Series>,
+    ) -> Self {
+        let series = Vec::from_iter(series);
+        let points = series.iter().flat_map(|series| &series.points);
+        let x = Axis::fitted(x, points.clone().map(|point| point.0));
+        let y = Axis::fitted(y, points.map(|point| point.1));
+        Self::new(title, x, y, series)
+    }
+
+    /// A view from above, in metres.
+    pub(crate) fn plan(title: &str, series: impl IntoIterator<Item = Series>) -> Self {
+        let mut chart = Self::fitted(title, ["x (m)", "y (m)"], series);
+        let [top, right, bottom] = chart.edges();
+        let (width, height) = (right - LEFT, bottom - top);
+        let span = |axis: &Axis| axis.range[1] - axis.range[0];
+        let scale = 1.05 * (span(&chart.x) / width).max(span(&chart.y) / height);
+        for (axis, pixels) in [(&mut chart.x, width), (&mut chart.y, height)] {
+            let middle = axis.range[0].midpoint(axis.range[1]);
+            let ends = [-0.5, 0.5].map(|side| middle + side * scale * pixels);
+            *axis = Axis::fitted(&axis.label, ends.into_iter());
+        }
+        chart.is_plan = true;
+        chart
     }
 
     /// The top, the right and the bottom edge of the plotted area.
@@ -130,18 +168,24 @@ impl Chart {
         };
         let pen =
             format!(r#"fill="{fill}" stroke="{color}" stroke-width="1.7" stroke-linejoin="round""#);
-        let places = series.points.iter().map(|&point| self.place(point));
-        let places = places.filter(|(x, y)| !x.is_nan() && !y.is_nan());
-        write!(
-            f,
-            r#"<{element} {pen} clip-path="url(#{})" points=""#,
-            self.clip_id()
-        )?;
-        for (x, y) in places.clone() {
-            write!(f, "{x:.1},{y:.1} ")?;
+        let places = |points: &[(f64, f64)]| {
+            let places = points.iter().map(|&point| self.place(point));
+            Vec::from_iter(places.filter(|(x, y)| !x.is_nan() && !y.is_nan()))
+        };
+        let is_gap = |(x, _): &(f64, f64)| x.is_nan() && !series.is_filled;
+        for line in series.points.split(is_gap) {
+            write!(
+                f,
+                r#"<{element} {pen} clip-path="url(#{})" points=""#,
+                self.clip_id()
+            )?;
+            for (x, y) in places(line) {
+                write!(f, "{x:.1},{y:.1} ")?;
+            }
+            writeln!(f, r#""/>"#)?;
         }
-        writeln!(f, r#""/>"#)?;
-        if !series.is_filled && series.points.len() <= MAX_DOTS {
+        if !series.is_filled && !self.is_plan && series.points.len() <= MAX_DOTS {
+            let places = places(&series.points).into_iter();
             for (x, y) in places.filter(|(_, y)| (top..=bottom).contains(y)) {
                 writeln!(
                     f,

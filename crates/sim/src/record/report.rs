@@ -2,19 +2,15 @@
 
 use std::io::{self, Write};
 
-use base64::prelude::{BASE64_STANDARD, Engine};
 use trunnion_scene::{DisplayUnit, DisplayUnits, Document, LedgerSignal, format_number};
 
 use super::energy_chart::EnergyChart;
 use super::log::Settings;
+use super::page::{Section, head, source_of, table};
 use super::{Envelope, RefinementResult, Statistics};
-use crate::picture::write_png;
 use crate::plot::{self, Axis, Series, escaped};
 use crate::signals::needs_a_step;
-use crate::{AlertCounts, Picture, SignalReader, Simulation};
-
-/// In pixels. The page shows the picture at half this size, which smooths its edges.
-const PICTURE_SIZE: [usize; 2] = [1600, 1000];
+use crate::{AlertCounts, SignalReader, Simulation, SweptPath};
 
 /// Gathers a run's curves step by step, in bounded memory, and then writes its page.
 #[derive(Debug)]
@@ -22,6 +18,8 @@ pub struct Report {
     charts: Vec<Chart>,
     energy: EnergyChart,
     alert_counts: AlertCounts,
+    path: Option<SweptPath>,
+    sections: Vec<Section>,
 }
 
 #[derive(Debug)]
@@ -52,13 +50,21 @@ impl Report {
             charts: expressions.iter().map(chart).collect(),
             energy: EnergyChart::default(),
             alert_counts: AlertCounts::default(),
+            path: SweptPath::new(&simulation.model),
+            sections: Vec::new(),
         }
+    }
+
+    /// Adds the results of other runs, which follow the plots.
+    pub fn add_sections(&mut self, sections: Vec<Section>) {
+        self.sections.extend(sections);
     }
 
     /// Samples the start of the run, or the step that was just taken.
     pub fn record(&mut self, simulation: &Simulation) {
         self.alert_counts.record(simulation);
         self.energy.record(simulation);
+        self.path.iter_mut().for_each(|it| it.record(simulation));
         for chart in &mut self.charts {
             let value = chart.reader.sample(simulation);
             match simulation.steps() {
@@ -79,34 +85,15 @@ impl Report {
         verified: &[RefinementResult],
     ) -> io::Result<()> {
         let model = simulation.model();
-        let title = escaped(if model.title.is_empty() {
-            "Untitled scene"
-        } else {
-            &model.title
-        });
-        writeln!(
-            page,
-            "<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">"
-        )?;
-        writeln!(
-            page,
-            "<title>{title}</title>\n<style>\n{}</style>",
-            include_str!("report.css")
-        )?;
-        writeln!(
-            page,
-            "<h1>{title}</h1>\n<p>{}</p>",
-            escaped(&model.description)
-        )?;
-        let mut png = Vec::new();
-        let picture = Picture::from_simulation(simulation, PICTURE_SIZE, [u8::MAX; 3]);
-        write_png(&mut png, picture.size, picture.pixels.as_flattened())?;
-        let picture = BASE64_STANDARD.encode(png);
+        let title = Some(&*model.title).filter(|title| !title.is_empty());
         let time = format_number(simulation.time(), 6);
-        writeln!(
-            page,
-            r#"<img alt="The scene at t = {time} s" src="data:image/png;base64,{picture}">"#
-        )?;
+        let caption = format!("The scene at t = {time} s");
+        let texts = [
+            title.unwrap_or("Untitled scene"),
+            &model.description,
+            &caption,
+        ];
+        head(page, texts, simulation)?;
 
         let requirements = simulation.verdicts().map(|(requirement, verdict)| {
             (
@@ -146,6 +133,18 @@ impl Report {
             )?;
             writeln!(page, "</section>")?;
         }
+        // A vehicle that stood still has only its first and its present footprint.
+        if let Some(path) = self.path.as_ref().filter(|it| it.footprints().len() > 2) {
+            let width = format_number(path.aisle_width(), 4);
+            let section = Section {
+                title: "Swept path".to_owned(),
+                text: format!("Across the direction in which it set off, it sweeps {width} m."),
+                charts: vec![path.chart("Seen from above")],
+                ..Section::default()
+            };
+            section.write(page)?;
+        }
+        self.sections.iter().try_for_each(|it| it.write(page))?;
         table(
             page,
             "Energy",
@@ -187,11 +186,7 @@ impl Report {
             .map(|(name, value)| ("", [name.to_owned(), value]));
         table(page, "Solver", ["Setting", "Value"], settings)?;
 
-        let source = scene
-            .source()
-            .map_or("an unsaved scene".to_owned(), |source| {
-                escaped(&source.to_string())
-            });
+        let source = source_of(scene);
         let (steps, version) = (simulation.steps(), env!("CARGO_PKG_VERSION"));
         writeln!(
             page,
@@ -291,30 +286,4 @@ fn ledger_rows(simulation: &Simulation) -> impl Iterator<Item = (&'static str, [
     .filter_map(entry)
     .chain([row("", "stored".to_owned(), stored, help)])
     .chain(entry(Error))
-}
-
-/// A heading and a table, if there is any row. Each comes with its class in the style sheet.
-fn table<const N: usize>(
-    page: &mut dyn Write,
-    title: &str,
-    headings: [&str; N],
-    rows: impl Iterator<Item = (&'static str, [String; N])>,
-) -> io::Result<()> {
-    let mut rows = rows.peekable();
-    if rows.peek().is_none() {
-        return Ok(());
-    }
-    writeln!(
-        page,
-        "<h2>{title}</h2>\n<table>\n<tr><th>{}",
-        headings.join("<th>")
-    )?;
-    for (class, cells) in rows {
-        writeln!(
-            page,
-            r#"<tr class="{class}"><td>{}"#,
-            cells.map(|cell| escaped(&cell)).join("<td>")
-        )?;
-    }
-    writeln!(page, "</table>")
 }

@@ -8,8 +8,7 @@ use crate::{SignalReader, Simulation};
 
 type Statistic = fn(&Statistics) -> f64;
 
-/// The statistics by name. The functions `min` and `max` of expressions take two arguments or more,
-/// so there is no ambiguity.
+/// The statistics by name. They take one argument, and go before the functions of these names.
 const STATISTICS: [(&str, Statistic); 4] = [
     ("max", Statistics::max),
     ("min", Statistics::min),
@@ -43,7 +42,7 @@ impl Measure {
         let over_time = STATISTICS
             .iter()
             .find_map(inside)
-            .filter(|_| model.compile(text).is_err());
+            .filter(|(inner, _)| model.compile(inner).is_ok() || model.compile(text).is_err());
         let (expression, statistic) = over_time.unwrap_or((text, None));
         Ok(Self {
             text: text.to_owned(),

@@ -7,8 +7,10 @@ mod measure;
 mod merge;
 mod plan;
 mod run;
+mod section;
 mod table;
 
 pub use journal::Journal;
 pub use plan::{Plan, Study};
+pub use section::run_saved;
 pub use table::Row;

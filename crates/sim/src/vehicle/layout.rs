@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use disjoint::DisjointSet;
 use trunnion_scene::{BodyId, Geometry, Joint, JointKind, Model, Vector};
 
-use crate::binding::mounts;
+use crate::binding::{mass_properties, mounts};
 
 /// An axis counts as level while the sine of its slope, as drawn, is below this.
 const LEVEL: f64 = 0.7;
@@ -88,7 +88,61 @@ impl Vehicle {
         vehicles
     }
 
-    pub(super) fn holds(&self, body: BodyId) -> bool {
+    pub fn heaviest(model: &Model) -> Option<Self> {
+        let mass = |it: &Self| it.bodies.iter().map(|&id| mass_of(model, id)).sum::<f64>();
+        let vehicles = Self::find_all(model).into_iter();
+        vehicles.max_by(|a, b| mass(a).total_cmp(&mass(b)))
+    }
+
+    pub fn wheel_bodies(&self) -> impl Iterator<Item = BodyId> {
+        self.wheels.iter().map(|wheel| wheel.body)
+    }
+
+    /// Its chassis, which is the heaviest body that carries a wheel, directly or not. And the axis of
+    /// the wheel with the heaviest base, which is not steered, in that body's frame as drawn.
+    pub fn axle(&self, model: &Model) -> Option<(BodyId, Vector)> {
+        let carrier = |body| {
+            model
+                .joints
+                .iter()
+                .find(|it| it.body == body && !is_tether(it))
+        };
+        let by_mass = |a: &BodyId, b: &BodyId| mass_of(model, *a).total_cmp(&mass_of(model, *b));
+        let hubs = self.wheel_bodies().filter_map(|wheel| {
+            let hub = carrier(wheel)?;
+            Some((hub.base?, hub))
+        });
+        let (base, hub) = hubs.max_by(|a, b| by_mass(&a.0, &b.0))?;
+        let above = std::iter::successors(Some(base), |&body| carrier(body)?.base);
+        let chassis = above.take(self.bodies.len()).max_by(by_mass)?;
+        let axis = model.bodies[hub.body].pose * *hub.axis;
+        Some((
+            chassis,
+            model.bodies[chassis].pose.inverse_transform_vector(&axis),
+        ))
+    }
+
+    /// Its bodies, and the moving ones that hang on them by struts, ropes or force elements.
+    pub fn with_attachments(&self, model: &Model) -> Vec<BodyId> {
+        let mut groups = DisjointSet::with_len(model.bodies.len());
+        let joints = model.joints.iter().map(|it| vec![it.base, Some(it.body)]);
+        for ends in joints.chain(model.elements.iter().map(|it| it.bodies())) {
+            let moving = ends
+                .into_iter()
+                .flatten()
+                .filter(|&id| !model.bodies[id].fixed);
+            for pair in Vec::from_iter(moving).windows(2) {
+                groups.join(pair[0].index(), pair[1].index());
+            }
+        }
+        let is_attached = |id: &BodyId| groups.is_joined(id.index(), self.bodies[0].index());
+        (0..model.bodies.len())
+            .map(BodyId::new)
+            .filter(is_attached)
+            .collect()
+    }
+
+    pub fn holds(&self, body: BodyId) -> bool {
         self.bodies.binary_search(&body).is_ok()
     }
 
@@ -106,7 +160,11 @@ impl Vehicle {
     }
 }
 
-fn is_tether(joint: &Joint) -> bool {
+fn mass_of(model: &Model, body: BodyId) -> f64 {
+    mass_properties(model, body).map_or(0.0, |it| it.mass)
+}
+
+pub(crate) fn is_tether(joint: &Joint) -> bool {
     matches!(
         joint.kind,
         JointKind::Distance { .. } | JointKind::Rope { .. } | JointKind::Strut { .. }

@@ -3,6 +3,6 @@
 mod layout;
 mod stability;
 
-pub(crate) use layout::Vehicle;
+pub(crate) use layout::{Vehicle, is_tether};
 pub use stability::{Stability, WheelLoad};
-pub(crate) use stability::{tipping_margin, wheel_load};
+pub(crate) use stability::{outline, tipping_margin, wheel_load};

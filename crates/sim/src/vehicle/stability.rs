@@ -54,6 +54,7 @@ impl Vehicle {
     /// The vehicle's stability. `None` while no wheel carries a load.
     pub(crate) fn stability(&self, binding: &WorldBinding) -> Option<Stability> {
         let (mut bearings, mut up) = (vec![Vec::new(); self.wheels.len()], Vector3::zeros());
+        let mut is_soft = vec![false; self.wheels.len()];
         let contacts = binding.world.contacts();
         for contact in
             contacts.filter(|contact| contact.gap < TOUCHING || contact.force != Vector3::zeros())
@@ -68,6 +69,7 @@ impl Vehicle {
                 if let Some(wheel) = wheel.filter(|_| !ground.is_some_and(|body| self.holds(body)))
                 {
                     bearings[wheel].push((Point3::from(contact.point), load));
+                    is_soft[wheel] |= contact.is_soft;
                     up += contact.normal * sign * load;
                 }
             }
@@ -84,6 +86,13 @@ impl Vehicle {
             }
         });
         let wheels: Vec<_> = wheels.collect();
+        // A soft tread shares its load by its stiffness, and not as statics would need: the wheel
+        // opposite lifts while the load still acts well inside the tread's edge.
+        for ((tread, wheel), is_soft) in bearings.iter_mut().zip(&wheels).zip(is_soft) {
+            if is_soft {
+                *tread = vec![(wheel.point, wheel.load)];
+            }
+        }
         let corners = |support| {
             let all = self.wheels.iter().zip(&wheels).zip(&bearings);
             let own = all.filter(|((wheel, _), _)| wheel.support == support);
@@ -134,7 +143,7 @@ fn left_of(from: &Point3<f64>, to: &Point3<f64>, point: &Point3<f64>, up: &Vecto
 }
 
 /// The convex hull of points in a plane, anticlockwise, by Andrew's monotone chain.
-fn outline(mut points: Vec<Point3<f64>>, up: &Vector3<f64>) -> Vec<Point3<f64>> {
+pub(crate) fn outline(mut points: Vec<Point3<f64>>, up: &Vector3<f64>) -> Vec<Point3<f64>> {
     let along = up.cross(&Vector3::ith(up.iamin(), 1.0));
     let key = |point: &Point3<f64>| [along, up.cross(&along)].map(|axis| axis.dot(&point.coords));
     points.sort_by(|a, b| {

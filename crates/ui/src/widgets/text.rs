@@ -12,6 +12,7 @@ pub fn label_of(name: &str) -> String {
         "view" => "Camera",
         "color" => "Colour",
         "center" | "Center" => "Centre",
+        "load_center" => "Load centre",
         "center_of_mass" => "Centre of mass",
         _ => "",
     };

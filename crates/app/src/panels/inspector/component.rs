@@ -1,26 +1,74 @@
-//! The parameters of a placed component.
+//! The parameters of a placed component, and the way to its file.
+
+use std::collections::BTreeMap;
 
 use egui::Ui;
+use egui_phosphor::regular as icons;
 use trunnion_edit::records;
 use trunnion_edit::values::text_of;
 use trunnion_scene::schema::Bounds;
-use trunnion_scene::{Diagnostic, Dimension, Edit, ItemId, ParameterId, Path, Value};
-use trunnion_ui::widgets::{self, NumberBox, SliderRange, TextBox, label_of, weak};
+use trunnion_scene::{Diagnostic, Dimension, Edit, ItemId, ParameterId, Path, Source, Value};
+use trunnion_ui::widgets::{self, NumberBox, SliderRange, TextBox, label_of, text_button, weak};
 
 use crate::context::UiContext;
+use crate::files::{FileCommand, Purpose};
 use crate::forms::{edit_for, show_problems};
 
-/// A row for each parameter of the component's file. Those that `record` does not set are faint.
+/// Further components within one, such as the copies of a pattern, get no rows.
+const MAX_NESTED: usize = 40;
+
+/// A row for each parameter of the component's file, and a fold for each component within it. Those
+/// that `record` does not set are faint.
 pub fn parameters(ui: &mut Ui, cx: &mut UiContext, record: &Path, title: &str, open: bool) {
-    let mut settings = records::component_settings(cx.model(), record).peekable();
-    if settings.peek().is_none() || !widgets::section(ui, title, open) {
-        return;
-    }
-    for (name, part) in settings {
+    let mut within = BTreeMap::<&str, Vec<_>>::new();
+    for (name, part) in records::component_settings(cx.model(), record) {
         if let ItemId::Parameter(id) = part {
-            ui.push_id((record, name), |ui| row(ui, cx, record, name, id));
+            let (component, _) = name.rsplit_once('.').unwrap_or_default();
+            within.entry(component).or_default().push((name, id));
         }
     }
+    if within.is_empty() || !widgets::section(ui, title, open) {
+        return;
+    }
+    for (component, parameters) in within.into_iter().take(MAX_NESTED) {
+        let is_set = |it: &&(&str, _)| records::argument(cx.document, record, it.0).is_some();
+        let remark = match parameters.iter().filter(is_set).count() {
+            0 => String::new(),
+            count => format!("{count} set"),
+        };
+        let fold = |ui: &mut Ui| widgets::fold(ui, component, &remark, false, None, |_| {});
+        if component.is_empty() || ui.push_id(record, fold).inner {
+            for (name, id) in parameters {
+                ui.push_id((record, name), |ui| row(ui, cx, record, name, id));
+            }
+        }
+    }
+}
+
+/// The buttons that lead to editing the file that `record` places.
+pub fn ownership(ui: &mut Ui, cx: &mut UiContext, record: &Path) {
+    let Some(written) = cx.document.get(&record.field("file")).map(text_of) else {
+        return;
+    };
+    let file = cx.document.location().resolve(&written);
+    ui.horizontal_wrapped(|ui| {
+        let tip = "Copies its file to one of yours, which you can edit, and places that instead";
+        if text_button(ui, icons::COPY, "Make it my own")
+            .on_hover_text(tip)
+            .clicked()
+        {
+            let name = written.rsplit(['/', '\\', ':']).next().unwrap_or_default();
+            cx.send(FileCommand::Ask(Purpose::OwnCopy(
+                record.clone(),
+                format!("my_{name}"),
+            )));
+        }
+        if matches!(file, Source::Disk(_))
+            && text_button(ui, icons::PENCIL_SIMPLE, "Edit its file").clicked()
+        {
+            cx.send(FileCommand::Open(file));
+        }
+    });
 }
 
 fn row(ui: &mut Ui, cx: &mut UiContext, record: &Path, name: &str, id: ParameterId) {
@@ -33,7 +81,7 @@ fn row(ui: &mut Ui, cx: &mut UiContext, record: &Path, name: &str, id: Parameter
         let default = document.written(ItemId::Parameter(id), |record| record.field("value"));
         widgets::written_like(cx.model(), parameter.value, default.as_deref())
     });
-    let label = label_of(name);
+    let label = label_of(records::short_name(name));
     let number = NumberBox {
         entry: TextBox {
             text: &text,

@@ -146,6 +146,7 @@ fn arranged(
         show_group(ui, cx, path, record, group, part);
     }
     if record.name == schema::COMPONENT.name {
+        component::ownership(ui, cx, path);
         component::parameters(ui, cx, path, "Its parameters", true);
     }
     for field in lists {

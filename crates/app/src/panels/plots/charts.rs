@@ -2,13 +2,14 @@
 
 use egui::{ScrollArea, Ui};
 use egui_phosphor::regular as icons;
-use egui_plot::{FilledArea, Line, PlotUi, VLine};
+use egui_plot::{FilledArea, Line, PlotUi, Points, VLine};
 use trunnion_scene::DisplayUnit;
+use trunnion_sim::plot::spectrum;
 use trunnion_ui::chart::{chart, decimated, legend, pad_y_range};
-use trunnion_ui::units::printed;
+use trunnion_ui::units::{number, printed};
 use trunnion_ui::{theme, widgets};
 
-use super::curves::{Choices, Curve, SPANS};
+use super::curves::{Against, Choices, Curve, SPANS};
 use crate::analysis::Verification;
 use crate::context::UiContext;
 use crate::export::Capture;
@@ -31,7 +32,7 @@ struct Frame<'a> {
 pub(super) fn show(ui: &mut Ui, cx: &UiContext, all: &[Curve], choices: &mut Choices) {
     let against = all
         .iter()
-        .find(|curve| choices.against.as_deref() == Some(curve.expression));
+        .find(|curve| matches!(&choices.against, Against::Curve(it) if it == curve.expression));
     let against = against.and_then(|curve| Some((curve.expression, curve.unit.as_ref().ok()?)));
     let is_drawn = |curve: &&Curve| {
         curve.is_drawn(&choices.toggled)
@@ -71,7 +72,11 @@ pub(super) fn show(ui: &mut Ui, cx: &UiContext, all: &[Curve], choices: &mut Cho
                         let own = curves
                             .iter()
                             .filter(|curve| curve.unit.as_ref() == Ok(unit));
-                        choices.in_view = frame.chart(ui, &own.copied().collect::<Vec<_>>(), unit);
+                        let own = Vec::from_iter(own.copied());
+                        choices.in_view = match choices.against {
+                            Against::Frequency => frame.spectra(ui, &own, unit),
+                            _ => frame.chart(ui, &own, unit),
+                        };
                     }
                 });
             }
@@ -158,6 +163,45 @@ impl Frame<'_> {
             times
         });
         shown.inner
+    }
+
+    /// The spectrum of each curve, with its highest peak named. Returns the times that they are of.
+    fn spectra(&self, ui: &mut Ui, curves: &[&Curve], unit: &DisplayUnit) -> [f64; 2] {
+        let up = label(Some("amplitude"), unit);
+        let plot = chart(
+            &format!("spectrum in {}", unit.symbol),
+            "frequency (Hz)",
+            &up,
+        );
+        let plot = plot
+            .height(self.height)
+            .allow_scroll(false)
+            .legend(legend());
+        let most = 8 * ui.available_width() as usize;
+        plot.include_y(0.0)
+            .link_axis("frequency", [true, false])
+            .show(ui, |plot| {
+                for curve in curves {
+                    let series = self.cx.playback.history.series(curve.expression);
+                    let samples = series.map(|series| series.between(self.times[0], self.times[1]));
+                    let mut lines = spectrum(samples.unwrap_or_default());
+                    lines.retain_mut(|[_, amplitude]| {
+                        *amplitude /= unit.size;
+                        amplitude.is_finite()
+                    });
+                    let Some(&peak) = lines.iter().max_by(|a, b| a[1].total_cmp(&b[1])) else {
+                        continue;
+                    };
+                    let name = format!("{}: peak at {} Hz", curve.expression, number(peak[0]));
+                    plot.line(
+                        Line::new(&name, decimated(&lines, most))
+                            .color(curve.color)
+                            .width(1.5),
+                    );
+                    plot.points(Points::new(name, peak).color(curve.color).radius(3.0));
+                }
+            });
+        self.times
     }
 
     fn points(

@@ -11,13 +11,32 @@ pub const SPANS: [(&str, f64); 5] = [
     ("Whole run", f64::INFINITY),
 ];
 
+/// What lies along the horizontal axis.
+#[derive(Clone, Default, PartialEq)]
+pub enum Against {
+    #[default]
+    Time,
+    /// The charts show the spectra of the time shown.
+    Frequency,
+    Curve(String),
+}
+
+impl Against {
+    pub fn label(&self) -> &str {
+        match self {
+            Self::Time => "time",
+            Self::Frequency => "frequency",
+            Self::Curve(expression) => expression,
+        }
+    }
+}
+
 #[derive(Clone, Default)]
 pub struct Choices {
     /// The curves that the user has hidden, or shown where they start hidden.
     pub toggled: Vec<String>,
     pub span: usize,
-    /// The curve on the horizontal axis, if that is not time.
-    pub against: Option<String>,
+    pub against: Against,
     pub statistics: bool,
     /// The times in view, and the charts' place in the window, as of the last frame.
     pub in_view: [f64; 2],

@@ -8,7 +8,7 @@ use trunnion_ui::theme;
 use trunnion_ui::units::reading;
 use trunnion_ui::widgets::{self, icon_button, icon_toggle, weak};
 
-use super::curves::{Choices, Curve};
+use super::curves::{Against, Choices, Curve};
 use crate::analysis::{Verification, Verify};
 use crate::context::UiContext;
 use crate::export::{ExportCommand, ExportKind};
@@ -16,18 +16,23 @@ use crate::files::{FileCommand, Purpose};
 use crate::playback::{History, Series};
 
 pub(super) fn show(ui: &mut Ui, cx: &mut UiContext, curves: &[Curve], choices: &mut Choices) {
-    let current = format!("Against {}", choices.against.as_deref().unwrap_or("time"));
+    let current = format!("Against {}", choices.against.label());
     widgets::drop_down(
         ui,
         "Against",
         current,
         widgets::width_before_buttons(ui, 4),
         |ui| {
-            ui.selectable_value(&mut choices.against, None, "time");
+            ui.selectable_value(&mut choices.against, Against::Time, "time");
+            ui.selectable_value(
+                &mut choices.against,
+                Against::Frequency,
+                "frequency: the spectrum",
+            );
             for curve in curves {
                 ui.selectable_value(
                     &mut choices.against,
-                    Some(curve.expression.to_owned()),
+                    Against::Curve(curve.expression.to_owned()),
                     curve.expression,
                 );
             }

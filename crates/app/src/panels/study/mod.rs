@@ -1,12 +1,12 @@
 //! The Study panel: what to vary at the left, and the results as they come in.
 
+mod form;
 mod results;
 
 use bevy::prelude::App;
 use egui::{ProgressBar, RichText, ScrollArea, TextEdit, Ui};
 use egui_phosphor::regular as icons;
 use trunnion_scene::{Model, Name, Override};
-use trunnion_sim::study::Plan;
 use trunnion_ui::theme;
 use trunnion_ui::units::quantity;
 use trunnion_ui::widgets::{self, explain, icon_button, text_button};
@@ -14,6 +14,7 @@ use trunnion_ui::widgets::{self, explain, icon_button, text_button};
 use crate::analysis::{LatestStudy, StudyCommand, StudyRun};
 use crate::context::{AddPanel, DockSide, Panel, UiContext};
 use crate::files::{FileCommand, Purpose};
+use form::StudyForm;
 
 const PANEL: Panel = Panel {
     title: "Study",
@@ -31,42 +32,7 @@ pub fn plugin(app: &mut App) {
     app.add_stateful_panel(PANEL, show);
 }
 
-/// The study's settings, as they are typed.
-#[derive(Clone, Default)]
-struct StudyForm {
-    duration: String,
-    /// A name and its values.
-    vary: Vec<[String; 2]>,
-    search: [String; 2],
-    probes: String,
-    view: results::View,
-}
-
-impl StudyForm {
-    fn plan(&self) -> Plan {
-        let setting =
-            |[name, values]: &[String; 2]| (!name.is_empty()).then(|| format!("{name}={values}"));
-        let probes = self
-            .probes
-            .split(';')
-            .map(str::trim)
-            .filter(|probe| !probe.is_empty());
-        Plan {
-            duration: if self.duration.trim().is_empty() {
-                "1 s"
-            } else {
-                &self.duration
-            }
-            .to_owned(),
-            vary: self.vary.iter().filter_map(setting).collect(),
-            search: setting(&self.search),
-            probes: probes.map(str::to_owned).collect(),
-            ..Plan::default()
-        }
-    }
-}
-
-fn show(ui: &mut Ui, cx: &mut UiContext, form: &mut StudyForm) {
+fn show(ui: &mut Ui, cx: &mut UiContext, (form, view): &mut (StudyForm, results::View)) {
     widgets::with_sidebar(ui, FORM_WIDTH, |ui| {
         ui.horizontal(|ui| controls(ui, cx, form));
         ScrollArea::vertical()
@@ -75,7 +41,7 @@ fn show(ui: &mut Ui, cx: &mut UiContext, form: &mut StudyForm) {
     });
     opened_run(ui, cx);
     match &cx.get::<LatestStudy>().0 {
-        Some(Ok(study_run)) => results::show(ui, cx, study_run, &mut form.view),
+        Some(Ok(study_run)) => results::show(ui, cx, study_run, view),
         Some(Err(problems)) => {
             for problem in problems.iter().filter(|problem| problem.is_error()) {
                 let text = format!(
@@ -124,7 +90,34 @@ fn controls(ui: &mut Ui, cx: &mut UiContext, form: &StudyForm) {
     }
 }
 
-fn fields(ui: &mut Ui, cx: &UiContext, form: &mut StudyForm) {
+/// The study's name, the button that saves it in the scene, and the list of those saved.
+fn saving(ui: &mut Ui, cx: &mut UiContext, form: &mut StudyForm) {
+    let name = TextEdit::singleline(&mut form.name);
+    let name = name.hint_text(RichText::new("To save it under").color(theme::FAINT));
+    ui.add(name.desired_width(widgets::width_before_buttons(ui, 2) - 8.0));
+    if icon_button(
+        ui,
+        icons::FLOPPY_DISK,
+        "Save the study in the scene, and so in its reports",
+    )
+    .clicked()
+    {
+        cx.edit(form.save(cx.document));
+    }
+    let saved = &cx.model().studies;
+    ui.add_enabled_ui(!saved.is_empty(), |ui| {
+        let open = icon_button(ui, icons::FOLDER_OPEN, "Open a saved study");
+        egui::Popup::menu(&open).show(|ui| {
+            for study in saved.iter() {
+                if ui.button(&*study.name).clicked() {
+                    *form = study.into();
+                }
+            }
+        });
+    });
+}
+
+fn fields(ui: &mut Ui, cx: &mut UiContext, form: &mut StudyForm) {
     form.vary.retain(|[name, _]| !name.is_empty());
     form.vary.push(Default::default());
     for (index, setting) in form.vary.iter_mut().enumerate() {
@@ -141,6 +134,10 @@ fn fields(ui: &mut Ui, cx: &UiContext, form: &mut StudyForm) {
             "The scene's own, or: speed; max(arm.z)",
         )
     });
+    line(ui, "From", |ui| {
+        typed(ui, &mut form.from, "The time from which statistics count")
+    });
+    line(ui, "Name", |ui| saving(ui, cx, form));
 }
 
 fn line(ui: &mut Ui, label: &str, contents: impl FnOnce(&mut Ui)) {

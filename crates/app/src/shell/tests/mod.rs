@@ -1,5 +1,6 @@
 //! The whole window except its rendered image, operated as a user would: by clicks, drags and keys.
 
+mod bench;
 mod building;
 mod editors;
 mod fields;

@@ -1,0 +1,30 @@
+//! The test bench, and saved studies.
+
+use trunnion_sim::bench::Test;
+
+use super::{GATE, Window};
+use crate::analysis::TestBench;
+
+#[test]
+fn one_click_tests_the_truck_with_the_load_that_was_typed() {
+    let mut window = Window::on(include_str!("../../../../../tests/scenes/stacker.ron"));
+    window.reveal("Test bench").enter("Rated load", "500 kg");
+    assert!(window.shows("500 kg at 500 mm"));
+    window.click("Run tests");
+    assert_eq!(
+        window.app().get::<TestBench>().outcomes.len(),
+        Test::ALL.len()
+    );
+    assert!(window.shows("It stands on all four required slopes"));
+    assert!(window.click("Load chart").shows("Tipping load"));
+}
+
+#[test]
+fn study_is_saved_once_under_its_name() {
+    let mut window = Window::on(GATE);
+    window.reveal("Study");
+    for _ in 0..2 {
+        window.click("Save the study in the scene, and so in its reports");
+    }
+    assert_eq!(window.app().document().model().studies.len(), 1);
+}
