@@ -37,6 +37,7 @@ pub mod space;
 mod spread;
 #[cfg(test)]
 mod tests;
+mod tyres;
 pub mod values;
 
 pub use connections::with_connections;
@@ -48,3 +49,4 @@ pub use merging::{merge, split};
 pub use motion::Motion;
 pub use moving::move_bodies;
 pub use spread::spread;
+pub use tyres::Tread;

@@ -156,7 +156,7 @@ fn has_given_mass(body: &Body) -> bool {
     body.mass.is_some() || body.center_of_mass.is_some() || body.inertia.is_some()
 }
 
-fn give_mass(record: &Path, whole: MassProperties) -> [Edit; 3] {
+pub fn give_mass(record: &Path, whole: MassProperties) -> [Edit; 3] {
     let number = |value: f64| Value::quantity(&trunnion_scene::format_number(value, 10));
     let entries = [
         ("xx", 0, 0),

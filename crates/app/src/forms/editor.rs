@@ -3,8 +3,8 @@
 use egui::{Frame, Margin, Rect, Ui, UiBuilder, vec2};
 use egui_phosphor::regular as icons;
 use trunnion_edit::values::text_of;
-use trunnion_scene::schema::{DefaultValue, Kind, Record};
-use trunnion_scene::{Edit, Path, Value};
+use trunnion_scene::schema::{DefaultValue, Field, Kind, Record, TYRE};
+use trunnion_scene::{Edit, Element, Model, Path, Step, Value};
 use trunnion_ui::theme::{self, ROW_HEIGHT};
 use trunnion_ui::widgets::{self, icon_button, label_of, remembered, section_with};
 
@@ -105,8 +105,23 @@ impl Property<'_> {
 /// Shows every field of the record at `path`.
 pub fn fields(ui: &mut Ui, cx: &mut UiContext, path: &Path, record: &'static Record) {
     for field in record.fields {
-        Property::new(cx, path, field).show(ui, cx);
+        let derived = derived(cx.model(), path, field);
+        Property {
+            hint: derived.as_slice(),
+            ..Property::new(cx, path, field)
+        }
+        .show(ui, cx);
     }
+}
+
+/// The value that a tyre at `path` takes for a field that is left out.
+fn derived(model: &Model, path: &Path, field: &Field) -> Option<f64> {
+    let is_here = |element: &&Element| {
+        path.steps().strip_prefix(element.place.path.steps()) == Some(element.within.steps())
+    };
+    let is_tyre = path.steps().last() == Some(&Step::Field(TYRE.name.into()));
+    let element = is_tyre.then(|| model.elements.iter().find(is_here))??;
+    trunnion_sim::tyre_value(model, element, field.name)
 }
 
 /// Marks fields as belonging to the row above, and keeps their editors in line with its own.

@@ -26,6 +26,8 @@ pub fn record_title(document: &Document, path: &Path) -> String {
 pub fn list_icon(list: &str) -> &'static str {
     match list {
         "bodies" => icons::CUBE,
+        "bushings" => icons::RADIO_BUTTON,
+        "cables" => icons::CABLE_CAR,
         "components" => icons::PACKAGE,
         "couplings" => icons::GEAR_SIX,
         "forces" => icons::ARROW_FAT_RIGHT,

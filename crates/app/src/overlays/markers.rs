@@ -5,6 +5,7 @@ use egui::{Color32, Pos2};
 use nalgebra::{Point3, Vector3};
 use trunnion_edit::elements;
 use trunnion_edit::joints::kind_of;
+use trunnion_scene::schema::Glyph;
 use trunnion_scene::{Axes, BodyId, Force, ItemId, JointId, Name, Origin};
 use trunnion_ui::theme;
 
@@ -65,6 +66,11 @@ pub fn shown<'a>(painter: &OverlayPainter<'a>) -> Vec<Marker<'a>> {
             let points = elements::anchor_points(element, |id| {
                 (state(id).world_from_body, state(id).center_of_mass)
             });
+            // A bushing has one place, and the middle of a cable's guides is not on the cable.
+            if let (Glyph::Bushing | Glyph::Cable, Some(last)) = (element.kind.glyph, points.last())
+            {
+                return *last;
+            }
             Point3::from(
                 points
                     .iter()

@@ -68,7 +68,7 @@ fn prerequisite(cx: &UiContext, record: &Record) -> Option<&'static str> {
             .iter()
             .any(|field| field.kind == Kind::Reference(target))
     };
-    if needs(Target::Body) && model.bodies.is_empty() {
+    if (needs(Target::Body) || record.name == schema::CABLE.name) && model.bodies.is_empty() {
         Some("Add a body first.")
     } else if record.name == schema::EMITTER.name && model.bodies.iter().all(|body| body.fixed) {
         Some("Add a loose body first, for it to copy.")

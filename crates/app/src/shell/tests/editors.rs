@@ -116,12 +116,14 @@ fn every_field_of_the_format_has_an_editor() {
 #[test]
 fn each_entry_of_the_add_menu_leaves_a_scene_without_errors() {
     let mut window = Window::on(GATE);
-    let entries: [&[&str]; 12] = [
+    let entries: [&[&str]; 14] = [
         &["Body", "Cylinder"],
         &["Joint", "Revolute"],
         &["Coupling", "Gear"],
         &["Point"],
         &["Spring"],
+        &["Bushing"],
+        &["Cable"],
         &["Force"],
         &["Parameter"],
         &["Input"],

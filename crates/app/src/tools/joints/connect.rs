@@ -2,7 +2,6 @@
 
 use egui::{Stroke, Ui};
 use nalgebra::{Point3, Vector3};
-use trunnion_edit::features::Feature;
 use trunnion_edit::space::tangent_basis;
 use trunnion_edit::values::direction;
 use trunnion_scene::schema::{self, ElementKind, Glyph, Record};
@@ -10,16 +9,18 @@ use trunnion_scene::{BodyId, Dimension, Value};
 use trunnion_ui::theme;
 use trunnion_ui::widgets::label_of;
 
-use super::record::{add_record, written, written_vector};
+use super::ends::{End, START_POSE, offer_start_pose, unsnapped};
+use super::record::{GRAVITY, add_record, round, written, written_vector};
 use crate::context::{OverlayPainter, Pointer, Progress, Tool, UiContext};
 use crate::overlays::glyph;
 use crate::overlays::markers::FORCE_ARROW;
 use crate::picking::{Pick, SavedPick};
-use crate::playback::PlaybackCommand;
 
 /// A new force is about its body's weight, and a new spring stretches by a tenth under that weight.
-const GRAVITY: f64 = 9.81; // m/s²
 const STRETCH: f64 = 0.1;
+/// A new bushing gives by this share of its body's size under that weight, and is damped like rubber.
+const BUSHING_SAG: f64 = 0.005;
+const BUSHING_DAMPING_RATIO: f64 = 0.1;
 
 #[derive(Clone, Copy)]
 enum Connection {
@@ -69,7 +70,14 @@ impl Connect {
 
     /// Whether the second click gives a point, and not only a body.
     fn has_two_ends(&self) -> bool {
-        !matches!(self.connection, Connection::Joint(kind) if kind.field("base_anchor").is_none())
+        match self.connection {
+            Connection::Joint(kind) => kind.field("base_anchor").is_some(),
+            Connection::Element(kind) => kind.glyph != Glyph::Bushing,
+        }
+    }
+
+    fn is_joint_on_axis(&self) -> bool {
+        matches!(self.connection, Connection::Joint(_)) && !self.has_two_ends()
     }
 
     /// The joint's axis. Its largest component is positive, so that both wheels of an axle turn one
@@ -77,19 +85,6 @@ impl Connect {
     fn axis(&self, pick: &Pick) -> Vector3<f64> {
         let own = pick.axis * pick.axis[pick.axis.iamax()].signum();
         self.axis.map_or(own, |axis| Vector3::ith(axis, 1.0)) * self.sign()
-    }
-
-    /// Without snapping, moves a pick's anchor to the pointer. A joint on an axis stays on it.
-    fn unsnapped(&self, painter: &OverlayPainter, mut pick: Pick) -> Pick {
-        let is_free = match pick.feature {
-            Feature::Face { .. } | Feature::Edge(_) => true,
-            Feature::Cylinder { .. } | Feature::Curved(_) => self.has_two_ends(),
-            _ => false,
-        };
-        if is_free && !painter.steps.snapping {
-            pick.anchor = painter.placement(&pick).translation.vector.into();
-        }
-        pick
     }
 
     fn sign(&self) -> f64 {
@@ -156,8 +151,12 @@ impl Connect {
                 let mut given: Vec<_> = anchors
                     .flat_map(|(names, values)| names.iter().copied().zip(values))
                     .collect();
-                let stiffness = round(weight / (STRETCH * (end.point - part.anchor).norm()));
+                if kind.glyph == Glyph::Bushing {
+                    let size = painter.visuals.get(index).bounds?.radius();
+                    given.extend(bushing_rates(cx, weight, size));
+                }
                 if kind.glyph == Glyph::Coil {
+                    let stiffness = round(weight / (STRETCH * (end.point - part.anchor).norm()));
                     given.push(("stiffness", written(cx, stiffness, Dimension::STIFFNESS)));
                 }
                 let force = self.heading(part, end.point) * round(weight);
@@ -176,46 +175,10 @@ impl Connect {
     }
 }
 
-/// What the second click is on.
-#[derive(Clone, Copy)]
-struct End {
-    /// `None` is the world.
-    base: Option<usize>,
-    point: Point3<f64>,
-}
-
-impl End {
-    /// A click on the sky gives a point at the depth of the part.
-    fn at(
-        tool: &Connect,
-        painter: &OverlayPainter,
-        place: egui::Pos2,
-        part: &Pick,
-    ) -> Option<Self> {
-        let pick = painter.pick_among(place, |body| Some(body) != part.body);
-        let is_near = |pick: &Pick| {
-            let depth = |point| painter.lens.point_size(point);
-            pick.feature != Feature::Ground || depth(pick.spot) < 1.5 * depth(part.anchor)
-        };
-        if let Some(pick) = pick.filter(is_near) {
-            let base = pick.body.filter(|_| pick.feature != Feature::Ground);
-            return Some(Self {
-                base,
-                point: tool.unsnapped(painter, pick).anchor,
-            });
-        }
-        let ray = painter.lens.ray(place);
-        let facing = Vector3::ith(painter.lens.forward().iamax(), 1.0);
-        let offset = ray.at(ray.meet_plane(part.anchor, facing)?) - part.anchor;
-        let point = part.anchor + offset.map(|length| painter.steps.length(length));
-        Some(Self { base: None, point })
-    }
-}
-
 impl Tool for Connect {
     fn hint(&self) -> String {
         match (&self.part, self.connection) {
-            _ if self.has_moved => "These are made in the start pose, which the run has left",
+            _ if self.has_moved => START_POSE,
             (None, _) if self.has_two_ends() => {
                 "Click a point of the part that moves. Ctrl takes any point"
             }
@@ -244,7 +207,7 @@ impl Tool for Connect {
             (None, Some(place)) => {
                 let moves = |pick: &Pick| pick.body.is_some_and(|i| !bodies[BodyId::new(i)].fixed);
                 if let Some(pick) = painter.pick(place).filter(moves) {
-                    let pick = self.unsnapped(painter, pick);
+                    let pick = unsnapped(painter, pick, self.has_two_ends());
                     pick.draw(painter, theme::ACCENT);
                     self.preview(painter, &pick, None);
                     let body = pick.body_name(painter).unwrap_or_default();
@@ -253,7 +216,9 @@ impl Tool for Connect {
                 }
             }
             (Some(part), place) => {
-                let end = place.and_then(|place| End::at(self, painter, place, &part));
+                let end = place.and_then(|place| {
+                    End::at(painter, place, part.anchor, part.body, self.has_two_ends())
+                });
                 let end = end.filter(|end| !self.has_two_ends() || end.point != part.anchor);
                 self.preview(painter, &part, end.map(|end| end.point));
                 painter.dot(part.anchor, 4.5, theme::ACCENT);
@@ -275,13 +240,8 @@ impl Tool for Connect {
 
     fn options(&mut self, ui: &mut Ui, cx: &mut UiContext) {
         if self.has_moved {
-            if ui.button("Reset").clicked() {
-                cx.send(PlaybackCommand::Reset);
-            }
-            if ui.button("Keep this pose as the start").clicked() {
-                cx.send(PlaybackCommand::KeepPose);
-            }
-        } else if !self.has_two_ends() || self.is_aimed() {
+            offer_start_pose(ui, cx);
+        } else if self.is_joint_on_axis() || self.is_aimed() {
             ui.weak("Axis");
             ui.selectable_value(&mut self.axis, None, "As clicked");
             for (axis, name) in ["X", "Y", "Z"].into_iter().enumerate() {
@@ -292,6 +252,32 @@ impl Tool for Connect {
     }
 }
 
+/// The stiffness and damping of a new bushing, which holds a body of this size by any of its points.
+fn bushing_rates(cx: &UiContext, weight: f64, size: f64) -> [(&'static str, Value); 4] {
+    let stiffness = weight / (BUSHING_SAG * size);
+    let damping = 2.0 * BUSHING_DAMPING_RATIO * (stiffness * weight / GRAVITY).sqrt();
+    let rates = [
+        ("stiffness", stiffness, Dimension::STIFFNESS),
+        (
+            "rotational_stiffness",
+            stiffness * size * size,
+            Dimension::TORQUE / Dimension::ANGLE,
+        ),
+        ("damping", damping, Dimension::DAMPING),
+        (
+            "rotational_damping",
+            damping * size * size,
+            Dimension::TORQUE / Dimension::ANGULAR_SPEED,
+        ),
+    ];
+    rates.map(|(field, rate, dimension)| {
+        (
+            field,
+            written_vector(cx, Vector3::repeat(round(rate)), dimension),
+        )
+    })
+}
+
 /// What a joint of this kind is called in its name.
 fn noun(kind: &Record) -> String {
     match kind.name {
@@ -300,10 +286,4 @@ fn noun(kind: &Record) -> String {
         "Fixed" => "weld".to_owned(),
         other => label_of(other).to_lowercase().replace(' ', "_"),
     }
-}
-
-/// Rounds to one significant digit.
-fn round(value: f64) -> f64 {
-    let decade = 10_f64.powf(value.log10().floor());
-    (value / decade).round() * decade
 }

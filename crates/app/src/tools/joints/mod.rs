@@ -1,11 +1,14 @@
-//! The tools that build mechanisms: bars, joints, springs, forces and couplings.
+//! The tools that build mechanisms: bars, joints, springs, bushings, forces, cables, tyres and couplings.
 
 mod bars;
+mod cable;
 mod connect;
 mod couple;
+mod ends;
 pub mod record;
 #[cfg(test)]
 mod tests;
+mod tyre;
 
 use bevy::prelude::App;
 use egui_phosphor::regular as icons;
@@ -15,8 +18,10 @@ use trunnion_ui::widgets::label_of;
 use crate::context::{AddTool, Toolbar};
 use crate::forms::list_icon;
 use bars::Bars;
+use cable::Reeve;
 use connect::Connect;
 use couple::Couple;
+use tyre::FitTyre;
 
 const JOINTS: Toolbar = Toolbar::Menu {
     icon: icons::LINK_SIMPLE,
@@ -69,6 +74,8 @@ pub fn plugin(app: &mut App) {
             Connect::element(kind)
         });
     }
+    app.add_tool(LOADS, list_icon("cables"), "Cable", Reeve::default);
+    app.add_tool(LOADS, icons::TIRE, "Tyre", FitTyre::default);
     for (icon, label, kind) in COUPLING_KINDS {
         app.add_tool(LOADS, icon, label, || Couple::new(kind));
     }

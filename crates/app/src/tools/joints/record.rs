@@ -7,6 +7,9 @@ use trunnion_scene::{Dimension, Edit, Path, Value};
 
 use crate::context::UiContext;
 
+/// New records are sized for their bodies' weights under this gravity, in m/s².
+pub const GRAVITY: f64 = 9.81;
+
 /// A quantity as a scene value, in the user's units.
 pub fn written(cx: &UiContext, value: f64, dimension: Dimension) -> Value {
     match without_round_off(value) {
@@ -31,4 +34,10 @@ pub fn add_record(
     let (list, value) = (Path::from(list), Value::record(fields));
     cx.edit(Edit::Push { list, value });
     cx.inspect(name);
+}
+
+/// Rounds to one significant digit.
+pub fn round(value: f64) -> f64 {
+    let decade = 10_f64.powf(value.log10().floor());
+    (value / decade).round() * decade
 }

@@ -150,6 +150,49 @@ fn a_spring_joins_the_two_points_and_a_force_points_where_it_was_aimed() {
 }
 
 #[test]
+fn a_bushing_holds_its_body_where_it_was_clicked() {
+    let mut harness = shop("");
+    run_tool(&mut harness, "Bushing", &[ARM, POST]);
+    assert_near(
+        after(&harness, 3.0, "arm_bushing.fz / arm.mass"),
+        9.81,
+        1e-2,
+    );
+    assert_near(after(&harness, 3.0, "arm.z"), 1.597, 2e-3);
+}
+
+#[test]
+fn a_cable_winds_round_the_sheave_that_was_clicked() {
+    let mut harness = shop("");
+    run_tool(&mut harness, "Cable", &[POST, LARGE, ARM]);
+    let model = document(&harness).checked_model().unwrap();
+    let cable = model.elements.iter().next().unwrap();
+    let sheave = cable.properties.records("path").nth(1).unwrap();
+    assert_eq!(sheave.number("radius"), Some(0.5));
+    // It comes from the left, and passes under the sheave and up its far side.
+    let large = &model.bodies[model.find_body("large").unwrap()];
+    assert_near((large.pose * sheave.vector("axis").unwrap()).y, -1.0, 1e-9);
+    assert!(after(&harness, 0.005, "cable.length") > 4.5);
+}
+
+#[test]
+fn a_tyre_goes_on_a_cylinder_and_any_other_wheel_gets_one_and_keeps_its_mass() {
+    let mut harness = shop(
+        r#"joints: [(name: "pin", kind: Revolute, base: "world", body: "arm", axis: (1, 0, 0))]"#,
+    );
+    let mass = after(&harness, 0.0, "arm.mass");
+    run_tool(&mut harness, "Tyre", &[SMALL, ARM]);
+    let model = document(&harness).checked_model().unwrap();
+    let shapes = |name| model.bodies[model.find_body(name).unwrap()].shapes.len();
+    assert_eq!(
+        (model.elements.len(), shapes("small"), shapes("arm")),
+        (2, 1, 2)
+    );
+    assert_near(after(&harness, 0.0, "arm.mass"), mass, 1e-6);
+    assert!(after(&harness, 3.0, "small.deflection") > 1e-5);
+}
+
+#[test]
 fn a_click_on_a_glyph_selects_its_joint_and_its_limit_drags_in_one_undo_step() {
     let mut harness = shop(&format!("joints: [{HINGE}]"));
     let (before, pivot) = (document(&harness).text(), Point3::new(-0.5, 0.0, 1.6));
