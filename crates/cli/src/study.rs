@@ -60,6 +60,9 @@ pub struct Study {
     /// Run nothing, but join the tables of the shards
     #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with = "shard")]
     merge: Vec<PathBuf>,
+    /// Run nothing, but check the options, and print the number of runs and the study's fingerprint
+    #[arg(long, conflicts_with = "merge")]
+    dry_run: bool,
     /// Write the table to this file, or to standard output for -
     #[arg(long, value_name = "FILE", default_value = "-")]
     csv: PathBuf,
@@ -82,6 +85,10 @@ impl Study {
             return self.write(&study, &rows, table, report);
         }
 
+        if self.dry_run {
+            let (runs, fingerprint) = (study.runs(), study.fingerprint());
+            return Output::print(|sink| writeln!(sink, "{runs} runs of study {fingerprint:016x}"));
+        }
         let unwritable = |cause| output::cannot_write(&self.csv, &cause);
         let opened = table.is_file().then(|| Journal::open(&self.csv, &study));
         let (mut journal, done) = opened

@@ -10,6 +10,7 @@ mod manual;
 mod outputs;
 mod results;
 mod run;
+mod slurm;
 mod study;
 mod window;
 
