@@ -1,13 +1,14 @@
-//! Parsed scene files, and the cache of those that a scene places as components.
+//! Parsed scene files, and the cache of the components and the tables that a scene reads.
 
 use std::{
-    collections::HashMap,
+    collections::{HashMap, hash_map::Entry},
     hash::{DefaultHasher, Hasher},
     sync::Arc,
 };
 
 use crate::{
     Diagnostic, Source,
+    sheet::{self, Column, Recorded},
     syntax::{Encoding, Tree},
 };
 
@@ -72,13 +73,26 @@ pub(crate) struct Placed {
     pub size: usize,
 }
 
-/// The components' files, each read once however often it is placed.
+/// The components' files and the measured columns, each read once however often it is used.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Files(HashMap<Source, Placed>);
+pub(crate) struct Files {
+    components: HashMap<Source, Placed>,
+    columns: HashMap<Column, Arc<Recorded>>,
+}
 
 impl Files {
+    pub fn column(&mut self, column: Column) -> Result<Arc<Recorded>, Diagnostic> {
+        Ok(match self.columns.entry(column) {
+            Entry::Occupied(known) => known.get().clone(),
+            Entry::Vacant(new) => {
+                let recorded = Arc::new(sheet::read(new.key())?);
+                new.insert(recorded).clone()
+            }
+        })
+    }
+
     pub fn get(&mut self, source: &Source) -> Result<Placed, Diagnostic> {
-        if let Some(placed) = self.0.get(source) {
+        if let Some(placed) = self.components.get(source) {
             return Ok(placed.clone());
         }
         let file = Arc::new(File::read(source.clone())?);
@@ -89,7 +103,7 @@ impl Files {
             canonical: source.canonical(),
             size,
         };
-        self.0.insert(source.clone(), placed.clone());
+        self.components.insert(source.clone(), placed.clone());
         Ok(placed)
     }
 }

@@ -29,6 +29,7 @@ mod path;
 mod query;
 mod resolve;
 pub mod schema;
+mod sheet;
 mod signal;
 mod source;
 mod syntax;
@@ -46,7 +47,7 @@ pub use crate::{
         Anchor, Attraction, Axes, Body, BodyId, Buttons, Collision, Component, ComponentId,
         Coupling, CouplingId, Cylinder, Drive, Elasticity, Element, ElementId, Emitter, EmitterId,
         Force, ForceId, Friction, Geometry, Id, Input, InputId, ItemId, Joint, JointId, JointKind,
-        JointSpring, Material, MaterialId, MaterialPair, Mesh, Method, Model, Name, Orientation,
+        JointSpring, Material, MaterialId, MaterialPair, Measurement, Mesh, Method, Model, Name, Orientation,
         Origin, Parameter, ParameterId, PartKind, Point, PointId, Pose, Probe, ProbeId, Program,
         ProgramId, Properties, Region, Requirement, SavedStudy, Shape, Solver, Spring, SpringId,
         Stabilization, Stage, StickAxis, Table, TaughtPose, Vector, Vibration, View, When, Zone,

@@ -24,8 +24,9 @@ fn watch(
     mut notice: ResMut<Notice>,
 ) {
     let (model, scene) = (document.model(), document.location());
-    // A component whose file cannot be read is only in the text.
-    let written = records::items(&document, "components")
+    // A component or a table whose file cannot be read is only in the text.
+    let written = (["components", "measurements"].into_iter())
+        .flat_map(|list| records::items(&document, list))
         .filter_map(|record| on_disk(&scene.resolve(&records::text_field(record, "file")?)));
     let components = model.components.iter().map(|component| &component.source);
     let mesh_files = meshes(model).map(|mesh| &mesh.file);

@@ -35,6 +35,7 @@ pub fn list_icon(list: &str) -> &'static str {
         "joints" => icons::LINK_SIMPLE,
         "material_pairs" => icons::INTERSECT,
         "materials" => icons::SWATCHES,
+        "measurements" => icons::FILE_CSV,
         "parameters" => icons::SLIDERS_HORIZONTAL,
         "points" => icons::MAP_PIN,
         "probes" => icons::PULSE,

@@ -10,6 +10,7 @@ use crate::{Source, Step, schema::Kind};
 #[non_exhaustive]
 pub struct Dependencies {
     pub components: Vec<Source>,
+    /// The meshes, and the tables of measurements.
     pub meshes: Vec<Source>,
 }
 

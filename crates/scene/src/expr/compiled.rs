@@ -46,7 +46,9 @@ impl Expr {
     /// Whether the value changes with time alone: it holds `t`, an `integral` or a filter.
     pub fn uses_time(&self) -> bool {
         let mut found = false;
-        self.visit(&mut |node| found |= matches!(node, Node::Time | Node::Total(_)));
+        self.visit(&mut |node| {
+            found |= matches!(node, Node::Time | Node::Samples(_) | Node::Total(_))
+        });
         found
     }
 

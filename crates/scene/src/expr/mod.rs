@@ -8,6 +8,7 @@ mod lexer;
 mod node;
 mod parser;
 mod stateful;
+mod samples;
 mod term;
 mod typing;
 mod variable;
@@ -17,6 +18,7 @@ pub(crate) use self::{
     functions::FUNCTIONS,
     lexer::{Token, tokens},
     parser::{Vocabulary, compile},
+    samples::Samples,
     term::Term,
     typing::Type,
     variable::Variable,

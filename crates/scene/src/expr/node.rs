@@ -2,13 +2,15 @@
 
 use std::sync::Arc;
 
-use super::{Variable, stateful::Stateful};
+use super::{Samples, Variable, stateful::Stateful};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Node {
     Constant(f64),
     Time,
     Variable(Variable),
+    /// A measured value, at the present time.
+    Samples(Samples),
     /// A number of the expression's state, such as the running total of an integral, by its slot.
     Total(usize),
     /// A probe's reference to itself: the value of the enclosing [`Op::Feedback`].
@@ -128,6 +130,7 @@ impl Node {
             Self::Constant(value) => *value,
             Self::Time => time,
             Self::Variable(variable) => read(*variable),
+            Self::Samples(samples) => samples.at(time),
             Self::Total(slot) => totals.get(*slot).copied().unwrap_or_default(),
             // Unreachable: `with_totals` has replaced every such node.
             Self::Itself => f64::NAN,

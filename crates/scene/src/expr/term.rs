@@ -1,7 +1,7 @@
 //! A type-checked subexpression, and the typing rules of each operation.
 
 use super::{
-    Expr, Variable,
+    Expr, Samples, Variable,
     node::{Node, Op},
     typing::Type,
 };
@@ -27,6 +27,10 @@ impl Term {
 
     pub fn variable(variable: Variable, kind: Type) -> Self {
         Self::leaf(Node::Variable(variable), kind)
+    }
+
+    pub fn samples(samples: Samples, kind: Type) -> Self {
+        Self::leaf(Node::Samples(samples), kind)
     }
 
     pub fn time() -> Self {

@@ -10,6 +10,7 @@ mod control;
 mod force;
 mod item;
 mod joint;
+mod measurement;
 mod names;
 mod properties;
 mod requirement;
@@ -36,6 +37,7 @@ pub use self::{
     joint::{
         Coupling, CouplingId, Cylinder, Drive, Joint, JointId, JointKind, JointSpring, Vibration,
     },
+    measurement::Measurement,
     properties::Properties,
     requirement::{Requirement, When},
     scene::Model,

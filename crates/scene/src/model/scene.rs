@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{
     Attraction, Body, BodyId, Component, Coupling, Elasticity, Element, ElementId, Emitter, Force,
-    Input, ItemId, Joint, JointId, Material, MaterialId, MaterialPair, Name, Names, Origin,
+    Input, ItemId, Joint, JointId, Material, MaterialId, MaterialPair, Measurement, Name, Names, Origin,
     Parameter, Point, Probe, Program, ProgramId, Requirement, Shape, Solver, Spring, Table, View,
     Zone,
 };
@@ -44,6 +44,8 @@ pub struct Model {
     pub start_program: Option<ProgramId>,
     /// The scene's own probes. Those of its components can be named in expressions.
     pub probes: Table<Probe>,
+    /// The scene's own measurements.
+    pub measurements: Table<Measurement>,
     /// The scene's own requirements. Those of a component apply only when it is opened alone.
     pub requirements: Table<Requirement>,
     /// One for each material.

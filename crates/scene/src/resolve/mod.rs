@@ -16,6 +16,7 @@ mod instance;
 mod joint;
 mod log;
 mod lookup;
+mod measurement;
 mod order;
 mod parameter;
 mod probe;

@@ -55,7 +55,9 @@ impl Resolver<'_> {
         self.declare_positions(&joints);
         self.model.couplings = self.read_all(&couplings, joint::coupling);
         self.declare_coupled_positions();
+        let measurements = self.declare_measurements();
         self.inputs_and_probes();
+        self.list_measurements(measurements);
 
         self.model.bodies = self.read_all(&bodies, body::body);
         self.model.points = self.read_all(&points, body::point);

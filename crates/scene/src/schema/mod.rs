@@ -13,6 +13,7 @@ mod elements;
 mod joints;
 mod keys;
 mod power;
+mod measurements;
 mod record;
 mod requirements;
 mod scene;
@@ -27,6 +28,7 @@ pub use self::{
     elements::{ELEMENTS, ElementKind, ElementSignal, FORCE, Glyph, SPRING},
     joints::{COUPLING, COUPLING_KINDS, JOINT, JOINT_KINDS, POSITION_FIELDS, joint_position},
     keys::{KEYS, key_named},
+    measurements::MEASUREMENT,
     record::{Bounds, DefaultValue, Field, Kind, Measure, Quantity, Record, Target},
     requirements::REQUIREMENT,
     scene::{COMPONENT, SCENE, SOLVER, VERSION},

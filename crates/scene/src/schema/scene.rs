@@ -2,8 +2,8 @@
 
 use super::{
     BODY, Bounds, COUPLING, DefaultValue, EMITTER, FORCE, Field, INPUT, JOINT, Kind, MATERIAL,
-    MATERIAL_PAIR, PARAMETER, POINT, PROBE, PROGRAM, Quantity, REQUIREMENT, Record, SPRING, Target,
-    ZONE,
+    MATERIAL_PAIR, MEASUREMENT, PARAMETER, POINT, PROBE, PROGRAM, Quantity, REQUIREMENT, Record,
+    SPRING, Target, ZONE,
     builders::{ANY, DESCRIPTION, GROUP, LENGTH, NAME, NUMBER, SHARE, field, flag, of, record},
     compliant::{BUSHING, CABLE},
     power::{BATTERY, MOTOR, PUMP},
@@ -130,6 +130,11 @@ pub const SCENE: Record = record(
             "programs",
             Kind::List(&Kind::Record(&PROGRAM)),
             "Sequences that set the inputs.",
+        ),
+        field(
+            "measurements",
+            Kind::List(&Kind::Record(&MEASUREMENT)),
+            "Columns of tables, as functions of time.",
         ),
         field(
             "probes",

@@ -7,6 +7,7 @@ mod editing;
 mod expressions;
 mod killing;
 mod loading;
+mod measurements;
 mod problems;
 mod random;
 mod saving;

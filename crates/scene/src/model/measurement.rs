@@ -1,0 +1,24 @@
+//! Measured data.
+
+use super::Name;
+use crate::expr::Samples;
+
+/// A column of a table, as a function of time in SI units.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Measurement {
+    pub name: Name,
+    /// The expression of the simulated value that it is a measurement of.
+    pub compare: Option<String>,
+    pub(crate) samples: Samples,
+}
+
+impl Measurement {
+    /// The measured value at a time of the scene, unless that is before its first row or after its last.
+    pub fn at(&self, time: f64) -> Option<f64> {
+        let [first, last] = self.samples.span();
+        (first..=last)
+            .contains(&time)
+            .then(|| self.samples.at(time))
+    }
+}
