@@ -21,7 +21,8 @@ use bevy_egui::{
     EguiContext, EguiContextSettings, EguiFullOutput, EguiGlobalSettings, EguiInput, EguiInputSet,
     EguiPlugin, EguiPostUpdateSet, PrimaryEguiContext,
 };
-use trunnion_scene::{Document, Source};
+use trunnion_scene::{Diagnostic, Document, Source};
+use trunnion_session::link;
 use trunnion_ui::theme;
 
 use crate::document::{DocumentCommand, Notice, OpenDocument};
@@ -80,6 +81,11 @@ pub fn build(document: Document) -> App {
             .autosave_in(&own.data_local_dir().join("autosave"), &waker)
             .err();
         world.insert_resource(Notice(failure));
+    }
+    let listening = link::folder().and_then(|it| world.resource_mut::<Playback>().listen(&it));
+    if let Err(cause) = listening {
+        let warning = Diagnostic::warning(format!("no script can connect to this window: {cause}"));
+        world.resource_mut::<Notice>().0.get_or_insert(warning);
     }
     let on_demand = UpdateMode::reactive_low_power(Duration::from_secs(60));
     app.insert_resource(StickFeed::start(waker.0))

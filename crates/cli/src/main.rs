@@ -5,6 +5,7 @@ mod check;
 mod completions;
 mod drop;
 mod failure;
+mod fmu;
 mod import;
 mod interrupt;
 mod lab;
@@ -62,6 +63,7 @@ enum Command {
     Modes(modes::Modes),
     Drop(drop::Drop),
     Import(import::Import),
+    Fmu(fmu::Fmu),
 }
 
 fn main() -> ExitCode {
@@ -72,6 +74,7 @@ fn main() -> ExitCode {
         Some(Command::Bench(bench)) => bench.execute(),
         Some(Command::Check(check)) => check.execute(),
         Some(Command::Import(import)) => import.execute(),
+        Some(Command::Fmu(fmu)) => fmu.execute(),
         Some(Command::Completions(script)) => script.execute(Arguments::command()),
         Some(Command::Lab(lab)) => lab.execute(),
         Some(Command::Modes(modes)) => modes.execute(),

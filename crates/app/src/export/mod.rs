@@ -1,4 +1,4 @@
-//! The files that come of a run: recordings, reports, screenshots and videos.
+//! The files that come of a run: recordings, reports, screenshots and videos; and FMUs.
 
 mod capture;
 #[cfg(test)]
@@ -52,6 +52,7 @@ pub enum ExportKind {
     /// A picture of this part of the window, or else of the viewport.
     Picture(Option<egui::Rect>),
     Video,
+    Fmu(trunnion_fmu::Version),
 }
 
 /// Replays the recording in this file, or with `None` asks for one.
@@ -65,6 +66,7 @@ impl ExportKind {
             Self::Report(_) | Self::BenchReport => ("Export a report", "html"),
             Self::Picture(_) => ("Save a picture", "png"),
             Self::Video => ("Save a video", "mp4"),
+            Self::Fmu(_) => ("Export an FMU", "fmu"),
         };
         let stem = match self {
             Self::Picture(Some(_)) => Path::new("plots"),
@@ -120,6 +122,13 @@ fn execute(
         }
         ExportCommand::Write(ExportKind::Video, path) => {
             commands.insert_resource(Capture::video(path, &playback))
+        }
+        ExportCommand::Write(ExportKind::Fmu(version), path) => {
+            let scene = Document::clone(&document);
+            writers.start(move || {
+                let exported = trunnion_fmu::export(&scene, &path, version, &[]);
+                exported.map_err(|cause| format!("cannot export the FMU: {cause}"))
+            });
         }
         ExportCommand::StopCapture => capture
             .into_iter()

@@ -111,3 +111,17 @@ fn a_report_gives_a_pressure_in_bar() {
             .contains("maximum 200 bar")
     );
 }
+
+#[test]
+fn an_fmu_is_an_archive_that_holds_even_an_unsaved_scene() {
+    let (mut app, folder) = (TestApp::new(YARD), tempfile::tempdir().unwrap());
+    let path = folder.path().join("yard.fmu");
+    export(
+        &mut app,
+        ExportKind::Fmu(trunnion_fmu::Version::Fmi2),
+        &path,
+    );
+    let archive = std::fs::read(path).unwrap();
+    let name = b"resources/0/untitled.ron";
+    assert!(archive.starts_with(b"PK") && archive.windows(name.len()).rev().any(|it| it == name));
+}

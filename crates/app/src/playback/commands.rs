@@ -45,6 +45,8 @@ pub enum PlaybackCommand {
     },
     /// Makes the run's present pose the scene's start, and goes back to time zero.
     KeepPose,
+    /// Takes control from the script that has it.
+    DisconnectScript,
 }
 
 pub fn execute(
@@ -73,6 +75,7 @@ pub fn execute(
         PlaybackCommand::Ghost(on) => playback.ghost = playback.ghost.and(Some(on)),
         PlaybackCommand::Speed(speed) if speed > 0.0 => playback.speed = speed.min(MAX_SPEED),
         PlaybackCommand::Speed(_) => {}
+        PlaybackCommand::DisconnectScript => playback.request(Request::DisconnectScript),
         PlaybackCommand::Watch(expressions) => playback.request(Request::Watch(expressions)),
         PlaybackCommand::WatchBulk(options) => playback.request(Request::WatchBulk(options)),
         PlaybackCommand::Send(command) => {

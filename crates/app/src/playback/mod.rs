@@ -6,6 +6,8 @@ mod edit_tests;
 mod history;
 mod pace;
 mod placeholders;
+#[cfg(test)]
+mod script_tests;
 mod state;
 #[cfg(test)]
 mod tests;
@@ -34,9 +36,16 @@ pub fn plugin(app: &mut App) {
 #[derive(Event)]
 pub struct RunTruncated;
 
-fn receive(mut playback: ResMut<Playback>, mut latest: ResMut<LatestSnapshot>) {
+fn receive(
+    mut playback: ResMut<Playback>,
+    mut latest: ResMut<LatestSnapshot>,
+    mut commands: Commands,
+) {
     if let Some(snapshot) = playback.receive() {
         latest.0 = Some(snapshot);
+    }
+    if std::mem::take(&mut playback.has_new_script) {
+        commands.trigger(PlaybackCommand::Play);
     }
 }
 

@@ -1,11 +1,13 @@
 //! The window's end of the simulation thread.
 
+use std::path::Path;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Arc, Mutex};
-use std::thread;
+use std::{io, thread};
 
 use bevy::prelude::{FromWorld, Resource, World};
 use trunnion_scene::{Document, Model};
+use trunnion_session::link::Listener;
 use trunnion_sim::record::Recording;
 use trunnion_sim::{Simulation, Snapshot};
 
@@ -45,6 +47,10 @@ pub struct Playback {
     pub(super) truncated: bool,
     /// Why the run stopped by itself.
     pub failure: Option<String>,
+    /// Whether a script is in control, and whether it has taken that in this frame.
+    pub has_script: bool,
+    pub(super) has_new_script: bool,
+    listener: Option<Listener>,
 
     model: Arc<Model>,
     pub(super) pace: Pace,
@@ -78,6 +84,9 @@ impl FromWorld for Playback {
             ghost: None,
             truncated: false,
             failure: None,
+            has_script: false,
+            has_new_script: false,
+            listener: None,
 
             model: Arc::default(),
             pace: Pace::default(),
@@ -106,6 +115,14 @@ impl Playback {
     /// Whether the snapshot is about to change.
     pub fn is_busy(&self) -> bool {
         self.working || self.served < self.sent
+    }
+
+    /// Lets scripts connect through a socket in this folder.
+    pub fn listen(&mut self, folder: &Path) -> io::Result<()> {
+        let requests = self.requests.clone();
+        let forward = move |event| _ = requests.send(vec![Request::Script(event)]);
+        self.listener = Some(Listener::new(folder, forward)?);
+        Ok(())
     }
 
     /// Restarts at time zero, paused.
@@ -209,6 +226,11 @@ impl Playback {
 
     fn read(&mut self, report: Report) -> Option<Snapshot> {
         (self.served, self.working) = (report.served, report.working);
+        if let Some(has_script) = report.has_script {
+            (self.has_script, self.has_new_script) = (has_script, has_script);
+            self.playing = false;
+            self.request(Request::Halt);
+        }
         if report.served < self.loaded {
             return None;
         }

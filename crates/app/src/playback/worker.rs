@@ -6,6 +6,7 @@ use std::task::Waker;
 use std::time::{Duration, Instant};
 
 use trunnion_scene::{Diagnostic, Document};
+use trunnion_session::link::{self, Controller};
 use trunnion_sim::bulk::SnapshotOptions;
 use trunnion_sim::record::{Log, Recording, Timeline};
 use trunnion_sim::{Command, Simulation, Snapshot, ThreadPool};
@@ -45,6 +46,16 @@ pub enum Request {
     Trace(bool),
     /// Asks for a copy of the simulation.
     Copy(Sender<Simulation>),
+    /// Comes from a script, and not from the window.
+    Script(link::Event),
+    /// Takes control from the script.
+    DisconnectScript,
+}
+
+impl Request {
+    fn is_from_script(&self) -> bool {
+        matches!(self, Self::Script(_))
+    }
 }
 
 /// What has happened since the previous report.
@@ -63,6 +74,8 @@ pub struct Report {
     /// Whether a replay has just come to that time.
     pub caught_up: bool,
     pub earlier: Option<Arc<Recording>>,
+    /// Whether a script is in control, if that has changed.
+    pub has_script: Option<bool>,
 }
 
 #[derive(Default)]
@@ -77,6 +90,9 @@ pub struct Worker {
     tracing: bool,
     bulk_options: SnapshotOptions,
     due: u64,
+    controller: Controller,
+    /// Whether the script has left, and the window has yet to pause for that.
+    awaits_halt: bool,
     served: u64,
     report: Report,
 }
@@ -102,6 +118,7 @@ impl Worker {
                 Some(pool) => pool.run(turn),
                 None => turn(),
             };
+            let Some(report) = report else { continue };
             if reports.send(report).is_err() {
                 return;
             }
@@ -109,8 +126,11 @@ impl Worker {
         }
     }
 
-    fn turn(&mut self, batch: Vec<Request>) -> Report {
-        self.served += batch.len() as u64;
+    /// A script calls several times a step, so its calls get no report while more steps are due.
+    fn turn(&mut self, batch: Vec<Request>) -> Option<Report> {
+        let from_window = batch.iter().filter(|it| !it.is_from_script()).count();
+        let is_scripted = from_window == 0 && !batch.is_empty();
+        self.served += from_window as u64;
         // A drag at time zero loads a scene on every frame, and only the last is worth building.
         let last_load = batch
             .iter()
@@ -122,23 +142,27 @@ impl Worker {
             self.guard(|worker| worker.read(request));
         }
         self.guard(Self::step);
+        if is_scripted && self.due > 0 && self.report.has_script.is_none() {
+            return None;
+        }
         self.guard(|worker| {
             worker.report.snapshot = worker.timeline.as_mut().map(Timeline::snapshot);
             Ok(())
         });
-        Report {
+        Some(Report {
             served: self.served,
             working: self.is_working(),
             end: self.timeline.as_ref().map_or(0.0, Timeline::end),
             earlier: self.earlier.clone(),
             ..std::mem::take(&mut self.report)
-        }
+        })
     }
 
     /// Stops the run when `work` fails. After a panic the state cannot be trusted, and is dropped.
     fn guard(&mut self, work: impl FnOnce(&mut Self) -> Result<(), String>) {
         let outcome = contain_panic(|| work(self)).unwrap_or_else(|fault| {
             self.timeline = None;
+            self.control(|controller, _| controller.disconnect());
             Err(format!(
                 "The simulation met a fault in Trunnion itself: {fault}. The scene is unharmed; reset to run it again."
             ))
@@ -150,7 +174,20 @@ impl Worker {
     }
 
     fn is_working(&self) -> bool {
-        self.due > 0 || self.seeking.is_some()
+        self.may_step() || self.seeking.is_some()
+    }
+
+    fn may_step(&self) -> bool {
+        self.due > 0 && !self.controller.holds_run() && !self.awaits_halt
+    }
+
+    /// Lets the script's controller act, and reports if a script has come or gone by that.
+    fn control(&mut self, act: impl FnOnce(&mut Controller, Option<&mut Timeline>)) {
+        let had_script = self.controller.is_connected();
+        act(&mut self.controller, self.timeline.as_mut());
+        if self.controller.is_connected() != had_script {
+            (self.report.has_script, self.awaits_halt) = (Some(!had_script), had_script);
+        }
     }
 
     fn read(&mut self, request: Request) -> Result<(), String> {
@@ -182,7 +219,11 @@ impl Worker {
                 self.due = self.due.min(steps) + steps;
             }
             (Request::Step, _) => self.due += 1,
-            (Request::Halt, _) => self.due = 0,
+            (Request::Halt, _) => (self.due, self.awaits_halt) = (0, false),
+            (Request::Script(event), _) => {
+                self.control(|controller, timeline| controller.handle(event, timeline))
+            }
+            (Request::DisconnectScript, _) => self.control(|controller, _| controller.disconnect()),
             (Request::Watch(expressions), _) => {
                 self.watched = expressions;
                 self.configure_monitor();
@@ -215,7 +256,9 @@ impl Worker {
             .map(|recording| *recording)
             .or_else(|| Some(last?.recording()));
         self.earlier = recording.map(Arc::new).or(self.earlier.take());
+        let has_script = self.report.has_script;
         (self.due, self.seeking, self.report) = Default::default();
+        self.report.has_script = has_script;
         let timeline = match self.earlier.as_ref().filter(|_| replay) {
             Some(recording) => Timeline::replaying(recording.fitted(&scene), Timeline::BUDGET),
             None => Timeline::new(
@@ -249,12 +292,18 @@ impl Worker {
             }
             timeline.step()?;
         }
-        while self.due > 0 && start.elapsed() < SLICE {
+        while self.may_step()
+            && start.elapsed() < SLICE
+            && let Some(timeline) = &mut self.timeline
+        {
             let was_replaying = timeline.is_replaying();
-            timeline.step()?;
+            let stepped = timeline.step();
+            let has_caught_up = was_replaying && !timeline.is_replaying();
+            self.control(|controller, _| controller.count_step(&stepped));
+            stepped?;
             self.due -= 1;
             self.report.taken += 1;
-            if was_replaying && !timeline.is_replaying() {
+            if has_caught_up {
                 (self.due, self.report.caught_up) = (0, true);
             }
         }
@@ -274,8 +323,8 @@ fn a_panic_in_the_engine_ends_the_run_and_the_worker_serves_the_next() {
     let mut worker = Worker::default();
     worker.turn(vec![load()]);
     worker.guard(|_| panic!("a row is missing"));
-    let report = worker.turn(vec![Request::Step]);
+    let report = worker.turn(vec![Request::Step]).unwrap();
     assert!(report.failure.unwrap().contains("a row is missing") && !report.working);
-    let report = worker.turn(vec![load(), Request::Step]);
+    let report = worker.turn(vec![load(), Request::Step]).unwrap();
     assert_eq!(report.snapshot.unwrap().step, 1);
 }

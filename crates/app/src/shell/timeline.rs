@@ -2,6 +2,7 @@
 
 use egui::{Button, Slider, Ui, WidgetInfo};
 use egui_phosphor::regular as icons;
+use trunnion_fmu::Version;
 use trunnion_ui::widgets::{icon_button, icon_toggle, weak};
 
 use crate::context::UiContext;
@@ -109,4 +110,12 @@ pub(super) fn menu(ui: &mut Ui, cx: &mut UiContext) {
             cx.send(ExportCommand::Ask(kind));
         }
     }
+    ui.menu_button(format!("{}  Export FMU", icons::PLUG), |ui| {
+        for (label, version) in [("FMI 3.0…", Version::Fmi3), ("FMI 2.0…", Version::Fmi2)] {
+            let help = "For co-simulation, with the scene's inputs, parameters and probes";
+            if ui.button(label).on_hover_text(help).clicked() {
+                cx.send(ExportCommand::Ask(ExportKind::Fmu(version)));
+            }
+        }
+    });
 }

@@ -1,6 +1,7 @@
 //! The transport bar: play, pause, step and reset, the time, and how fast it passes.
 
 use egui::{Align, RichText, Ui};
+use egui_phosphor::regular as icons;
 use trunnion_scene::format_number;
 use trunnion_ui::theme;
 use trunnion_ui::widgets::{cell, drop_down, weak};
@@ -48,6 +49,17 @@ pub(super) fn show(ui: &mut Ui, shell: &mut Shell, cx: &mut UiContext) {
     let speed = drop_down(ui, "Speed", format!("{}×", playback.speed), 70.0, speeds);
     speed.on_hover_text("Simulated seconds for each second of the clock");
     timeline::show(ui, cx);
+    if playback.has_script {
+        let label = RichText::new(format!("{}  Script", icons::PLUGS_CONNECTED));
+        let help = "A script is in control, and each step waits for it. Click to disconnect it.";
+        if ui
+            .selectable_label(true, label)
+            .on_hover_text(help)
+            .clicked()
+        {
+            cx.send(PlaybackCommand::DisconnectScript);
+        }
+    }
     let factor = format!(
         "{}× real time",
         format_number(playback.real_time_factor(), 2)

@@ -8,6 +8,7 @@ mod edit;
 mod history;
 mod inspect;
 mod references;
+mod relocate;
 mod save;
 mod slot;
 mod state;

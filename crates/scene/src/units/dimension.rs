@@ -66,6 +66,11 @@ impl Dimension {
         whole.then(|| Self(powers.map(|power| power.round() as i8)))
     }
 
+    /// The exponents of length, mass, time, charge and angle.
+    pub fn exponents(self) -> [i8; 5] {
+        self.0
+    }
+
     /// Whether the two are equal, ignoring angle.
     pub fn matches(self, other: Self) -> bool {
         self.0[..ANGLE] == other.0[..ANGLE]
