@@ -52,10 +52,20 @@ impl PlottedSignals {
             .retain(|expression| model.compile(expression).is_ok());
     }
 
-    /// The newest first, and then the probes.
+    /// The newest first, then what measurements are compared with, and then the probes.
     pub fn expressions<'a>(&'a self, model: &'a Model) -> impl Iterator<Item = &'a str> {
         let probes = model.probes.iter().map(|probe| &*probe.name);
-        let own = self.0.iter().map(String::as_str);
-        own.chain(probes.filter(|probe| !self.0.iter().any(|own| own == probe)))
+        let mut own: Vec<_> = self.0.iter().map(String::as_str).collect();
+        for compared in model
+            .measurements
+            .iter()
+            .filter_map(|it| it.compare.as_deref())
+        {
+            if !own.contains(&compared) && !probes.clone().any(|probe| probe == compared) {
+                own.push(compared);
+            }
+        }
+        own.into_iter()
+            .chain(probes.filter(|probe| !self.0.iter().any(|own| own == probe)))
     }
 }

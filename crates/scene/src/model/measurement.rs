@@ -21,4 +21,12 @@ impl Measurement {
             .contains(&time)
             .then(|| self.samples.at(time))
     }
+
+    /// The corners of its line from one time to another, as far as it reaches.
+    pub fn between(&self, from: f64, to: f64) -> Vec<[f64; 2]> {
+        let [start, end] = [from, to].map(|time| Some([time, self.at(time)?]));
+        let rows = self.samples.0.iter().copied();
+        let rows = rows.filter(|[time, _]| (from..=to).contains(time));
+        start.into_iter().chain(rows).chain(end).collect()
+    }
 }

@@ -10,6 +10,7 @@ use trunnion_ui::units::{number, printed};
 use trunnion_ui::{theme, widgets};
 
 use super::curves::{Against, Choices, Curve, SPANS};
+use super::measured;
 use crate::analysis::Verification;
 use crate::context::UiContext;
 use crate::export::Capture;
@@ -135,6 +136,9 @@ impl Frame<'_> {
             };
             for curve in curves {
                 self.band(plot, curve, unit, times);
+                if self.against.is_none() {
+                    measured::draw(plot, self.cx.model(), curve, unit, times, most);
+                }
                 let earlier =
                     (playback.ghost == Some(true)).then_some((&playback.earlier_history, FAINT));
                 for (history, opacity) in earlier.into_iter().chain([(&playback.history, 1.0)]) {

@@ -2,6 +2,7 @@
 
 mod charts;
 mod curves;
+mod measured;
 mod toolbar;
 
 use bevy::prelude::App;
@@ -139,14 +140,20 @@ fn entry(ui: &mut Ui, cx: &mut UiContext, curve: &Curve, toggled: &mut Vec<Strin
         .iter()
         .any(|own| own == expression)
     {
+        let model = cx.model();
+        let is_probe = model.probes.iter().any(|probe| *probe.name == *expression);
+        let (record, name) = match measured::behind(model, expression).next() {
+            Some(measurement) if !is_probe => ("measurement", &*measurement.name),
+            _ => ("probe", expression),
+        };
         if icon_button(
             ui,
             icons::PENCIL_SIMPLE,
-            &format!("Edit the probe {expression}"),
+            &format!("Edit the {record} {name}"),
         )
         .clicked()
         {
-            cx.inspect(expression.to_owned());
+            cx.inspect(name.to_owned());
         }
         return;
     }

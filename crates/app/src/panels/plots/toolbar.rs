@@ -9,6 +9,7 @@ use trunnion_ui::units::reading;
 use trunnion_ui::widgets::{self, icon_button, icon_toggle, weak};
 
 use super::curves::{Against, Choices, Curve};
+use super::measured;
 use crate::analysis::{Verification, Verify};
 use crate::context::UiContext;
 use crate::export::{ExportCommand, ExportKind};
@@ -95,6 +96,7 @@ pub(super) fn remarks(ui: &mut Ui, cx: &UiContext, curve: &Curve, choices: &Choi
             .small(),
         );
     }
+    measured::remarks(ui, cx.model(), curve, samples);
     let verified = cx.get::<Verification>().result_of(curve.expression);
     for doubt in verified.iter().flat_map(|verified| &verified.doubts) {
         ui.label(
