@@ -4,7 +4,6 @@ use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 use trunnion_fmu::Version;
-use trunnion_sim::Error;
 
 use crate::failure::{Failure, log};
 use crate::scene_args::SceneArgs;
@@ -50,12 +49,7 @@ impl Fmu {
             Standard::Two => Version::Fmi2,
             Standard::Three => Version::Fmi3,
         };
-        trunnion_fmu::export(&scene, &self.out, version, &self.probes).map_err(
-            |error| match error {
-                Error::Invalid(problems) => problems.into(),
-                error => Failure::runtime(error),
-            },
-        )?;
+        trunnion_fmu::export(&scene, &self.out, version, &self.probes)?;
         trunnion_sim::warnings(&scene).iter().for_each(log);
         if self.probes.is_empty() && scene.model().probes.is_empty() {
             log("warning: the FMU has no outputs. Add probes to the scene, or give --probe.");

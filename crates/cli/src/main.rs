@@ -10,6 +10,7 @@ mod import;
 mod interrupt;
 mod lab;
 mod modes;
+mod loads;
 mod output;
 mod progress;
 mod run;
@@ -64,6 +65,7 @@ enum Command {
     Drop(drop::Drop),
     Import(import::Import),
     Fmu(fmu::Fmu),
+    Loads(loads::Loads),
 }
 
 fn main() -> ExitCode {
@@ -75,6 +77,7 @@ fn main() -> ExitCode {
         Some(Command::Check(check)) => check.execute(),
         Some(Command::Import(import)) => import.execute(),
         Some(Command::Fmu(fmu)) => fmu.execute(),
+        Some(Command::Loads(loads)) => loads.execute(),
         Some(Command::Completions(script)) => script.execute(Arguments::command()),
         Some(Command::Lab(lab)) => lab.execute(),
         Some(Command::Modes(modes)) => modes.execute(),

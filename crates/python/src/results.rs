@@ -5,6 +5,7 @@ use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyByteArray, PyDict};
+use trunnion_sim::loads::LoadCase;
 use trunnion_sim::plot::{Axis, Chart, Series};
 use trunnion_sim::record::write_png;
 use trunnion_sim::{Picture, Simulation};
@@ -60,6 +61,32 @@ pub fn table(py: Python<'_>, columns: impl IntoIterator<Item = Column>) -> Resul
         units.set_item(name, unit)?;
     }
     Ok(class(py, "Table")?.call1((arrays, units))?)
+}
+
+pub fn loads<'py>(py: Python<'py>, case: &LoadCase) -> Result<Object<'py>> {
+    let [time, name, kind, vectors @ ..] = LoadCase::HEADINGS;
+    let times = (time.into(), "s".into(), vec![case.time; case.loads.len()]);
+    let table = table(py, [times])?;
+    let texts = |texts: Vec<&str>| py.import("numpy")?.call_method1("array", (texts,));
+    table.set_item(
+        name,
+        texts(case.loads.iter().map(|it| &*it.name).collect())?,
+    )?;
+    table.set_item(
+        kind,
+        texts(case.loads.iter().map(|it| it.kind.label()).collect())?,
+    )?;
+    for (at, heading) in vectors.into_iter().enumerate() {
+        let numbers = case
+            .loads
+            .iter()
+            .map(|it| [it.point, it.force, it.torque][at / 3][at % 3]);
+        table.set_item(heading, array(py, numbers, &[-1])?)?;
+        table
+            .getattr("units")?
+            .set_item(heading, ["m", "N", "N*m"][at / 3])?;
+    }
+    Ok(table)
 }
 
 /// The contacts that carry a force.

@@ -311,6 +311,13 @@ impl Simulation {
         briefly(|| results::contacts(py, self.session.simulation()))
     }
 
+    /// All loads on a body in the last step, in its frame and with its inertia, as the table of `trunnion loads`.
+    fn loads<'py>(&self, py: Python<'py>, body: &str) -> Result<Object<'py>> {
+        let case = briefly(|| Ok(self.session.simulation().loads_on(body)?))?;
+        warn(py, case.doubt())?;
+        results::loads(py, &case)
+    }
+
     /// A shaded picture of the drawn bodies as they are now, from the side of the scene's `view`.
     #[pyo3(signature = (width=640, height=480))]
     fn picture<'py>(&self, py: Python<'py>, width: usize, height: usize) -> Result<Object<'py>> {

@@ -34,6 +34,7 @@ mod joint_faults;
 pub mod lab;
 mod ledger;
 mod modes;
+pub mod loads;
 mod observe;
 mod picture;
 pub mod plot;

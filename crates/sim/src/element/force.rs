@@ -6,22 +6,30 @@ use nalgebra::Vector3;
 use trunnion_dynamics::{self as dynamics, World};
 use trunnion_scene::{Axes, Element, Force, ItemId, Model};
 
-use super::interface::Inputs;
-use super::{Built, ForceElement, Handles};
+use super::interface::{FrameAt, Inputs};
+use super::{Built, Exerted, ForceElement, Handles};
 
 #[derive(Clone, Debug)]
 struct AppliedForce {
     design: Force,
     body: dynamics::BodyId,
+    /// The force and the torque of the last step, in world axes.
+    applied: [Vector3<f64>; 2],
 }
 
 pub(super) fn build(model: &Model, element: &Element) -> Built {
     let ItemId::Force(id) = element.item else {
         return Ok(None);
     };
-    let body = dynamics::BodyId::WORLD;
+    let (body, applied) = (dynamics::BodyId::WORLD, Default::default());
     let design = model.forces.get(id).cloned();
-    Ok(design.map(|design| Box::new(AppliedForce { design, body }) as _))
+    Ok(design.map(|design| {
+        Box::new(AppliedForce {
+            design,
+            body,
+            applied,
+        }) as _
+    }))
 }
 
 impl ForceElement for AppliedForce {
@@ -52,5 +60,21 @@ impl ForceElement for AppliedForce {
         let [force, torque] =
             [&inputs[..3], &inputs[3..]].map(|axes| rotation * Vector3::from_row_slice(axes));
         world.add_load(self.body, force, self.design.point, torque);
+        self.applied = [force, torque];
+    }
+
+    fn exerted(&self, world: &World, frame: FrameAt) -> Vec<Exerted> {
+        let (body, state) = (Some(self.design.body), world.body(self.body));
+        let center = state
+            .pose
+            .inverse_transform_point(&state.center_of_mass.into());
+        let point = self.design.point.map_or(center, Into::into);
+        let (point, [force, torque]) = ((frame(body, &point.coords) * point).coords, self.applied);
+        vec![Exerted {
+            body,
+            point,
+            force,
+            torque,
+        }]
     }
 }

@@ -6,7 +6,7 @@ use std::panic::{RefUnwindSafe, UnwindSafe};
 
 use dyn_clone::DynClone;
 use trunnion_dynamics::{self as dynamics, World};
-use trunnion_scene::{BodyId, Diagnostic, Element, ElementId, Expr, ItemId, JointId, Model};
+use trunnion_scene::{BodyId, Diagnostic, Element, ElementId, Expr, ItemId, JointId, Model, Pose, Vector};
 
 /// An element, or why its values make no sense. It is `None` if the scene has reported it as invalid.
 pub(crate) type Built = Result<Option<Box<dyn ForceElement>>, Diagnostic>;
@@ -38,9 +38,46 @@ pub(crate) trait ForceElement:
     fn signal(&self, _world: &World, _name: &str) -> Option<f64> {
         None
     }
+
+    /// The loads that it exerted in the last step, but for those that a joint or a contact reports.
+    fn exerted(&self, _world: &World, _frame: FrameAt) -> Vec<Exerted> {
+        Vec::new()
+    }
 }
 
 dyn_clone::clone_trait_object!(ForceElement);
+
+/// Gives the frame of a body, or of the world for `None`, at a point of it in the middle of the last step.
+pub(crate) type FrameAt<'a> = &'a dyn Fn(Option<BodyId>, &Vector) -> Pose;
+
+/// A force on a body at a point, and a torque about that, all in the world's frame.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Exerted {
+    pub body: Option<BodyId>,
+    pub point: Vector,
+    pub force: Vector,
+    pub torque: Vector,
+}
+
+impl Exerted {
+    pub fn force(body: Option<BodyId>, point: Vector, force: Vector) -> Self {
+        let torque = Vector::zeros();
+        Self {
+            body,
+            point,
+            force,
+            torque,
+        }
+    }
+
+    /// The opposite load on another body, at a point of that.
+    pub fn reaction(self, body: Option<BodyId>, point: Vector) -> Self {
+        Self {
+            torque: -self.torque - (self.point - point).cross(&self.force),
+            ..Self::force(body, point, -self.force)
+        }
+    }
+}
 
 /// The live expressions of an element.
 pub(crate) struct Inputs {

@@ -17,7 +17,7 @@ use trunnion_scene::{Diagnostic, Element, Model};
 pub(crate) use bushing::ends as bushing_ends;
 pub(crate) use cable::CablePath;
 pub use cable::drawn_cable_length;
-pub(crate) use interface::{Built, ForceElement, Handles};
+pub(crate) use interface::{Built, Exerted, ForceElement, Handles};
 pub(crate) use tyre::site as tyre_site;
 pub use tyre::tyre_value;
 

@@ -6,7 +6,8 @@ use nalgebra::Point3;
 use trunnion_dynamics::{self as dynamics, World};
 use trunnion_scene::{BodyId, Element, ItemId, Model};
 
-use super::{Built, ForceElement, Handles};
+use super::interface::FrameAt;
+use super::{Built, Exerted, ForceElement, Handles};
 
 #[derive(Clone, Debug)]
 struct Spring {
@@ -58,6 +59,20 @@ impl ForceElement for Spring {
         if let Some(handle) = self.handle {
             world.remove_spring(handle);
         }
+    }
+
+    fn exerted(&self, world: &World, frame: FrameAt) -> Vec<Exerted> {
+        let ([base, body], anchors) = (self.bodies, self.design.anchors);
+        let [from, to] = [(base, anchors[0]), (body, anchors[1])]
+            .map(|(body, anchor)| (frame(body, &anchor) * Point3::from(anchor)).coords);
+        let tension = self
+            .handle
+            .map_or(0.0, |handle| world.spring(handle).tension);
+        let pull = (to - from).try_normalize(0.0).unwrap_or_default() * tension;
+        vec![
+            Exerted::force(base, from, pull),
+            Exerted::force(body, to, -pull),
+        ]
     }
 
     fn signal(&self, world: &World, name: &str) -> Option<f64> {
