@@ -50,6 +50,7 @@ def test_a_pendulum_that_is_built_in_python_has_its_period() -> None:
     assert scene.check() == []
     table = Simulation(scene).run(1, ["bob.x"])
     np.testing.assert_allclose(table["bob.x"], 0.01 * np.cos(9.81**0.5 * table["t"]), atol=1e-5)
+    assert Simulation(scene).modes()["frequency"] == pytest.approx([9.81**0.5 / (2 * np.pi)], rel=1e-3)
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ use pyo3::types::{PyByteArray, PyDict};
 use trunnion_sim::loads::LoadCase;
 use trunnion_sim::plot::{Axis, Chart, Series};
 use trunnion_sim::record::write_png;
-use trunnion_sim::{Picture, Simulation};
+use trunnion_sim::{Mode, Picture, Simulation};
 
 use crate::failure::{Result, contained};
 
@@ -63,18 +63,39 @@ pub fn table(py: Python<'_>, columns: impl IntoIterator<Item = Column>) -> Resul
     Ok(class(py, "Table")?.call1((arrays, units))?)
 }
 
+fn texts<'a, 'py>(py: Python<'py>, texts: impl Iterator<Item = &'a str>) -> PyResult<Object<'py>> {
+    py.import("numpy")?
+        .call_method1("array", (Vec::from_iter(texts), "str"))
+}
+
+pub fn modes<'py>(py: Python<'py>, modes: &[Mode]) -> Result<Object<'py>> {
+    let column = |name: &str, unit: &str, value: fn(&Mode) -> f64| {
+        (name.into(), unit.into(), modes.iter().map(value).collect())
+    };
+    let numbers = (1..=modes.len()).map(|number| number as f64).collect();
+    let table = table(
+        py,
+        [
+            ("mode".into(), String::new(), numbers),
+            column("frequency", "Hz", |it| it.frequency),
+            column("damping_ratio", "", |it| it.damping_ratio),
+        ],
+    )?;
+    table.set_item(
+        "description",
+        texts(py, modes.iter().map(|it| &*it.description))?,
+    )?;
+    Ok(table)
+}
+
 pub fn loads<'py>(py: Python<'py>, case: &LoadCase) -> Result<Object<'py>> {
     let [time, name, kind, vectors @ ..] = LoadCase::HEADINGS;
     let times = (time.into(), "s".into(), vec![case.time; case.loads.len()]);
     let table = table(py, [times])?;
-    let texts = |texts: Vec<&str>| py.import("numpy")?.call_method1("array", (texts,));
-    table.set_item(
-        name,
-        texts(case.loads.iter().map(|it| &*it.name).collect())?,
-    )?;
+    table.set_item(name, texts(py, case.loads.iter().map(|it| &*it.name))?)?;
     table.set_item(
         kind,
-        texts(case.loads.iter().map(|it| it.kind.label()).collect())?,
+        texts(py, case.loads.iter().map(|it| it.kind.label()))?,
     )?;
     for (at, heading) in vectors.into_iter().enumerate() {
         let numbers = case

@@ -311,6 +311,19 @@ impl Simulation {
         briefly(|| results::contacts(py, self.session.simulation()))
     }
 
+    /// The lowest natural vibrations, about the pose in which it would come to rest from here.
+    ///
+    /// The columns are `"mode"`, `"frequency"` in hertz, `"damping_ratio"` and `"description"`.
+    #[pyo3(signature = (count=20))]
+    fn modes<'py>(&self, py: Python<'py>, count: usize) -> Result<Object<'py>> {
+        let simulation = self.session.simulation().clone();
+        let found = in_background(py, Some(self.threads.count()), move |_| {
+            Ok(simulation.modes(count)?)
+        })?;
+        warn(py, &found.warnings)?;
+        results::modes(py, &found.modes)
+    }
+
     /// All loads on a body in the last step, in its frame and with its inertia, as the table of `trunnion loads`.
     fn loads<'py>(&self, py: Python<'py>, body: &str) -> Result<Object<'py>> {
         let case = briefly(|| Ok(self.session.simulation().loads_on(body)?))?;

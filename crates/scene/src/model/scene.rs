@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use super::{
     Attraction, Body, BodyId, Component, Coupling, Elasticity, Element, ElementId, Emitter, Force,
-    Input, ItemId, Joint, JointId, Material, MaterialId, MaterialPair, Measurement, Name, Names, Origin,
-    Parameter, Point, Probe, Program, ProgramId, Requirement, Shape, Solver, Spring, Table, View,
-    Zone,
+    Input, ItemId, Joint, JointId, Material, MaterialId, MaterialPair, Measurement, Name, Names,
+    Origin, Parameter, Point, Probe, Program, ProgramId, Requirement, Shape, Solver, Spring, Table,
+    View, Zone,
 };
 use crate::{Diagnostic, Expr, PointId, Properties, SavedStudy, Severity, schema::FLEXIBLE};
 

@@ -6,7 +6,8 @@ use nalgebra::{Translation3, Vector6};
 use trunnion_dynamics::{self as dynamics, World};
 use trunnion_scene::{BodyId, Element, Model, Pose};
 
-use super::{Built, ForceElement, Handles};
+use super::interface::{FrameAt, located};
+use super::{Built, Exerted, ForceElement, Handles};
 
 #[derive(Clone, Debug)]
 struct Bushing {
@@ -64,6 +65,24 @@ impl ForceElement for Bushing {
         if let Some(handle) = self.handle {
             world.remove_bushing(handle);
         }
+    }
+
+    fn exerted(&self, world: &World, frame: FrameAt) -> Vec<Exerted> {
+        let Some(state) = self.handle.map(|handle| world.bushing(handle)) else {
+            return Vec::new();
+        };
+        let [on_base, point] = [0, 1].map(|end| {
+            located(
+                frame,
+                self.bodies[end],
+                &self.design.frames[end].translation.vector,
+            )
+        });
+        let action = Exerted {
+            torque: state.torque,
+            ..Exerted::force(self.bodies[1], point, state.force)
+        };
+        vec![action, action.reaction(self.bodies[0], on_base)]
     }
 
     fn signal(&self, world: &World, name: &str) -> Option<f64> {

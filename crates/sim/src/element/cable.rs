@@ -6,7 +6,8 @@ use std::f64::consts::PI;
 use trunnion_dynamics::{self as dynamics, CableGuide, Guide, Route, World};
 use trunnion_scene::{BodyId, Diagnostic, Element, Model, Pose, Properties, Vector, limits};
 
-use super::{Built, ForceElement, Handles};
+use super::interface::FrameAt;
+use super::{Built, Exerted, ForceElement, Handles};
 
 /// A cable that is drawn within this angle of just touching a sheave does not wind right round it.
 const GRAZING: f64 = 0.01;
@@ -223,6 +224,25 @@ impl ForceElement for Cable {
         if let Some(handle) = self.handle {
             world.remove_cable(handle);
         }
+    }
+
+    /// Each span pulls on its two ends, which on a sheave are where it leaves the rim.
+    fn exerted(&self, world: &World, frame: FrameAt) -> Vec<Exerted> {
+        let guides = &self.path.guides;
+        let placed = (guides.iter())
+            .map(|(body, guide, wrap)| (guide.placed(&frame(*body, &guide.center)), *wrap));
+        let mut route = Route::default();
+        route.trace(placed, |_| {});
+        let tension = self
+            .handle
+            .map_or(0.0, |handle| world.cable(handle).tension);
+        let ends = route.turns.windows(2).flat_map(|span| {
+            let (from, to) = (span[0].points[1], span[1].points[0]);
+            let pull = (to - from).try_normalize(0.0).unwrap_or_default() * tension;
+            [(0, from, pull), (1, to, -pull)]
+                .map(|(end, point, force)| Exerted::force(guides[span[end].place].0, point, force))
+        });
+        ends.collect()
     }
 
     fn signal(&self, world: &World, name: &str) -> Option<f64> {

@@ -6,7 +6,7 @@ use nalgebra::Vector3;
 use trunnion_dynamics::{self as dynamics, World};
 use trunnion_scene::{Axes, Element, Force, ItemId, Model};
 
-use super::interface::{FrameAt, Inputs};
+use super::interface::{FrameAt, Inputs, located};
 use super::{Built, Exerted, ForceElement, Handles};
 
 #[derive(Clone, Debug)]
@@ -63,13 +63,12 @@ impl ForceElement for AppliedForce {
         self.applied = [force, torque];
     }
 
-    fn exerted(&self, world: &World, frame: FrameAt) -> Vec<Exerted> {
-        let (body, state) = (Some(self.design.body), world.body(self.body));
-        let center = state
-            .pose
-            .inverse_transform_point(&state.center_of_mass.into());
-        let point = self.design.point.map_or(center, Into::into);
-        let (point, [force, torque]) = ((frame(body, &point.coords) * point).coords, self.applied);
+    fn exerted(&self, _: &World, frame: FrameAt) -> Vec<Exerted> {
+        let (body, point) = (
+            Some(self.design.body),
+            self.design.point.unwrap_or_default(),
+        );
+        let ([force, torque], point) = (self.applied, located(frame, body, &point));
         vec![Exerted {
             body,
             point,

@@ -6,7 +6,9 @@ use std::panic::{RefUnwindSafe, UnwindSafe};
 
 use dyn_clone::DynClone;
 use trunnion_dynamics::{self as dynamics, World};
-use trunnion_scene::{BodyId, Diagnostic, Element, ElementId, Expr, ItemId, JointId, Model, Pose, Vector};
+use trunnion_scene::{
+    BodyId, Diagnostic, Element, ElementId, Expr, ItemId, JointId, Model, Pose, Vector,
+};
 
 /// An element, or why its values make no sense. It is `None` if the scene has reported it as invalid.
 pub(crate) type Built = Result<Option<Box<dyn ForceElement>>, Diagnostic>;
@@ -49,6 +51,11 @@ dyn_clone::clone_trait_object!(ForceElement);
 
 /// Gives the frame of a body, or of the world for `None`, at a point of it in the middle of the last step.
 pub(crate) type FrameAt<'a> = &'a dyn Fn(Option<BodyId>, &Vector) -> Pose;
+
+/// Where a point of a body was in the middle of the last step.
+pub(super) fn located(frame: FrameAt, body: Option<BodyId>, point: &Vector) -> Vector {
+    frame(body, point).transform_point(&(*point).into()).coords
+}
 
 /// A force on a body at a point, and a torque about that, all in the world's frame.
 #[derive(Clone, Copy, Debug)]

@@ -6,7 +6,7 @@ use nalgebra::Point3;
 use trunnion_dynamics::{self as dynamics, World};
 use trunnion_scene::{BodyId, Element, ItemId, Model};
 
-use super::interface::FrameAt;
+use super::interface::{FrameAt, located};
 use super::{Built, Exerted, ForceElement, Handles};
 
 #[derive(Clone, Debug)]
@@ -64,7 +64,7 @@ impl ForceElement for Spring {
     fn exerted(&self, world: &World, frame: FrameAt) -> Vec<Exerted> {
         let ([base, body], anchors) = (self.bodies, self.design.anchors);
         let [from, to] = [(base, anchors[0]), (body, anchors[1])]
-            .map(|(body, anchor)| (frame(body, &anchor) * Point3::from(anchor)).coords);
+            .map(|(body, anchor)| located(frame, body, &anchor));
         let tension = self
             .handle
             .map_or(0.0, |handle| world.spring(handle).tension);

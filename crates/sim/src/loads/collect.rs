@@ -46,8 +46,8 @@ impl Simulation {
     }
 
     /// The frame of a body's section at a point, where `None` is the world.
-    fn midstep_frame(&self, body: Option<BodyId>, _point: &Vector3<f64>) -> Isometry3<f64> {
-        body.map(|id| self.midstep_pose(&self.binding.body(id)))
+    fn midstep_frame(&self, body: Option<BodyId>, point: &Vector3<f64>) -> Isometry3<f64> {
+        body.map(|id| self.midstep_pose(&self.binding.body_at(id, point)))
             .unwrap_or_default()
     }
 }
@@ -158,30 +158,29 @@ impl Collector<'_> {
     /// mean, as after an impact, is shared as they are, or else goes to the deepest.
     fn contacts(&mut self) {
         let (simulation, world) = (self.simulation, &self.simulation.binding.world);
-        let own = [simulation.binding.body_id(self.body)];
-        let mut pairs = BTreeMap::<_, Vec<ContactState>>::new();
+        let binding = &simulation.binding;
+        // A flexible body touches with its parts.
+        let whole = |part| binding.body_of(part).map_or(part, |id| binding.body_id(id));
+        let own = binding.body_id(self.body);
+        let mut by_other = BTreeMap::<_, Vec<ContactState>>::new();
         for contact in world.contacts() {
-            match contact.bodies {
-                [other, part] if own.contains(&part) => {
-                    pairs.entry([part, other]).or_default().push(contact)
-                }
-                [part, other] if own.contains(&part) => {
-                    let force = -contact.force;
-                    pairs
-                        .entry([part, other])
-                        .or_default()
-                        .push(ContactState { force, ..contact });
-                }
-                _ => {}
-            }
+            let (other, force) = match contact.bodies.map(whole) {
+                [other, body] if body == own => (other, contact.force),
+                [body, other] if body == own => (other, -contact.force),
+                _ => continue,
+            };
+            by_other
+                .entry(other)
+                .or_default()
+                .push(ContactState { force, ..contact });
         }
-        for ([part, other], mut contacts) in pairs {
+        for (other, mut contacts) in by_other {
             let listed: Vector3<f64> = contacts.iter().map(|it| it.force).sum();
-            let lacking = world.contact_force_between(part, other) - listed;
+            let lacking = world.contact_force_between(own, other) - listed;
             let pressing: f64 = contacts.iter().map(|it| it.force.norm()).sum();
             contacts.sort_by(|a, b| a.gap.total_cmp(&b.gap));
             let name = simulation.body_names(&[other]).concat();
-            let drift = world.body(part).velocity * (simulation.clock.step / 2.0);
+            let drift = binding.body(self.body).velocity * (simulation.clock.step / 2.0);
             for (index, contact) in contacts.iter().enumerate() {
                 let share = if pressing > 0.0 {
                     contact.force.norm() / pressing
