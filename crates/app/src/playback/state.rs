@@ -119,6 +119,8 @@ impl Playback {
 
     /// Lets scripts connect through a socket in this folder.
     pub fn listen(&mut self, folder: &Path) -> io::Result<()> {
+        // The scene must reach the worker before any script does.
+        self.flush();
         let requests = self.requests.clone();
         let forward = move |event| _ = requests.send(vec![Request::Script(event)]);
         self.listener = Some(Listener::new(folder, forward)?);
