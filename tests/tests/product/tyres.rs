@@ -3,7 +3,7 @@
 use std::f64::consts::TAU;
 
 use trunnion_scene::Document;
-use trunnion_sim::Simulation;
+use trunnion_sim::{Command, Simulation};
 use trunnion_tests::*;
 
 const RADIUS: f64 = 0.23;
@@ -360,6 +360,74 @@ fn on_a_belt_it_slips_as_on_a_floor() {
         rig.run(1.0, ["wheel.side_force", "energy.belts", "energy.error"]);
     assert_close(force.last(), 600.0, 1e-2);
     error.stays_at(0.0, 1e-2 * supplied.last());
+}
+
+#[test]
+fn on_a_drum_it_slips_as_on_a_floor() {
+    let drum = solid(
+        "drum",
+        [0.0, 0.0, -1.0],
+        1e9,
+        "Cylinder(radius: 1, length: 1)",
+        r#"rotation: ("90 deg", 0, 0), angular_velocity: (0, -3, 0)"#,
+    );
+    let rig = Rig {
+        speed: 0.0,
+        yaw: 0.01,
+        ground: &drum,
+        ..RIG
+    };
+    let bearing = joint("bearing", "Revolute", "world", "drum", "");
+    let scene = rig
+        .scene()
+        .replace("joints: [", &format!("joints: [{bearing},"));
+    let [force, angle] = run_strictly(&scene, 1.0, ["wheel.side_force", "wheel.slip_angle"]);
+    assert_close(force.last(), 600.0, 1e-2);
+    assert_close(angle.last(), 0.01, 1e-2);
+}
+
+#[test]
+fn pushed_against_a_chock_it_comes_to_rest_however_stiff_it_is() {
+    for stiffness in [3e7, 1e9] {
+        let ground = format!(
+            "{FLOOR}, {}",
+            slab("chock", [0.614, 0.0, 0.03], [1.0, 1.0, 0.03], 0.0)
+        );
+        let rig = Rig {
+            speed: 0.0,
+            is_towed: false,
+            height: RADIUS,
+            tyre: &format!("radial_stiffness: {stiffness}"),
+            ground: &ground,
+            more: r#"forces: [(name: "push", body: "sled", force: (1000, 0, 0))]"#,
+            ..RIG
+        };
+        let [push] = rig.run(8.0, ["wheel.contact_fx"]);
+        push.since(7.0).stays_at(-1000.0, 2.0);
+    }
+}
+
+#[test]
+fn a_tyre_can_be_changed_and_taken_off_while_it_runs() {
+    let scene = |tyre| {
+        Rig {
+            speed: 0.0,
+            tyre,
+            ..RIG
+        }
+        .scene()
+    };
+    let mut simulation = start(&scene(TYRE));
+    let rigid = scene("").replace(", tyre: ()", "");
+    for (edited, sag) in [
+        (scene("radial_stiffness: 5e5, damping: 2e4"), 2.0 * SAG),
+        (rigid, 0.0),
+    ] {
+        record(&mut simulation, 1.0, []);
+        simulation.apply(Command::Replace(model(&edited))).unwrap();
+        let [z] = record(&mut simulation, 2.0, ["wheel.z"]);
+        assert_near(z.last(), RADIUS - sag, 1e-5);
+    }
 }
 
 #[test]

@@ -52,19 +52,44 @@ pub fn of_part(ui: &mut Ui, cx: &mut UiContext, part: ItemId) {
         }
         _ => {}
     }
-    let kinds = model.elements_of(part).map(|id| model.elements[id].kind);
-    for signal in kinds.flat_map(|kind| kind.signals) {
+    let mut kinds: Vec<_> = model
+        .elements_of(part)
+        .map(|id| model.elements[id].kind)
+        .collect();
+    kinds.dedup();
+    // The components of a vector share their help, and a row.
+    for group in kinds
+        .iter()
+        .flat_map(|kind| kind.signals.chunk_by(|a, b| a.help == b.help))
+    {
+        let names: Vec<_> = group
+            .iter()
+            .map(|it| format!("{name}.{}", it.name))
+            .collect();
         row(
             ui,
             cx,
-            &label_of(signal.name),
-            signal.help,
-            &[format!("{name}.{}", signal.name)],
+            &label_of(noun_of(group[0].name)),
+            group[0].help,
+            &names,
         );
     }
     let has_axes = matches!(part, ItemId::Body(_) | ItemId::Point(_));
     if has_axes && widgets::section(ui, "In the body's axes", false) {
         rows(ui, cx, name, LocalSignal::ALL);
+    }
+}
+
+/// What a row of an element's signals is called, by the first of them.
+fn noun_of(signal: &str) -> &str {
+    match signal {
+        "fx" => "world_force",
+        "tx" => "world_torque",
+        "local_fx" => "local_force",
+        "local_tx" => "local_torque",
+        "dx" => "travel",
+        "rx" => "turn",
+        other => other,
     }
 }
 

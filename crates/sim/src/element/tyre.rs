@@ -81,6 +81,15 @@ pub(super) fn build(model: &Model, element: &Element) -> Built {
             "Add a `Cylinder` of the tread's size for the tyre, and turn `collide` off for this shape.",
         );
     };
+    let mut others = model
+        .elements_of(element.item)
+        .map(|id| model.elements[id].kind);
+    if others.any(|kind| kind.record.name == "flexible") {
+        return fault(
+            "its body is `flexible`",
+            "Make the wheel a rigid body of its own.",
+        );
+    }
     if !shape.collide {
         return fault(
             "does not collide",

@@ -131,6 +131,7 @@ pub(super) struct Patch {
     deflection: f64,
     /// From the axle to the ground.
     loaded_radius: f64,
+    normal_spin: Vector3<f64>,
     /// Its rows are the three of its tread, then that of rolling resistance if it has any.
     first_row: usize,
     row_count: usize,
@@ -207,10 +208,13 @@ impl Patch {
 
         // It relaxes by the lesser of what its tread and its hub travel, so a locked or a spinning wheel slides.
         let loaded_radius = (tyre.radius - means.deflection).max(0.0);
-        let [slip, _, _, rolling] = start
-            .terms(bodies, 0.0)
-            .map(|terms| rate_of(&terms, at_start));
-        let tread_speed = rolling * loaded_radius;
+        let slip = rate_of(&start.terms(bodies, 0.0)[0], at_start);
+        // The tread passes through the patch as the wheel turns from the normal, which a drum's spin does not turn.
+        let normal_spin = match interval.before() {
+            0.0 => Vector3::zeros(),
+            time => start.axes[2].cross(&frame.axes[2]) / time,
+        };
+        let tread_speed = (parts(at_start[1]).1 - normal_spin).dot(&start.axes[1]) * loaded_radius;
         let hub_speed = tread_speed + slip + means.belt.dot(&start.axes[0]);
         let speed = tread_speed.abs().min(hub_speed.abs());
         let treads = ring.iter().filter(|point| point.is_tread);
@@ -263,6 +267,7 @@ impl Patch {
             belt,
             deflection: means.deflection,
             loaded_radius,
+            normal_spin,
             first_row,
             row_count: rows.next - first_row,
         }
@@ -300,7 +305,7 @@ impl Patch {
         let [ground_spin, spin] = self
             .bodies
             .map(|body| parts(&solution.means[body as usize]).1);
-        let speed = (spin - ground_spin).dot(&sideways) * self.loaded_radius + slips.x;
+        let speed = (spin - self.normal_spin).dot(&sideways) * self.loaded_radius + slips.x;
         let way = if speed < -MIN_READING_SPEED {
             -1.0
         } else {

@@ -192,6 +192,7 @@ pub(super) fn soften_ring(
         point.gap = gap_of(point.index, &contacts[point.index], workspace);
     }
     load_at(ring, tyre, |point| point.gap.at_impulse(&interval));
+    let coupling = coupling(ring, state, interval.length);
     for at in 0..ring.len() {
         let (point, h) = (ring[at], interval.length);
         let (contact, row) = (
@@ -221,7 +222,10 @@ pub(super) fn soften_ring(
         } else {
             own
         };
-        let (gap, history) = (point.gap.affine(1.0, shift), history_of(contact, histories));
+        let (gap, history) = (
+            point.gap.affine(1.0, coupling * shift),
+            history_of(contact, histories),
+        );
         soften_row(point.index, &gap, law, weight, history, workspace);
         // Its points hop along the tread at seams, which the ring does not feel.
         workspace.contact_notes[point.index].is_erratic = false;
@@ -231,6 +235,21 @@ pub(super) fn soften_ring(
         let load = (weight * last_load - rate / h) / (weight + row.compliance);
         ring[at].expected_load = load.max(0.0);
         ring[at].damper = law.viscous(&gap, weight, &interval);
+    }
+}
+
+/// The share of the others' loads that moves each point. That is explicit, so it fades out for a tyre
+/// that is too stiff for the step, and sinks by less than a body falls in it. Its points are then independent.
+fn coupling(ring: &[Point], state: &State, h: f64) -> f64 {
+    let depth = ring
+        .iter()
+        .map(|point| -point.gap.value)
+        .fold(0.0, f64::max);
+    let fall = state.gravity.norm() * h * h / 2.0;
+    if depth > 0.0 {
+        1.0 / (1.0 + (fall / depth).powi(4))
+    } else {
+        1.0
     }
 }
 
