@@ -10,7 +10,7 @@ use super::curves::{hanging, helix};
 use crate::element::{CablePath, bushing_ends, tyre_site, tyre_value};
 
 /// A drawn bushing's radius, as a share of the side of a cube of water that is as heavy as its body.
-const BUSHING_RADIUS: f64 = 0.06;
+const BUSHING_RADIUS: f64 = 0.12;
 const WATER_DENSITY: f64 = 1000.0;
 /// The segments in a whole turn round a sheave.
 const ARC_SEGMENTS: f64 = 48.0;
