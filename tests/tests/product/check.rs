@@ -136,3 +136,68 @@ fn bodies_that_cannot_exist_are_all_refused_each_with_its_line() {
         ]
     );
 }
+
+/// Parallelograms side by side, hung from one pin, and their joints in an order that is no help.
+#[test]
+fn long_ladder_has_a_freedom_and_three_constraints_too_many_in_each_loop() {
+    const LOOPS: usize = 1500;
+    let mut bodies = vec![rod("rung0", [0.0, 0.0], [0.0, 1.0], 1.0, "")];
+    let mut joints = vec![pin("hanger", "world", "rung0", 0.1, "")];
+    for cell in 1..=LOOPS {
+        let (x, last, rung) = (cell as f64, cell - 1, format!("rung{cell}"));
+        bodies.push(rod(&rung, [x, 0.0], [x, 1.0], 1.0, ""));
+        for z in [0.0, 1.0] {
+            let rail = format!("rail{cell}_{z}");
+            bodies.push(rod(&rail, [x - 1.0, z], [x, z], 1.0, ""));
+            joints.push(pin(
+                &format!("{rail}a"),
+                &format!("rung{last}"),
+                &rail,
+                -0.5,
+                "",
+            ));
+            joints.push(pin(&format!("{rail}b"), &rung, &rail, 0.5, ""));
+        }
+    }
+    joints.sort_by_cached_key(|joint| joint.bytes().map(usize::from).sum::<usize>() % 7);
+    let [bodies, joints] = [bodies, joints].map(|records| records.join(","));
+    let found = check(&model(&format!("bodies: [{bodies}], joints: [{joints}]")));
+
+    assert_eq!(found.freedoms, Some(LOOPS + 1));
+    assert_eq!(found.redundant, Some(3 * LOOPS));
+    // Statics tells the force in the hanger alone.
+    let message = &found.problems[0].message;
+    let named = message.matches('`').count() / 2;
+    assert!(
+        message.ends_with(&format!("and {} more", 4 * LOOPS - named)),
+        "{message}"
+    );
+}
+
+#[test]
+fn chain_between_two_supports_has_one_more_freedom_when_it_is_taut() {
+    const LINKS: usize = 1000;
+    for (sag, redundant) in [(1.0, 3), (0.0, 4)] {
+        let at = |end: usize| {
+            [
+                end as f64,
+                sag * (2.0 * end as f64 / LINKS as f64 - 1.0).powi(2),
+            ]
+        };
+        let name = |link: usize| format!("link{link}");
+        let half = |link: usize| 0.5 * (at(link + 1)[1] - at(link)[1]).hypot(1.0);
+        let links = (0..LINKS).map(|link| rod(&name(link), at(link), at(link + 1), 1.0, ""));
+        let pins = (0..LINKS).map(|link| {
+            let base = link.checked_sub(1).map_or("world".into(), name);
+            pin(&format!("pin{link}"), &base, &name(link), -half(link), "")
+        });
+        let last = pin("last", "world", &name(LINKS - 1), half(LINKS - 1), "");
+        let [links, pins] = [links.collect::<Vec<_>>(), pins.collect()].map(|all| all.join(","));
+        let found = check(&model(&format!(
+            "bodies: [{links}], joints: [{pins}, {last}]"
+        )));
+
+        assert_eq!(found.redundant, Some(redundant));
+        assert_eq!(found.freedoms, Some(LINKS + redundant - 5));
+    }
+}

@@ -78,11 +78,12 @@ impl World {
         let PendingEdits {
             new_structure,
             new_elements,
-            placed,
+            mut placed,
             positions,
         } = std::mem::take(&mut self.pending);
+        placed.sort_unstable();
         let mass_factor = |id, _: &RigidBody| {
-            if placed.contains(&id) {
+            if placed.binary_search(&id).is_ok() {
                 PLACED_MASS_FACTOR
             } else {
                 1.0

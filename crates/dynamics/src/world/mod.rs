@@ -11,6 +11,7 @@ mod mobility;
 mod modes;
 mod overlap_query;
 mod power;
+mod rank;
 mod read;
 mod tunneling;
 mod tyres;
