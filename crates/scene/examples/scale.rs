@@ -7,10 +7,8 @@ use trunnion_scene::{Diagnostic, Document, Edit, Path, Value};
 const EDITS: u32 = 20;
 
 fn main() -> Result<(), Diagnostic> {
-    println!(
-        "{:>8} {:>10} {:>10} {:>10} {:>10}",
-        "bodies", "load", "edit", "undo", "add"
-    );
+    let columns = ["bodies", "load", "edit", "undo", "add", "rename", "delete"];
+    println!("{}", columns.map(|title| format!("{title:>10}")).concat());
     for count in [100, 10_000, 100_000] {
         let bodies: String = (0..count)
             .map(|number| format!("        {},\n", body(number)))
@@ -38,19 +36,26 @@ fn main() -> Result<(), Diagnostic> {
                 document.undo();
             }
         });
-        let value = Value::parse(&body(count))?;
-        let (done, add) = timed(|| {
-            document.apply(Edit::Push {
-                list: "bodies".into(),
-                value,
+        let mut least = |edit: &dyn Fn(usize) -> Edit| {
+            (0..EDITS as usize).try_fold(Duration::MAX, |least, round| {
+                let _running = document.clone();
+                let (done, time) = timed(|| document.apply(edit(round)));
+                done.map(|()| least.min(time))
             })
-        });
-        done?;
-        println!(
-            "{count:>8} {load:>10.1?} {:>10.1?} {:>10.1?} {add:>10.1?}",
-            edit / EDITS,
-            undo / EDITS
-        );
+        };
+        let middle = || Path::from("bodies").index(count / 2);
+        let add = least(&|round| Edit::Push {
+            list: "bodies".into(),
+            value: Value::parse(&body(count + round)).expect("it is RON"),
+        })?;
+        let rename = least(&|round| Edit::Rename {
+            path: middle(),
+            name: format!("renamed{round}"),
+        })?;
+        let delete = least(&|_| Edit::Remove { path: middle() })?;
+        let times = [load, edit / EDITS, undo / EDITS, add, rename, delete];
+        let times = times.map(|time| format!("{time:>10.1?}"));
+        println!("{count:>10}{}", times.concat());
     }
     Ok(())
 }

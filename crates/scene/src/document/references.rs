@@ -1,6 +1,7 @@
 //! Finds and rewrites the uses of names.
 
 use std::{
+    borrow::Cow,
     collections::{BTreeMap, BTreeSet, HashMap},
     ops::Range,
 };
@@ -9,7 +10,7 @@ use crate::{
     Diagnostic, Path, Step, Value,
     expr::{Token, tokens},
     name::{OWN_NAMES, check_name},
-    schema::{Kind, PROBE, SCENE, Target},
+    schema::{Field, Kind, PROBE, SCENE, Target},
 };
 
 /// Calls `visitor` for each string in a scene, with its path and the kind that the schema expects
@@ -65,19 +66,10 @@ impl Named {
             return None;
         };
         let record = scene.get(path.steps())?;
-        let name = record
-            .field("name")
-            .and_then(Value::as_text)
-            .unwrap_or_default()
-            .into_owned();
-        let list = SCENE.field(list).filter(|list| {
-            list.kind
-                .item_record()
-                .is_some_and(|r| r.field("name").is_some())
-        })?;
+        let list = SCENE.field(list).filter(|list| has_names(list))?;
         Some(Self {
             path: path.clone(),
-            name,
+            name: name_of(record).into_owned(),
             list: list.name,
             is_pattern: record.field("pattern").is_some(),
         })
@@ -95,15 +87,23 @@ impl Named {
 
     /// Its namespace, and its name there.
     pub fn key(&self) -> (&'static str, String) {
-        (
-            if OWN_NAMES.contains(&self.list) {
-                self.list
-            } else {
-                ""
-            },
-            self.name.clone(),
-        )
+        (namespace(self.list), self.name.clone())
     }
+}
+
+fn has_names(list: &Field) -> bool {
+    let record = list.kind.item_record();
+    record.is_some_and(|record| record.field("name").is_some())
+}
+
+fn name_of(record: &Value) -> Cow<'_, str> {
+    let name = record.field("name").and_then(Value::as_text);
+    name.unwrap_or_default()
+}
+
+/// The list's own name if it has a namespace of its own, or else empty.
+fn namespace(list: &str) -> &str {
+    if OWN_NAMES.contains(&list) { list } else { "" }
 }
 
 /// The byte ranges of a string of this kind that may name records.
@@ -214,14 +214,21 @@ pub(super) fn renamable(
 ) -> Result<(Named, bool), Diagnostic> {
     let named = Named::at(scene, path).ok_or_else(|| unnamed(path))?;
     check_name(named.list, name)?;
-    let (space, old) = named.key();
-    let others: Vec<_> = Named::all(scene)
-        .filter(|other| other.path != *path && other.key().0 == space)
-        .collect();
-    if others.iter().any(|other| other.name == name) {
+    let lists = SCENE
+        .fields
+        .iter()
+        .filter(|list| has_names(list) && namespace(list.name) == namespace(named.list));
+    let records = lists.flat_map(|list| scene.field(list.name).unwrap_or(Value::NOTHING).items());
+    let names: Vec<_> = records.map(name_of).collect();
+    // The record itself is among them.
+    let others = |wanted: &str| {
+        names.iter().filter(|name| *name == wanted).count() - usize::from(wanted == named.name)
+    };
+    if others(name) > 0 {
         return Err(Diagnostic::error(format!("the name `{name}` is taken")));
     }
-    Ok((named, others.iter().any(|other| other.name == old)))
+    let is_shared = others(&named.name) > 0;
+    Ok((named, is_shared))
 }
 
 pub(super) fn unnamed(path: &Path) -> Diagnostic {

@@ -10,7 +10,7 @@ use super::{Edit, history::History};
 use crate::{
     Diagnostic, Model, Override, Path, Source, Value,
     file::{File, Files},
-    resolve::{extend, refresh, resolve},
+    resolve::{Reading, extend, refresh, resolve},
     syntax::{Editor, Patch, Tree},
 };
 
@@ -42,6 +42,7 @@ pub struct Document {
     /// Recent models by their history ids, so that undoing a structural change need not resolve the
     /// whole scene again.
     pub(super) kept: VecDeque<(u64, Arc<Model>)>,
+    pub(super) reading: Arc<Reading>,
 }
 
 impl Default for Document {
@@ -80,6 +81,7 @@ impl Document {
             model,
             problems,
             kept: VecDeque::new(),
+            reading: Arc::default(),
         };
         document.resolve();
         document
@@ -183,6 +185,7 @@ impl Document {
     /// Reads the components' files again, after one of them has changed.
     pub fn reload_components(&mut self) {
         self.components = Files::default();
+        self.reading = Arc::default();
         self.kept.clear();
         self.resolve();
     }
@@ -313,7 +316,9 @@ impl Document {
     }
 
     fn resolve(&mut self) {
-        let (model, problems) = resolve(&self.file, &mut self.components, &self.overrides);
-        (self.model, self.problems) = (Arc::new(model), problems);
+        let (files, earlier) = (&mut self.components, &self.reading);
+        let (reading, problems) = resolve(&self.file, files, &self.overrides, earlier);
+        (self.model, self.problems) = (Arc::new(reading.model.clone()), problems);
+        self.reading = Arc::new(reading);
     }
 }

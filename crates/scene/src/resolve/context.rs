@@ -30,7 +30,9 @@ pub(super) struct Resolver<'a> {
 }
 
 /// Reads a declared item. `None` if it cannot be built.
-type Reader<T> = fn(&Fields, &Declared, &Model) -> Option<T>;
+pub(super) trait Reader<T>: FnMut(&Fields, &Declared, &Model) -> Option<T> {}
+
+impl<T, F: FnMut(&Fields, &Declared, &Model) -> Option<T>> Reader<T> for F {}
 
 impl Resolver<'_> {
     /// The records of one of an instance's lists that have a valid name.
@@ -104,7 +106,11 @@ impl Resolver<'_> {
         named
     }
 
-    pub fn read_all<T: Clone>(&mut self, declared: &[Declared], read: Reader<T>) -> Table<T> {
+    pub fn read_all<T: Clone>(
+        &mut self,
+        declared: &[Declared],
+        mut read: impl Reader<T>,
+    ) -> Table<T> {
         let mut table = Table::default();
         for declared in declared {
             if let Some(item) = read(

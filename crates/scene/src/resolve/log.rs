@@ -18,6 +18,7 @@ pub(crate) struct Log {
     entries: RefCell<Vec<Entry>>,
     /// The diagnostics so far, so that a component that is placed many times has each listed once.
     seen: RefCell<HashSet<(*const Value, String)>>,
+    reports: Cell<usize>,
     errors: Cell<usize>,
     suggestions: Cell<usize>,
 }
@@ -33,6 +34,7 @@ impl Log {
     /// Records a diagnostic at `value`. One of severity `Note` only follows from another, and is
     /// not listed.
     pub(super) fn report(&self, instance: &Arc<Instance>, value: &Value, diagnostic: Diagnostic) {
+        self.reports.set(self.reports.get() + 1);
         self.errors
             .set(self.errors.get() + usize::from(diagnostic.severity != Severity::Warning));
         let mut entries = self.entries.borrow_mut();
@@ -80,6 +82,11 @@ impl Log {
     pub(super) fn if_valid<T>(&self, read: impl FnOnce() -> Option<T>) -> Option<T> {
         let before = self.errors.get();
         read().filter(|_| self.errors.get() == before)
+    }
+
+    /// How many diagnostics were reported so far, listed or not.
+    pub(super) fn reports(&self) -> usize {
+        self.reports.get()
     }
 
     pub(super) fn is_empty(&self) -> bool {

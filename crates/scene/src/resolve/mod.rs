@@ -24,6 +24,7 @@ mod properties;
 mod quantity;
 mod refresh;
 mod requirement;
+mod reuse;
 mod scene;
 mod scope;
 mod settings;
@@ -31,4 +32,4 @@ mod study;
 mod tags;
 mod vibration;
 
-pub(crate) use self::{log::Log, lookup::Lookup, refresh::refresh, scene::resolve};
+pub(crate) use self::{log::Log, lookup::Lookup, refresh::refresh, reuse::Reading, scene::resolve};

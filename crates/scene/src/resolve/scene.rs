@@ -1,8 +1,18 @@
 //! Resolves a whole scene, stage by stage.
 
-use std::{collections::HashSet, sync::Arc};
+use std::{
+    collections::{HashMap, HashSet},
+    sync::Arc,
+};
 
-use super::{Log, body, bulk, context::Resolver, instance::Instance, joint, settings};
+use super::{
+    Log, body, bulk,
+    context::Resolver,
+    instance::Instance,
+    joint,
+    reuse::{Reading, Reuse},
+    settings,
+};
 use crate::{
     Diagnostic, ItemId, Model, Override,
     file::{File, Files},
@@ -12,13 +22,14 @@ pub(crate) fn resolve(
     file: &Arc<File>,
     files: &mut Files,
     overrides: &[Override],
-) -> (Model, Vec<Diagnostic>) {
+    earlier: &Reading,
+) -> (Reading, Vec<Diagnostic>) {
     let root = Instance::root(file);
     let log = Log::default();
     let mut left_out = HashSet::new();
     // An item that cannot be built shifts the ids after it, so the scene is resolved again without
     // it.
-    let model = loop {
+    let reading = loop {
         let known = left_out.len();
         let (model, names, instances) = Default::default();
         let resolver = Resolver {
@@ -31,16 +42,16 @@ pub(crate) fn resolve(
             instances,
             values: 0,
         };
-        let model = resolver.run(&root);
+        let reading = resolver.run(&root, earlier);
         if left_out.len() == known {
-            break model;
+            break reading;
         }
     };
-    (model, log.finish(overrides))
+    (reading, log.finish(overrides))
 }
 
 impl Resolver<'_> {
-    fn run(mut self, root: &Arc<Instance>) -> Model {
+    fn run(mut self, root: &Arc<Instance>, earlier: &Reading) -> Reading {
         self.expand(root.clone());
         self.materials(root);
 
@@ -59,9 +70,13 @@ impl Resolver<'_> {
         self.inputs_and_probes();
         self.list_measurements(measurements);
 
-        self.model.bodies = self.read_all(&bodies, body::body);
+        let mut reuse = Reuse {
+            earlier: Some(earlier).filter(|earlier| earlier.is_valid_for(&self.model, &self.names)),
+            records: HashMap::with_capacity(bodies.len() + joints.len()),
+        };
+        self.model.bodies = self.read_all(&bodies, reuse.or_read(body::body));
         self.model.points = self.read_all(&points, body::point);
-        self.model.joints = self.read_all(&joints, joint::joint);
+        self.model.joints = self.read_all(&joints, reuse.or_read(joint::joint));
         self.read_elements(&elements);
         self.model.emitters = self.read_all(&emitters, bulk::emitter);
         self.model.zones = self.read_all(&zones, bulk::zone);
@@ -75,9 +90,12 @@ impl Resolver<'_> {
         self.studies(root);
         self.check_arguments();
         self.check_overrides(root);
-        Model {
-            names: Arc::new(self.names),
-            ..self.model
+        Reading {
+            model: Model {
+                names: Arc::new(self.names),
+                ..self.model
+            },
+            records: reuse.records,
         }
     }
 }

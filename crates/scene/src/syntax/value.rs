@@ -258,6 +258,11 @@ impl Value {
             && pairs().any(|pair| !pair[1].lead.is_empty())
     }
 
+    /// Whether both are clones of one group. An edit within a group copies it first.
+    pub(crate) fn is_shared_with(&self, other: &Self) -> bool {
+        matches!((&self.0, &other.0), (Repr::Group(own), Repr::Group(other)) if Arc::ptr_eq(own, other))
+    }
+
     pub(crate) fn form(&self) -> Form {
         match &self.0 {
             Repr::Number(_) => Form::Number,

@@ -265,3 +265,39 @@ fn a_list_that_outgrows_its_line_gets_a_line_for_each_record() {
     while document.undo() {}
     assert_eq!(document.text(), GATE);
 }
+
+#[test]
+fn parts_that_an_edit_leaves_alone_follow_all_that_they_depend_on() {
+    let fields = format!(
+        r##"parameters: [(name: "gap", value: "1 m")],
+        materials: [(name: "oak"), (name: "ash", color: "#ff0000")],
+        components: [(name: "wheel", file: "builtin:parts/wheel.ron", position: (0, 0, 1))],
+        bodies: [
+            (name: "first", {BALL}),
+            (name: "second", {BALL}),
+            (name: "spaced", position: ("gap", 0, 0), {BALL}),
+            (name: "doubtful", velocity: ("gap * 2", 0, 0), {BALL}),
+            (name: "wooden", shapes: [(geometry: Sphere(radius: 1), material: "ash")]),
+            (name: "belt", fixed: true, shapes: [(geometry: Plane, surface_velocity: ("wooden.vx", 0, 0))]),
+        ],
+        joints: [
+            (name: "free", kind: Revolute, base: "spaced", body: "wooden", anchor: ("gap", 0, 0)),
+            (name: "driven", kind: Revolute, base: "world", body: "spaced", drive: Speed(target: "wooden.wx")),
+        ]"##
+    );
+    let mut document = Document::from_text(&scene(&fields));
+    let remove = |at| Edit::Remove { path: path(at) };
+    for edit in [
+        remove("bodies.0"),
+        rename("bodies.0", "other"),
+        set("parameters.0.value", r#""2 m""#),
+        set("components.0.position.2", "3"),
+        remove("materials.0"),
+    ] {
+        document.apply(edit).unwrap();
+        let reopened = Document::from_text(&document.text());
+        assert_eq!(document.model(), reopened.model());
+        assert_eq!(document.problems(), reopened.problems());
+        assert_eq!(document.problems().len(), 1, "{:?}", document.problems());
+    }
+}
