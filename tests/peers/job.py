@@ -46,6 +46,6 @@ def read() -> Job:
     return job
 
 
-def answer(seconds: float, motions: list[tuple[list[float], list[float]]]) -> None:
-    """The time of the steps alone, and each body's last position and velocity."""
+def answer(seconds: float, motions: list[tuple[Pose, list[float]]]) -> None:
+    """The time of the steps alone, and each body's last pose and velocity."""
     json.dump([seconds, motions], sys.stdout)

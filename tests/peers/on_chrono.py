@@ -110,6 +110,10 @@ class World:
     def metres(self, vector: Any) -> list[float]:
         return [along / self.zoom for along in (vector.x, vector.y, vector.z)]
 
+    def pose(self, body: Any) -> job.Pose:
+        turn = body.GetRot()
+        return [*self.metres(body.GetPos()), turn.e0, turn.e1, turn.e2, turn.e3]
+
 
 def main() -> None:
     given = job.read()
@@ -119,7 +123,7 @@ def main() -> None:
         began = time.perf_counter()
         world.system.DoStepDynamics(given["step"])
         seconds += time.perf_counter() - began
-    motions = [(world.metres(it.GetPos()), world.metres(it.GetPosDt())) for it in world.bodies]
+    motions = [(world.pose(it), world.metres(it.GetPosDt())) for it in world.bodies]
     job.answer(seconds, motions)
 
 

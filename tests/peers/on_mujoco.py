@@ -98,7 +98,7 @@ def main() -> None:
     for index in range(len(given["bodies"])):
         body = model.body(str(index)).id
         mujoco.mj_objectVelocity(model, data, mujoco.mjtObj.mjOBJ_BODY, body, twist, 0)
-        motions.append((data.xpos[body].tolist(), twist[3:].tolist()))
+        motions.append((data.xpos[body].tolist() + data.xquat[body].tolist(), twist[3:].tolist()))
     job.answer(seconds, motions)
 
 

@@ -48,21 +48,25 @@ impl Track {
         travel * self.hertz / cycles.len() as f64
     }
 
-    /// The same of a flat block, simulated with so many steps a cycle.
-    pub fn block_speed(&self, cycles: Range<u32>, steps: u32) -> f64 {
-        let shake = format!(
+    /// The axis and the drive of the prismatic joint that carries it.
+    pub fn drive(&self) -> String {
+        format!(
             r#"axis: {}, drive: Position(target: "{} * (1 - cos(2 * pi * {} * t))")"#,
             tuple([self.throw.cos(), 0.0, self.throw.sin()]),
             self.amplitude,
             self.hertz,
-        );
+        )
+    }
+
+    /// The mean speed over these cycles of a flat block, simulated with so many steps a cycle.
+    pub fn block_speed(&self, cycles: Range<u32>, steps: u32) -> f64 {
         let scene = format!(
             "solver: (step: {}), {}, bodies: [{}, {}], joints: [{}]",
             1.0 / self.hertz / f64::from(steps),
             stuff(self.friction),
             block("track", [0.0, 0.0, -0.015], 12.0, [1.0, 0.08, 0.03], ""),
             block("part", [0.0, 0.0, 0.002], 0.004, [0.015, 0.01, 0.004], ""),
-            joint("shaker", "Prismatic", "world", "track", &shake),
+            joint("shaker", "Prismatic", "world", "track", &self.drive()),
         );
         let [from, to] = [cycles.start, cycles.end].map(|cycle| f64::from(cycle) / self.hertz);
         let [x] = run(&scene, to, ["part.x"]);

@@ -27,3 +27,20 @@ fn pile_that_sinks_into_itself_fails_however_fast_it_is() {
     assert_eq!(status, Some(1));
     assert!(tables.contains("**overlap"), "{tables}");
 }
+
+#[test]
+fn small_moving_cases_hold_their_checks_at_the_default_settings() {
+    let (status, tables) = benchmark("mill_balls:40 mill_bricks:8 tray:6 --threads 1");
+    assert_eq!(status, Some(0), "{tables}");
+    assert!(tables.contains("| mill_bricks:8 | 1 | 10 |"), "{tables}");
+}
+
+#[test]
+fn example_runs_for_the_seconds_that_are_asked_for() {
+    let (status, tables) = benchmark("skidding_ball.ron:1 --threads 1 --set solver.step=0.01");
+    assert_eq!(status, Some(0), "{tables}");
+    assert!(
+        tables.contains("| skidding_ball.ron:1 | 1 | 100 |"),
+        "{tables}"
+    );
+}

@@ -30,6 +30,10 @@ struct Settings {
     sweeps: Option<usize>,
     /// The contacts' natural frequency.
     hertz: Option<f64>,
+    /// How far ahead contacts are made, as a share of the smallest moving body's size.
+    prediction: Option<f64>,
+    /// Whether a pair that has hardly moved keeps its contacts.
+    recycling: Option<bool>,
 }
 
 #[derive(Deserialize)]
@@ -81,6 +85,12 @@ fn new_world(job: &Job) -> PhysicsWorld {
     if let Some(hertz) = given.hertz {
         own.contact_softness = SpringCoefficients::new(hertz, 10.0);
         own.static_contact_softness = own.contact_softness;
+    }
+    if let Some(prediction) = given.prediction {
+        own.normalized_prediction_distance = prediction;
+    }
+    if let Some(recycling) = given.recycling {
+        own.contact_recycling = recycling;
     }
     // Its tolerances go with the smallest moving body, but its limit on speed must not.
     let size = |body: &Body| {
@@ -197,7 +207,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     }
     let motion = |&body: &RigidBodyHandle| {
         let body = &world.bodies[body];
-        [body.translation().to_array(), body.linvel().to_array()]
+        let ([x, y, z], [i, j, k, w]) = (body.translation().to_array(), body.rotation().to_array());
+        ([x, y, z, w, i, j, k], body.linvel().to_array())
     };
     let motions: Vec<_> = bodies.iter().map(motion).collect();
     println!("{}", serde_json::to_string(&(seconds, motions))?);

@@ -3,6 +3,7 @@
 use nalgebra::Vector3;
 use trunnion_tests::block;
 
+use crate::moving::{BALL_MILL, BRICK_MILL, LARGE_MILL, tray};
 use crate::spheres::{bed, pack, pile};
 use crate::trial::{Check, End, Scene, Trial, largest, on_floor};
 
@@ -10,13 +11,32 @@ use crate::trial::{Check, End, Scene, Trial, largest, on_floor};
 pub struct Case {
     pub name: &'static str,
     pub build: fn(usize) -> Trial,
+    /// The size of a case that has one of its own. It can also run smaller.
+    pub full_size: Option<usize>,
 }
 
 const fn case(name: &'static str, build: fn(usize) -> Trial) -> Case {
-    Case { name, build }
+    Case {
+        name,
+        build,
+        full_size: None,
+    }
 }
 
-pub const ALL: [Case; 7] = [
+impl Case {
+    const fn of_size(self, size: usize) -> Self {
+        Self {
+            full_size: Some(size),
+            ..self
+        }
+    }
+}
+
+pub const ALL: &[Case] = &[
+    case("mill_balls", |count| BALL_MILL.trial(count)).of_size(BALL_MILL.charge),
+    case("mill_10k", |count| LARGE_MILL.trial(count)).of_size(LARGE_MILL.charge),
+    case("mill_bricks", |count| BRICK_MILL.trial(count)).of_size(BRICK_MILL.charge),
+    case("tray", tray).of_size(100),
     case("pile", pile),
     case("pack", pack),
     case("wall", wall),

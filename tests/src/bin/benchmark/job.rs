@@ -1,15 +1,15 @@
 //! A scene as the peers get it: JSON, with each body's frame at its centre of mass and along its principal axes.
 
-use nalgebra::{Isometry3, Matrix3, Rotation3, UnitQuaternion, Vector3};
+use nalgebra::{Isometry3, Matrix3, Quaternion, Rotation3, UnitQuaternion, Vector3};
 use serde_json::{Value, json};
 use trunnion_scene::{
     BodyId, Drive, Expr, Geometry, Joint, JointKind, Model, Shape, Signal, Signals,
 };
 use trunnion_sim::mass_properties;
 
-/// The job, and where each body's centre of mass starts.
-pub fn describe(model: &Model, steps: u64) -> (Value, Vec<Vector3<f64>>) {
-    let (bodies, centers): (Vec<_>, _) = model
+/// The job, and the pose in which each body starts.
+pub fn describe(model: &Model, steps: u64) -> (Value, Vec<Isometry3<f64>>) {
+    let (bodies, starts): (Vec<_>, _) = model
         .bodies
         .entries()
         .map(|(id, _)| body(model, id))
@@ -19,20 +19,16 @@ pub fn describe(model: &Model, steps: u64) -> (Value, Vec<Vector3<f64>>) {
         .iter()
         .map(|it| joint(model, it, steps))
         .collect();
-    let floor = &model
-        .bodies
-        .iter()
-        .next()
-        .expect("every case has a floor")
-        .shapes[0];
+    let mut shapes = model.bodies.iter().flat_map(|body| &body.shapes);
+    let material = shapes.next().expect("every case has a shape").material;
     let job = json!({
         "step": model.solver.step,
         "steps": steps,
-        "friction": model.materials[floor.material].friction,
+        "friction": model.materials[material].friction,
         "bodies": bodies,
         "joints": joints,
     });
-    (job, centers)
+    (job, starts)
 }
 
 /// The job of a mechanism that runs by itself, with its velocities and each joint's kind.
@@ -69,7 +65,13 @@ fn pose(pose: &Isometry3<f64>) -> [f64; 7] {
     [at.x, at.y, at.z, turn.w, turn.i, turn.j, turn.k]
 }
 
-fn body(model: &Model, id: BodyId) -> (Value, Vector3<f64>) {
+/// The inverse of [`pose`].
+pub fn isometry([x, y, z, w, i, j, k]: [f64; 7]) -> Isometry3<f64> {
+    let turn = UnitQuaternion::new_normalize(Quaternion::new(w, i, j, k));
+    Isometry3::from_parts([x, y, z].into(), turn)
+}
+
+fn body(model: &Model, id: BodyId) -> (Value, Isometry3<f64>) {
     let body = &model.bodies[id];
     let (mass, center, inertia) = match mass_properties(model, id) {
         Ok(given) if !body.fixed => (given.mass, given.center, given.inertia),
@@ -100,7 +102,7 @@ fn body(model: &Model, id: BodyId) -> (Value, Vector3<f64>) {
         "moments": moments.as_slice(),
         "shapes": body.shapes.iter().map(shape).collect::<Vec<_>>(),
     });
-    (record, world_from_principal.translation.vector)
+    (record, world_from_principal)
 }
 
 /// The cases' drives depend on the time alone.

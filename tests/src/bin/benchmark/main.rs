@@ -4,9 +4,11 @@ mod cases;
 mod heap;
 mod job;
 mod mechanisms;
+mod moving;
 mod peers;
 mod scenes;
 mod spheres;
+mod steadiness;
 mod sweep;
 mod trial;
 
@@ -26,11 +28,16 @@ Usage: benchmark [CASE:SIZE]... [--threads N,N] [--set solver.FIELD=VALUE]... [-
   bed:N     N spheres rest in the hollows of each other, sixteen layers high
   silo:N    N spheres fill the papers' silo, and begin to flow out
   reactor:N N pebbles fill the papers' reactor
+  mill_balls, mill_10k, mill_bricks
+            1,000 balls, 10,000 balls or 400 bricks tumble in a drum; :N takes fewer
+  tray      a vibrating track conveys 100 blocks; :N takes fewer
+  FILE.ron:N, examples:N
+            an example, or each one, runs for N seconds
   sweep:N   the sweep alone, on a bed of about N contacts
   four_bar, bricard, slider_crank
             an IFToMM problem, at the longest step that meets its limit
 
---peers times the first four on Rapier, MuJoCo and Chrono too, and the IFToMM problems on Exudyn;
+--peers times the cases on Rapier, MuJoCo, Chrono and LIGGGHTS too, and the IFToMM problems on Exudyn;
 see docs/development/benchmark.md.
 --plot draws the time against the size, as SVG.
 
@@ -45,6 +52,8 @@ struct Plan {
     /// The sizes of the beds to sweep.
     beds: Vec<usize>,
     mechanisms: Vec<Problem>,
+    /// Each example's file, and the seconds for which it runs.
+    examples: Vec<(&'static str, usize)>,
     threads: Vec<usize>,
     settings: Vec<Override>,
     peers: bool,
@@ -68,7 +77,7 @@ impl Plan {
                 case => plan.add(case)?,
             }
         }
-        if plan.cases.is_empty() && plan.beds.is_empty() && plan.mechanisms.is_empty() {
+        if plan.cases.len() + plan.beds.len() + plan.mechanisms.len() + plan.examples.len() == 0 {
             let mut defaults = DEFAULT_CASES.split_whitespace();
             defaults.try_for_each(|case| plan.add(case))?;
         }
@@ -85,10 +94,16 @@ impl Plan {
             return Ok(());
         }
         let (name, size) = case.split_once(':').unwrap_or((case, ""));
-        match cases::ALL.into_iter().find(|case| case.name == name) {
-            Some(case) => self.cases.push((case, count(size)?)),
+        let examples: Vec<_> = steadiness::examples(name).collect();
+        match cases::ALL.iter().find(|case| case.name == name) {
+            Some(&case) => self.cases.push((case, size_of(case, size)?)),
             None if name == "sweep" => self.beds.push(count(size)?),
-            None => return Err(format!("there is no case `{name}`")),
+            None if examples.is_empty() => return Err(format!("there is no case `{name}`")),
+            None => {
+                let seconds = count(size)?;
+                let runs = examples.into_iter().map(|file| (file, seconds));
+                self.examples.extend(runs);
+            }
         }
         Ok(())
     }
@@ -99,6 +114,7 @@ impl Plan {
             true => self.compare()?,
             false => self.time_scenes()?,
         };
+        self.time_examples()?;
         let mut entries = Vec::new();
         for &problem in &self.mechanisms {
             entries.extend(mechanisms::race(problem, self.peers)?);
@@ -138,6 +154,18 @@ impl Plan {
         Ok(runs.iter().all(scenes::Run::holds))
     }
 
+    fn time_examples(&self) -> Result<(), String> {
+        let mut rows = Vec::new();
+        for &example in &self.examples {
+            for &threads in &self.threads {
+                eprintln!("{}, threads: {threads}", example.0);
+                rows.push(steadiness::row(example, threads, &self.settings)?);
+            }
+        }
+        print_table("Examples", &steadiness::COLUMNS, rows.into_iter());
+        Ok(())
+    }
+
     fn compare(&self) -> Result<bool, String> {
         let mut contests = Vec::new();
         for &(case, size) in &self.cases {
@@ -148,6 +176,14 @@ impl Plan {
         let rows = contests.iter().flat_map(peers::Contest::rows);
         print_table("Beside the peers", &peers::COLUMNS, rows);
         Ok(contests.iter().all(peers::Contest::holds))
+    }
+}
+
+fn size_of(case: Case, text: &str) -> Result<usize, String> {
+    match case.full_size {
+        Some(full) if text.is_empty() => Ok(full),
+        Some(full) if count(text)? > full => Err(format!("`{}` holds {full} at most", case.name)),
+        _ => count(text),
     }
 }
 

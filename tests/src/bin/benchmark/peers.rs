@@ -1,12 +1,11 @@
 //! One case on every engine, each at the fastest of its listed settings that holds the checks.
 //!
 //! A peer is a program in `tests/peers`. It reads a job, and prints the seconds that its steps took
-//! and each body's last position and velocity.
+//! and each body's last pose and velocity.
 
 use std::io::Write;
 use std::process::{Command, Stdio};
 
-use nalgebra::Vector3;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
@@ -52,7 +51,7 @@ impl Contest {
     pub fn new(case: Case, size: usize, threads: usize) -> Result<Self, String> {
         let listed = settings()?;
         let (label, mut entries) = (format!("{}:{size}", case.name), Vec::new());
-        for engine in ["Trunnion", "Rapier", "MuJoCo", "Chrono"] {
+        for engine in ["Trunnion", "Rapier", "MuJoCo", "Chrono", "LIGGGHTS"] {
             let candidates = [&*label, case.name, "any"].map(|key| listed[engine][key].as_array());
             let mut tried = Vec::new();
             for settings in candidates
@@ -134,10 +133,8 @@ fn run_peer(peer: &str, case: Case, size: usize, threads: usize, settings: &Valu
     (job["threads"], job["settings"]) = (threads.into(), settings.clone());
     let (seconds, ends): Answer = ask(program(peer, threads), &job)
         .map_err(|cause| format!("{peer} did not run: {cause}"))?;
-    let motion = |([center, velocity], start): ([[f64; 3]; 2], Vector3<f64>)| Motion {
-        center: center.into(),
-        travel: Vector3::from(center) - start,
-        velocity: velocity.into(),
+    let motion = |((pose, velocity), start): ((_, [f64; 3]), _)| {
+        Motion::new(&start, &job::isometry(pose), velocity.into())
     };
     let end = End {
         model,
@@ -166,8 +163,8 @@ pub fn program(peer: &str, threads: usize) -> Command {
     cargo
 }
 
-/// The seconds of all steps, and each body's position and velocity.
-type Answer = (f64, Vec<[[f64; 3]; 2]>);
+/// The seconds of all steps, and each body's pose and velocity.
+type Answer = (f64, Vec<([f64; 7], [f64; 3])>);
 
 pub fn ask<T: DeserializeOwned>(
     mut program: Command,

@@ -2,22 +2,24 @@
 
 use std::time::Instant;
 
-use nalgebra::Vector3;
-use trunnion_scene::{Diagnostic, Override, format_number};
+use nalgebra::Isometry3;
+use trunnion_scene::{Override, format_number};
 use trunnion_sim::plot::{Axis, Chart, Series};
 use trunnion_sim::{BodyState, Monitor, Simulation, StepFailure, ThreadPool};
 
 use crate::cases::Case;
 use crate::heap;
-use crate::trial::{Check, End, Motion, Scene, Trial};
+use crate::steadiness::{self, StepTimes};
+use crate::trial::{Check, End, Motion, Trial};
 
-pub const TOTALS: [&str; 12] = [
+pub const TOTALS: [&str; 13] = [
     "Case",
     "Threads",
     "Bodies",
     "Contacts",
     "ms a step",
     "In the last tenth",
+    steadiness::COLUMN,
     "Iterations",
     "Loading, s",
     "Loading, MB",
@@ -56,6 +58,7 @@ pub struct Run {
     /// The mean time of a step in the last tenth of the run.
     late: f64,
     stages: [f64; 6],
+    times: StepTimes,
     pub checks: Vec<Check>,
 }
 
@@ -80,9 +83,10 @@ impl Run {
         } = (case.build)(size);
         heap::take_peak();
         let began = Instant::now();
-        let mut simulation = workers.run(|| load(scene, settings))?;
+        let mut simulation = workers.run(|| scene.load(settings))?;
         (run.loading, run.peaks[0]) = (began.elapsed().as_secs_f64(), heap::take_peak());
-        let starts = centers(&simulation);
+        let starts = Monitor::default().snapshot(&simulation).bodies;
+        let starts: Vec<_> = starts.iter().map(central_pose).collect();
         heap::take_peak();
         let carried = workers.run(|| run.step_through(&mut simulation, duration));
         let carried = carried.map_err(|stopped| stopped.to_string())?;
@@ -90,10 +94,8 @@ impl Run {
         let end = Monitor::default().snapshot(&simulation);
         run.bodies = end.bodies.len() + end.bulk.parts.len();
         run.contacts = end.solver.contacts;
-        let motion = |(body, start): (&BodyState, Vector3<f64>)| Motion {
-            center: body.center_of_mass.coords,
-            travel: body.center_of_mass.coords - start,
-            velocity: body.velocity,
+        let motion = |(body, start): (&BodyState, _)| {
+            Motion::new(&start, &central_pose(body), body.velocity)
         };
         run.checks = checks(&End {
             bodies: end.bodies.iter().zip(starts).map(motion).collect(),
@@ -116,15 +118,18 @@ impl Run {
         let forces: String = fixed
             .map(|body| format!("- {}.contact_fz", body.name))
             .collect();
-        let mut gauge = simulation.reader(&forces).expect("every case has a floor");
+        let mut gauge = simulation
+            .reader(&forces)
+            .expect("every case has a fixed body");
         let mut iterations = simulation
             .reader("solver.iterations")
             .expect("it is a signal");
         let mut loads = Vec::new();
         while self.steps < simulation.steps_in(duration) {
-            let began = Instant::now();
-            simulation.step()?;
-            let seconds = began.elapsed().as_secs_f64();
+            let seconds = self.times.measure(simulation.time(), || {
+                let began = Instant::now();
+                simulation.step().map(|_| began.elapsed().as_secs_f64())
+            })?;
             self.stepping += seconds;
             self.steps += 1;
             self.iterations += iterations.sample(simulation);
@@ -150,7 +155,7 @@ impl Run {
     }
 
     /// A row under [`TOTALS`].
-    pub fn totals(&self) -> [String; 12] {
+    pub fn totals(&self) -> [String; 13] {
         let megabytes = |bytes: usize| format_number(bytes as f64 / 1e6, 3);
         [
             self.label.clone(),
@@ -159,6 +164,7 @@ impl Run {
             self.contacts.to_string(),
             self.per_step(self.stepping),
             format!("{:.3}", 1e3 * self.late),
+            self.times.cell(),
             format!("{:.1}", self.iterations / self.steps as f64),
             format_number(self.loading, 2),
             megabytes(self.peaks[0]),
@@ -215,17 +221,7 @@ pub fn chart(runs: &[Run]) -> Chart {
     )
 }
 
-fn centers(simulation: &Simulation) -> Vec<Vector3<f64>> {
-    let bodies = Monitor::default().snapshot(simulation).bodies;
-    bodies
-        .iter()
-        .map(|body| body.center_of_mass.coords)
-        .collect()
-}
-
-fn load(scene: Scene, settings: &[Override]) -> Result<Simulation, String> {
-    Simulation::from_document(&scene.open(settings)).map_err(|problems| {
-        let lines: Vec<_> = problems.iter().map(Diagnostic::to_string).collect();
-        lines.join("\n")
-    })
+/// The pose of a frame at the body's centre of mass.
+fn central_pose(body: &BodyState) -> Isometry3<f64> {
+    Isometry3::from_parts(body.center_of_mass.into(), body.world_from_body.rotation)
 }

@@ -1,10 +1,8 @@
 //! The cases of spheres in a box.
 
-use std::collections::HashMap;
-
 use trunnion_tests::{G, ball, block};
 
-use crate::trial::{Check, End, Motion, Scene, Trial, largest, on_floor};
+use crate::trial::{Check, End, Motion, Scene, Trial, largest, neighbors, on_floor, quantile};
 
 /// Equal spheres that fall from a loose lattice into a square box.
 #[derive(Clone, Copy)]
@@ -137,19 +135,15 @@ impl Spheres {
     fn checks(&self, end: &End) -> Vec<Check> {
         let spheres = &end.bodies[end.bodies.len() - self.count..];
         let gaps = self.gaps(spheres);
-        let speed = median(
-            spheres
-                .iter()
-                .map(|sphere| sphere.velocity.norm())
-                .collect(),
-        );
+        let speeds = spheres.iter().map(|sphere| sphere.velocity.norm());
+        let speed = quantile(speeds.collect(), 0.5);
         let weight = self.count as f64 * self.mass * G;
         let load = end
             .load
             .map(|load| Check("load", (load / weight - 1.0).abs(), 1e-2));
         let mut checks = vec![
             Check("overlap", largest(gaps.iter().map(|gap| -gap)), 2e-3),
-            Check("gap", median(gaps).max(0.0), 2e-3),
+            Check("gap", quantile(gaps, 0.5).max(0.0), 2e-3),
             Check("speed", speed / (G * self.diameter).sqrt(), 1e-2),
         ];
         checks.extend(load);
@@ -159,34 +153,13 @@ impl Spheres {
     /// The gap from each sphere to the nearest other or to the box, in diameters. It is computed
     /// from positions alone.
     fn gaps(&self, spheres: &[Motion]) -> Vec<f64> {
-        let centers: Vec<[f64; 3]> = spheres
-            .iter()
-            .map(|sphere| (sphere.center / self.diameter).into())
-            .collect();
-        let cell = |center: &[f64; 3]| center.map(|along| (along / 1.1).floor() as i64);
-        let mut cells = HashMap::<_, Vec<_>>::new();
-        for center in &centers {
-            cells.entry(cell(center)).or_default().push(center);
-        }
-        let gap = |center: &[f64; 3]| {
-            let ([x, y, z], [i, j, k]) = (*center, cell(center));
-            let to_box = z.min(self.side() / self.diameter / 2.0 - x.abs().max(y.abs())) - 0.5;
-            let around = (0..27)
-                .filter_map(|n| cells.get(&[i + n % 3 - 1, j + n / 3 % 3 - 1, k + n / 9 - 1]));
-            let others = around
-                .flatten()
-                .filter(|other| !std::ptr::eq(**other, center));
-            others
-                .map(|[a, b, c]| (x - a).hypot(y - b).hypot(z - c) - 1.0)
-                .fold(to_box, f64::min)
+        let gap = |(Motion { center, .. }, near): (&Motion, Vec<&Motion>)| {
+            let to_box = center.z.min(self.side() / 2.0 - center.xy().amax());
+            let distances = near.iter().map(|other| (other.center - center).norm());
+            distances.fold(to_box + self.diameter / 2.0, f64::min) / self.diameter - 1.0
         };
-        centers.iter().map(gap).collect()
+        neighbors(spheres, 1.1 * self.diameter).map(gap).collect()
     }
-}
-
-fn median(mut values: Vec<f64>) -> f64 {
-    let middle = values.len() / 2;
-    *values.select_nth_unstable_by(middle, f64::total_cmp).1
 }
 
 /// A number from −1 to 1 that looks random, and is the same on every run (SplitMix64).

@@ -1,9 +1,11 @@
 //! A scene to time, and the checks that its result must pass.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
-use nalgebra::Vector3;
-use trunnion_scene::{Document, Model, Override};
+use nalgebra::{Isometry3, UnitQuaternion, Vector3};
+use trunnion_scene::{Diagnostic, Document, Model, Override};
+use trunnion_sim::Simulation;
 use trunnion_tests::{FLOOR, stuff};
 
 /// A case at one size.
@@ -45,6 +47,13 @@ impl Scene {
         }
         document
     }
+
+    pub fn load(self, settings: &[Override]) -> Result<Simulation, String> {
+        Simulation::from_document(&self.open(settings)).map_err(|problems| {
+            let lines: Vec<_> = problems.iter().map(Diagnostic::to_string).collect();
+            lines.join("\n")
+        })
+    }
 }
 
 /// How a run ended, on whichever engine.
@@ -63,6 +72,20 @@ pub struct Motion {
     pub center: Vector3<f64>,
     pub travel: Vector3<f64>,
     pub velocity: Vector3<f64>,
+    /// How the body has turned since the start.
+    pub turn: UnitQuaternion<f64>,
+}
+
+impl Motion {
+    /// The poses are of a frame at the centre of mass.
+    pub fn new(start: &Isometry3<f64>, end: &Isometry3<f64>, velocity: Vector3<f64>) -> Self {
+        Self {
+            center: end.translation.vector,
+            travel: end.translation.vector - start.translation.vector,
+            velocity,
+            turn: end.rotation / start.rotation,
+        }
+    }
 }
 
 /// The name of an error, its size, and the most that it may be.
@@ -85,6 +108,28 @@ impl Check {
 
 pub fn largest(errors: impl Iterator<Item = f64>) -> f64 {
     errors.fold(0.0, f64::max)
+}
+
+/// The value that this share of them does not exceed.
+pub fn quantile(mut values: Vec<f64>, share: f64) -> f64 {
+    let rank = (share * values.len() as f64) as usize;
+    *values.select_nth_unstable_by(rank, f64::total_cmp).1
+}
+
+/// Each body with others near it, among which are all whose centres are within `reach`.
+pub fn neighbors(bodies: &[Motion], reach: f64) -> impl Iterator<Item = (&Motion, Vec<&Motion>)> {
+    let cell = move |body: &Motion| body.center.map(|along| (along / reach).floor() as i32);
+    let mut cells = HashMap::<_, Vec<_>>::new();
+    for body in bodies {
+        cells.entry(cell(body)).or_default().push(body);
+    }
+    bodies.iter().map(move |body| {
+        let offsets = (0..27).map(|n| Vector3::new(n % 3 - 1, n / 3 % 3 - 1, n / 9 - 1));
+        let around = offsets.filter_map(|offset| cells.get(&(cell(body) + offset)));
+        let around = around.flatten().copied();
+        let others = around.filter(|&other| !std::ptr::eq(other, body));
+        (body, others.collect())
+    })
 }
 
 pub fn on_floor(friction: f64, bodies: impl Iterator<Item = String>) -> String {
