@@ -27,13 +27,15 @@
 //! # Ok::<(), trunnion_ccp::SolveError>(())
 //! ```
 
+mod auto;
 mod block_lu;
 pub mod cache;
 mod cone;
+pub mod growth;
 mod island;
 mod lanes;
+mod measure;
 mod methods;
-mod newton_budget;
 mod outcome;
 pub mod parallel;
 mod partition;
@@ -42,12 +44,15 @@ mod problem;
 #[cfg(test)]
 mod random_problem;
 mod settings;
+mod solutions;
 mod solver;
 mod trace;
+mod workspace;
 
 pub use cone::tangents;
 pub use outcome::{Outcome, SolveError, Solved};
+pub use partition::UnionFind;
 pub use problem::{Body, Contact, Problem, Row, Spatial, Term, parts, spatial};
-pub use settings::{Friction, Lanes, Method, Settings};
-pub use solver::{Approach, Island, Solver};
+pub use settings::{Approach, Friction, Lanes, Method, Settings};
+pub use solver::{Island, Solver};
 pub use trace::{Iteration, Trace};

@@ -1,5 +1,6 @@
 //! What a solve reports: how each island ended, or why the problem was refused.
 
+use crate::measure::greater;
 use crate::settings::{Method, Settings};
 
 /// Why a problem was refused.
@@ -20,7 +21,7 @@ pub enum SolveError {
 }
 
 /// How an island's solve ended.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Outcome {
     /// It met the tolerance.
     #[default]
@@ -52,12 +53,40 @@ pub struct Solved {
     pub iterations: u32,
 }
 
-/// One island's outcome, with its index and its cost.
+impl Solved {
+    pub(crate) fn merge(self, other: Self) -> Self {
+        Self {
+            residual: greater(self.residual, other.residual),
+            iterations: self.iterations.max(other.iterations),
+        }
+    }
+}
+
+/// One island's outcome, with its cost.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct IslandReport {
-    pub island: usize,
     pub outcome: Outcome,
     pub solved: Solved,
-    /// The block products spent on polishing it as a dense stack.
-    pub stack_products: usize,
+    /// What `Auto` is to charge for it, in block products, and whether it needed more than it was allowed.
+    pub spent: usize,
+    pub ran_out: bool,
+}
+
+impl IslandReport {
+    pub fn new(outcome: Outcome, solved: Solved) -> Self {
+        Self {
+            outcome,
+            solved,
+            ..Self::default()
+        }
+    }
+
+    pub fn merge(self, other: Self) -> Self {
+        Self {
+            outcome: self.outcome.max(other.outcome),
+            solved: self.solved.merge(other.solved),
+            spent: self.spent + other.spent,
+            ran_out: self.ran_out || other.ran_out,
+        }
+    }
 }

@@ -4,8 +4,11 @@
 //! floating-point sums are reproducible. The first half stays on its thread, which keeps each list
 //! in one core's cache.
 
+use std::cell::Cell;
 use std::marker::PhantomData;
 use std::ops::Range;
+
+use crate::growth;
 
 /// The grain size: the least number of items in a run. A run should take some microseconds, as less
 /// does not pay for a thread.
@@ -71,13 +74,32 @@ impl<A: Items, B: Items> Items for (A, B) {
     }
 }
 
+thread_local! {
+    static IS_ALONE: Cell<bool> = const { Cell::new(false) };
+}
+
+/// Runs `work`, and if `is_alone`, keeps its loops on this thread. Waking another takes tens of
+/// microseconds, which a short step does not win back.
+pub fn alone_if<R>(is_alone: bool, work: impl FnOnce() -> R) -> R {
+    let before = IS_ALONE.replace(is_alone);
+    let result = work();
+    IS_ALONE.set(before);
+    result
+}
+
+/// Whether loops may use several threads.
+#[inline]
+pub fn is_shared() -> bool {
+    !IS_ALONE.get() && rayon::current_num_threads() > 1
+}
+
 /// Runs two closures, in parallel if `is_worth_sharing` and the pool has several threads.
 pub fn both<A: Send, B: Send>(
     is_worth_sharing: bool,
     first: impl FnOnce() -> A + Send,
     second: impl FnOnce() -> B + Send,
 ) -> (A, B) {
-    if is_worth_sharing && rayon::current_num_threads() > 1 {
+    if is_worth_sharing && is_shared() {
         rayon::join(first, second)
     } else {
         (first(), second())
@@ -137,7 +159,7 @@ pub fn fill<T: Copy + Default + Send>(
     grain: Grain,
     make: impl Fn(usize) -> T + Sync,
 ) {
-    out.resize(count, T::default());
+    growth::resize(out, count);
     for_each(out, grain, |index, item| *item = make(index));
 }
 
@@ -149,7 +171,7 @@ pub(crate) fn extend<T: Send>(
     grain: Grain,
     make: impl Fn(usize) -> T + Sync,
 ) {
-    out.reserve(count);
+    growth::make_room(out, out.len() + count);
     for_each(
         &mut out.spare_capacity_mut()[..count],
         grain,
@@ -184,6 +206,16 @@ impl<'a, T> SharedSlice<'a, T> {
             count: items.len(),
             items: PhantomData,
         }
+    }
+
+    pub fn len(&self) -> usize {
+        self.count
+    }
+
+    /// As [`Self::get`], but the pointer is of use only if the index is in range.
+    #[inline(always)]
+    pub fn get_unchecked(&self, index: u32) -> *mut T {
+        self.start.wrapping_add(index as usize)
     }
 
     /// A pointer to an item. Reading through it requires that no other thread writes the item, and

@@ -1,6 +1,11 @@
 //! Splits a problem into islands: the connected components of the graph of movable bodies and
 //! constraints.
 
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use nalgebra::Vector3;
+
+use crate::growth;
 use crate::parallel::{self, Grain};
 use crate::problem::Problem;
 
@@ -12,11 +17,13 @@ pub const NONE: u32 = u32::MAX;
 pub struct UnionFind(Vec<u32>);
 
 impl UnionFind {
+    /// Makes `count` sets of one member each.
     pub fn reset(&mut self, count: usize) {
         self.0.clear();
         self.0.extend(0..count as u32);
     }
 
+    /// The lowest member of a member's set.
     #[inline]
     pub fn find(&mut self, mut member: u32) -> u32 {
         while self.0[member as usize] != member {
@@ -27,6 +34,7 @@ impl UnionFind {
         member
     }
 
+    /// Joins the sets of two members.
     #[inline]
     pub fn unite(&mut self, a: u32, b: u32) {
         let (a, b) = (self.find(a), self.find(b));
@@ -46,7 +54,9 @@ impl Groups {
     /// A counting sort of indices by key. An item whose key is not below `count` is dropped.
     pub fn sort(&mut self, count: usize, keys: impl Iterator<Item = u32>) {
         self.keys.clear();
+        growth::make_room(&mut self.keys, keys.size_hint().0);
         self.keys.extend(keys);
+        growth::make_room(&mut self.members, self.keys.len());
         self.ends.clear();
         self.ends.resize(count, 0);
         if count == 1 {
@@ -76,8 +86,8 @@ impl Groups {
     }
 
     /// Sorts the items themselves, and not their indices.
-    pub fn sort_items(&mut self, count: usize, items: &[u32], key: impl FnMut(&u32) -> u32) {
-        self.sort(count, items.iter().map(key));
+    pub fn sort_items(&mut self, count: usize, items: &[u32], keys: impl Iterator<Item = u32>) {
+        self.sort(count, keys);
         for member in &mut self.members {
             *member = items[*member as usize];
         }
@@ -98,37 +108,75 @@ impl Groups {
 #[derive(Clone, Copy)]
 pub struct IslandView<'a> {
     pub problem: &'a Problem,
-    pub island: usize,
+    /// Which partition and which island of it this is; `None` for a part of one.
+    pub identity: Option<(u64, usize)>,
     pub bodies: &'a [u32],
     pub contacts: &'a [u32],
     pub rows: &'a [u32],
     /// For each body of the problem, its local id: its position in its island, counting from one.
-    /// Zero for a body that is in no island.
+    /// Zero for a body that is in no island. One more zero ends the list.
     pub local_ids: &'a [u32],
+    /// By the problem's contacts: impulses to start from in place of their own.
+    pub start: Option<&'a [Vector3<f64>]>,
     graph: &'a ConstraintGraph,
 }
 
-impl IslandView<'_> {
+impl<'a> IslandView<'a> {
+    /// Some of its bodies and constraints, with local ids of their own.
+    pub fn part(
+        &self,
+        bodies: &'a [u32],
+        contacts: &'a [u32],
+        rows: &'a [u32],
+        local_ids: &'a [u32],
+    ) -> Self {
+        Self {
+            identity: None,
+            bodies,
+            contacts,
+            rows,
+            local_ids,
+            ..*self
+        }
+    }
+
+    pub fn starting_from(&self, impulses: &'a [Vector3<f64>]) -> Self {
+        Self {
+            start: Some(impulses),
+            ..*self
+        }
+    }
+
+    /// A contact's warm start.
+    #[inline]
+    pub fn impulse(&self, contact: u32) -> &Vector3<f64> {
+        match self.start {
+            Some(start) => &start[contact as usize],
+            None => &self.problem.contacts[contact as usize].impulse,
+        }
+    }
+
     /// The number of scalar rows.
     pub fn size(&self) -> usize {
         3 * self.contacts.len() + self.rows.len()
     }
 
+    /// A contact's bodies, with [`NONE`] for an immovable one.
     #[inline]
-    fn local_ids_of(&self, bodies: [u32; 2]) -> [u32; 2] {
-        bodies.map(|body| self.local_ids.get(body as usize).copied().unwrap_or(0))
+    pub fn contact_bodies(&self, contact: u32) -> [u32; 2] {
+        self.graph.contacts[contact as usize]
     }
 
     /// The local ids of a contact's bodies.
     #[inline]
     pub fn contact_local_ids(&self, contact: u32) -> [u32; 2] {
-        self.local_ids_of(self.graph.contacts[contact as usize])
-    }
-
-    /// The local ids of the bodies of a row that has two terms.
-    #[inline]
-    pub fn row_local_ids(&self, row: u32) -> [u32; 2] {
-        self.local_ids_of(self.graph.rows[row as usize])
+        // A table lookup for an immovable body too, as a branch on that would be mispredicted.
+        let last = self.local_ids.len() - 1;
+        let [a, b] = self.contact_bodies(contact);
+        [
+            self.local_ids[last.min(a as usize)],
+            self.local_ids[last.min(b as usize)],
+        ]
     }
 }
 
@@ -201,7 +249,11 @@ impl ConstraintGraph {
 pub struct Partition {
     graph: ConstraintGraph,
     previous: ConstraintGraph,
+    /// A number that no partition with other islands has.
+    version: u64,
     sets: UnionFind,
+    /// The first body of each group that is to be joined.
+    firsts: Vec<u32>,
     /// The island of each body; `NONE` if it is immovable or unconstrained.
     islands: Vec<u32>,
     local_ids: Vec<u32>,
@@ -215,16 +267,45 @@ impl Partition {
     pub fn update(&mut self, problem: &Problem) {
         std::mem::swap(&mut self.graph, &mut self.previous);
         self.graph.read(problem);
-        if self.graph == self.previous {
-            return;
+        if self.graph != self.previous {
+            self.connect();
+            self.sort();
         }
+    }
+
+    /// Finds the islands, and joins those whose bodies have the same `group`, which is below `groups`.
+    pub fn update_joining(
+        &mut self,
+        problem: &Problem,
+        groups: usize,
+        group: impl Fn(u32) -> Option<usize>,
+    ) {
+        self.graph.read(problem);
+        self.connect();
+        self.firsts.clear();
+        self.firsts.resize(groups, NONE);
+        for (body, _) in (0..)
+            .zip(&self.islands)
+            .filter(|(_, island)| **island != NONE)
+        {
+            if let Some(first) = group(body).map(|group| &mut self.firsts[group]) {
+                *first = body.min(*first);
+                self.sets.unite(*first, body);
+            }
+        }
+        self.sort();
+    }
+
+    fn sort(&mut self) {
+        static VERSIONS: AtomicU64 = AtomicU64::new(0);
+        self.version = VERSIONS.fetch_add(1, Ordering::Relaxed);
         let count = self.label_bodies();
         let (islands, graph) = (&self.islands, &self.graph);
         let island = |&[a, b]: &[u32; 2]| islands.get(a.min(b) as usize).copied().unwrap_or(NONE);
         let sort_bodies = || {
             self.bodies.sort(count, islands.iter().copied());
             self.local_ids.clear();
-            self.local_ids.resize(islands.len(), 0);
+            self.local_ids.resize(islands.len() + 1, 0);
             for island in 0..count {
                 for (local_id, &body) in (1..).zip(self.bodies.get(island)) {
                     self.local_ids[body as usize] = local_id;
@@ -239,8 +320,8 @@ impl Partition {
         );
     }
 
-    /// Numbers the islands in the order of their first bodies, and returns how many there are.
-    fn label_bodies(&mut self) -> usize {
+    /// Unites the bodies of each constraint, and gives each movable one of them an island other than `NONE`.
+    fn connect(&mut self) {
         let Self {
             graph,
             sets,
@@ -265,6 +346,11 @@ impl Partition {
                 }
             }
         }
+    }
+
+    /// Numbers the islands in the order of their first bodies, and returns how many there are.
+    fn label_bodies(&mut self) -> usize {
+        let Self { sets, islands, .. } = self;
         let mut count = 0;
         for body in 0..islands.len() {
             if islands[body] != NONE {
@@ -299,11 +385,12 @@ impl Partition {
     pub fn view<'a>(&'a self, problem: &'a Problem, island: usize) -> IslandView<'a> {
         IslandView {
             problem,
-            island,
+            identity: Some((self.version, island)),
             bodies: self.bodies.get(island),
             contacts: self.contacts.get(island),
             rows: self.rows.get(island),
             local_ids: &self.local_ids,
+            start: None,
             graph: &self.graph,
         }
     }

@@ -26,13 +26,14 @@ pub fn parts(both: &Spatial) -> (Vector3<f64>, Vector3<f64>) {
 
 /// One block of the mass matrix, with its velocity. The default is immovable and still.
 #[derive(Clone, Copy, Debug, Default)]
+#[repr(C)]
 pub struct Body {
+    /// The free velocity before a solve, and the new velocity after it.
+    pub velocity: Spatial,
     /// In 1/kg; zero for a body that no impulse moves.
     pub inverse_mass: f64,
     /// In world axes, in 1/(kg·m²).
     pub inverse_inertia: Matrix3<f64>,
-    /// The free velocity before a solve, and the new velocity after it.
-    pub velocity: Spatial,
 }
 
 impl Body {
@@ -49,6 +50,24 @@ impl Body {
     #[inline]
     pub fn is_movable(&self) -> bool {
         self.inverse_mass > 0.0
+    }
+
+    /// Its first eight numbers, for SIMD loads.
+    #[inline(always)]
+    pub(crate) fn numbers(&self) -> &[f64; 8] {
+        // SAFETY: it is `repr(C)`, and sixteen `f64`s with no padding.
+        unsafe { &*std::ptr::from_ref(self).cast() }
+    }
+
+    /// The mass and the inertia of a movable body.
+    #[inline]
+    pub(crate) fn mass(&self) -> (f64, Matrix3<f64>) {
+        // Scaled first, as the determinant of a very heavy body's inverse inertia would underflow.
+        let mass = 1.0 / self.inverse_mass;
+        let inertia = (self.inverse_inertia * mass)
+            .try_inverse()
+            .unwrap_or_default();
+        (mass, inertia * mass)
     }
 
     /// The change of velocity that an impulse makes: `M⁻¹ p`.
@@ -68,6 +87,7 @@ impl Body {
 
 /// A frictional contact. Its velocity `u` is the second body's point less the first's, plus the bias.
 #[derive(Clone, Copy, Debug, Default)]
+#[repr(C)]
 pub struct Contact {
     /// Indices into [`Problem::bodies`].
     pub bodies: [u32; 2],
@@ -80,14 +100,23 @@ pub struct Contact {
     pub bias: Vector3<f64>,
     /// Coulomb's coefficient.
     pub friction: f64,
-    /// Normal velocity per unit of normal impulse, in 1/kg; zero when rigid.
-    pub compliance: f64,
     /// The impulse on the second body in N·s: the warm start before a solve, and the solution after
     /// it.
     pub impulse: Vector3<f64>,
+    /// Normal velocity per unit of normal impulse, in 1/kg; zero when rigid.
+    pub compliance: f64,
 }
 
 impl Contact {
+    /// Its fields from `arms` to `impulse`, for SIMD loads.
+    #[inline(always)]
+    pub(crate) fn numbers(&self) -> &[[f64; 8]; 2] {
+        const FIRST: usize = std::mem::offset_of!(Contact, arms);
+        const { assert!(std::mem::offset_of!(Self, compliance) - FIRST == size_of::<[f64; 16]>()) };
+        // SAFETY: it is `repr(C)`, and those fields are sixteen `f64`s with no padding.
+        unsafe { &*std::ptr::from_ref(self).byte_add(FIRST).cast() }
+    }
+
     /// The velocity of the second body's point relative to the first's.
     #[inline]
     pub fn relative_velocity(&self, bodies: &[Body]) -> Vector3<f64> {
@@ -187,6 +216,12 @@ impl Row {
             impulse: 0.0,
             continues_block: false,
         }
+    }
+
+    /// The nearest impulse within the bounds.
+    #[inline]
+    pub(crate) fn clip(&self, impulse: f64) -> f64 {
+        impulse.max(self.bounds[0]).min(self.bounds[1])
     }
 
     /// Whether the impulse is free of bounds.

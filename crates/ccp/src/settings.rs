@@ -2,10 +2,28 @@
 
 use fearless_simd::Level;
 
+/// The factor by which a warm start must beat the tolerance for its iterations to be skipped.
+pub(crate) const SKIP_MARGIN: f64 = 1e3;
+
+/// What a solve is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Approach {
+    /// The solve that the user watches.
+    Full {
+        /// Whether to record the convergence for [`Solver::trace`](crate::Solver::trace). It changes no result.
+        tracing: bool,
+    },
+    /// A traced solve that compares settings. `Auto` always sweeps before Newton's method.
+    Lab,
+    /// A further solve within a step. `Auto` sweeps only where it must, and does not try to settle
+    /// a heap. The trace is left unchanged.
+    Quick,
+}
+
 /// The algorithm.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Method {
-    /// Sweeps, then Newton's method on each small island that has not converged.
+    /// Newton's method for each island that can afford it, and sweeps for a heap.
     #[default]
     Auto,
     /// Projected sweeps in which each impulse acts at once.
@@ -30,17 +48,17 @@ pub enum Friction {
     Relaxed,
 }
 
-/// The use of SIMD lanes for a large island's contacts and for batches of tiny islands. The choice
+/// The use of SIMD lanes for the sweeps of a large island and for Newton's method. The choice
 /// exists for tests and benchmarks.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Lanes {
-    /// Four at a time, with the best instructions that the processor has.
+    /// Four or eight at a time, with the best instructions that the processor has.
     #[default]
     Best,
     /// Four at a time, with the instructions that every processor of its family has. The result is
     /// bit-identical to `Best`.
     Baseline,
-    /// One at a time, by the scalar code that solves a single small island.
+    /// As `Baseline`, but sweeps take one contact at a time, as they do in a small island.
     Scalar,
 }
 
@@ -53,6 +71,21 @@ impl Lanes {
     }
 }
 
+/// Buffers whose type depends on the instruction set, made on first use.
+pub(crate) struct ByLanes<T>([Option<T>; 2]);
+
+impl<T> Default for ByLanes<T> {
+    fn default() -> Self {
+        Self([None, None])
+    }
+}
+
+impl<T> ByLanes<T> {
+    pub fn get(&mut self, lanes: Lanes, new: impl FnOnce(Level) -> T) -> &mut T {
+        self.0[usize::from(lanes == Lanes::Best)].get_or_insert_with(|| new(lanes.level()))
+    }
+}
+
 /// How to solve. Start from [`Settings::of`], as the defaults depend on the method.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Settings {
@@ -60,9 +93,9 @@ pub struct Settings {
     pub method: Method,
     /// The law of friction. Lemke's is always exact.
     pub friction: Friction,
-    /// The limit on the method's sweeps, steps or pivots. Under `Auto`, on a small island's sweeps.
+    /// The limit on the method's sweeps, steps or pivots. Under `Auto`, on the sweeps before Newton's method.
     pub iterations: u32,
-    /// Under `Auto`, the limit on a large island's sweeps, which usually stagnate within a few.
+    /// Under `Auto`, the limit on a heap's sweeps, which usually stagnate within a few.
     pub calming_iterations: u32,
     /// The residual at which an island stops. Zero runs every iteration.
     pub tolerance: f64,
@@ -121,13 +154,31 @@ impl Settings {
         }
     }
 
-    /// For an island with no solution: a few sweeps from zero, which keeps its impulses bounded.
-    pub(crate) fn jammed(friction: Friction) -> Self {
-        Self {
-            friction,
-            warm_start: 0.0,
-            ..Self::of(Method::GaussSeidel)
-        }
+    /// Whether any setting of the sweeps differs from the default. `Auto` then sweeps before
+    /// Newton's method in any case, so that the setting shows in the trace.
+    pub(crate) fn tunes_sweeps(&self) -> bool {
+        let of_sweeps = |settings: &Self| {
+            let switches = [settings.symmetric, settings.safeguard, settings.momentum];
+            (
+                settings.omega,
+                settings.lambda,
+                settings.iterations,
+                switches,
+            )
+        };
+        of_sweeps(self) != of_sweeps(&Self::default()) || self.tolerance == 0.0
+    }
+
+    /// Whether contacts that the warm start has open are left out until they close. Under relaxed
+    /// friction an open contact can bear load.
+    pub(crate) fn predicts_active_set(&self) -> bool {
+        self.method == Method::Auto && self.friction == Friction::Exact && self.warm_start > 0.0
+    }
+
+    /// Whether a warm start needs no iteration. It must be far within the tolerance, as impulses
+    /// that are never corrected let bodies drift within it and never come to rest.
+    pub(crate) fn starts_done(&self, residual: f64) -> bool {
+        self.stops_at(SKIP_MARGIN * residual)
     }
 
     /// Whether a residual counts as converged. A tolerance of zero is replaced by the default one.

@@ -1,43 +1,24 @@
 //! Solves a problem island by island, on as many threads as rayon offers.
 
+use std::fmt;
 use std::sync::{Mutex, PoisonError};
 
-use crate::lanes::vectors::LANES;
-use crate::methods::context::SolveContext;
-use crate::methods::size::Size;
-use crate::methods::solutions::IslandSolutions;
-use crate::methods::workspace::Workspace;
-use crate::newton_budget::NewtonBudget;
+use crate::auto::policy::{Accounts, Plan};
 use crate::outcome::{IslandReport, Outcome, SolveError, Solved};
 use crate::parallel::{self, Grain};
 use crate::partition::Partition;
 use crate::problem::Problem;
-use crate::settings::Settings;
+use crate::settings::{Approach, Settings};
+use crate::solutions::IslandSolutions;
 use crate::trace::Trace;
+use crate::workspace::Workspace;
 
 /// The least size of a chunk of small islands, in scalar rows: enough work to pay for a thread.
 const MIN_CHUNK_ROWS: usize = 500;
-/// The number of chunks beyond which they grow instead, and so hold more islands that can be
-/// batched.
+/// The number of chunks beyond which they grow instead.
 const MAX_CHUNKS: usize = 64;
 /// The size in scalar rows from which an island is solved by all threads together.
 const HUGE_ROWS: usize = 10_000;
-/// The number of islands from which `Auto` favours speed over showing its sweeps: it batches tiny
-/// islands, and polishes at once where the warm start is near.
-const MANY_ISLANDS: usize = 10;
-
-/// What a solve is for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Approach {
-    /// The solve that the user watches: `Auto` sweeps first, so that omega and lambda show.
-    Full {
-        /// Whether to record the convergence for [`Solver::trace`]. It changes no result.
-        tracing: bool,
-    },
-    /// A further solve within a step: `Auto` skips its sweeps if the warm start is near the
-    /// solution. The trace is left unchanged.
-    Quick,
-}
 
 /// An island of the last solve.
 #[derive(Clone, Copy, Debug)]
@@ -50,18 +31,24 @@ pub struct Island<'a> {
     pub outcome: Outcome,
     /// Its residual and its iterations.
     pub solved: Solved,
-    /// Whether it is too large for Newton polishing at every step. Sweeps seldom bring such an
-    /// island to the tolerance, so judge it by its overlaps.
-    pub is_large: bool,
+    /// Whether it cannot afford Newton's method. Sweeps seldom bring such an island to the
+    /// tolerance, so judge it by its overlaps.
+    pub is_heap: bool,
 }
 
 /// A workspace for each thread, so that it stays in that core's cache. A clone need not copy them.
-#[derive(Debug, Default)]
+#[derive(Default)]
 struct Workspaces(Vec<Mutex<Option<Box<Workspace>>>>);
 
 impl Clone for Workspaces {
     fn clone(&self) -> Self {
         Self::default()
+    }
+}
+
+impl fmt::Debug for Workspaces {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str("Workspaces")
     }
 }
 
@@ -77,42 +64,71 @@ impl Workspaces {
     }
 }
 
-/// Solves problems. Between solves it keeps its buffers and its budget for Newton polishing.
+/// Solves problems. Between solves it keeps its buffers, and each body's credit for Newton's method.
 ///
 /// The solution is bit-identical on any number of threads and with any instruction set.
 #[derive(Clone, Debug, Default)]
 pub struct Solver {
     partition: Partition,
-    sizes: Vec<Size>,
+    plans: Vec<Plan>,
     /// The islands of each chunk, and their solutions. The first chunk has the huge islands.
     chunks: Vec<Vec<usize>>,
     solutions: Vec<IslandSolutions>,
     /// One for the huge islands, then one for each thread.
     workspaces: Workspaces,
     reports: Vec<IslandReport>,
-    newton_budget: NewtonBudget,
+    accounts: Accounts,
     trace: Trace,
 }
 
 impl Solver {
-    /// Replaces the problem's impulses and velocities by the solution. `tracing` records the
-    /// convergence for [`Solver::trace`], and changes no result.
+    /// Replaces the problem's impulses and velocities by the solution, whatever was solved before.
+    /// `tracing` records the convergence for [`Solver::trace`], and changes no result.
     pub fn solve(
         &mut self,
         problem: &mut Problem,
         settings: &Settings,
         tracing: bool,
     ) -> Result<Solved, SolveError> {
+        self.accounts.clear();
         self.find_islands(problem);
         self.solve_islands(problem, settings, Approach::Full { tracing }, |_| true)
     }
 
-    /// Splits the problem into islands, for [`Solver::solve_islands`].
+    /// Splits the problem into islands, for [`Solver::solve_islands`]. A body should keep its index
+    /// from one problem to the next, as its credit goes by that.
     pub fn find_islands(&mut self, problem: &Problem) {
         self.partition.update(problem);
-        self.sizes.clear();
+        self.make_plans(problem);
+    }
+
+    /// The same for a problem on some of the constraints of the one that `main` has solved. What is
+    /// left of a heap of that stays one heap, as sweeping it costs less than solving its pieces.
+    pub fn find_islands_within(&mut self, problem: &Problem, main: &Self) {
+        let heap_of = |body: u32| {
+            main.island_of(body)
+                .filter(|&island| main.plans[island].is_heap)
+        };
+        self.partition
+            .update_joining(problem, main.plans.len(), heap_of);
+        self.make_plans(problem);
+        for (island, plan) in self.plans.iter_mut().enumerate() {
+            plan.is_heap |= heap_of(self.partition.bodies(island)[0]).is_some();
+        }
+    }
+
+    /// Exchanges working memory with another solver, so that two that take turns need it only once.
+    pub fn swap_buffers(&mut self, other: &mut Self) {
+        std::mem::swap(&mut self.workspaces, &mut other.workspaces);
+        std::mem::swap(&mut self.solutions, &mut other.solutions);
+    }
+
+    fn make_plans(&mut self, problem: &Problem) {
+        self.accounts.resize(problem.bodies.len());
+        self.plans.clear();
         let views = (0..self.partition.len()).map(|island| self.partition.view(problem, island));
-        self.sizes.extend(views.map(|view| Size::new(&view)));
+        self.plans
+            .extend(views.map(|view| self.accounts.plan(&view)));
         self.reports.clear();
         self.reports
             .resize(self.partition.len(), IslandReport::default());
@@ -129,14 +145,6 @@ impl Solver {
     ) -> Result<Solved, SolveError> {
         let used = self.assign_chunks(problem, wanted);
         let (partition, given) = (&self.partition, &*problem);
-        let is_quick = approach == Approach::Quick || partition.len() >= MANY_ISLANDS;
-        let context = SolveContext {
-            settings,
-            sizes: &self.sizes,
-            tracing: approach == Approach::Full { tracing: true },
-            many_islands: is_quick && settings.tolerance > 0.0,
-            may_polish_stacks: approach != Approach::Quick && self.newton_budget.is_available(),
-        };
         let threads = rayon::current_num_threads();
         self.workspaces.0.resize_with(threads + 1, Mutex::default);
         self.solutions
@@ -148,8 +156,13 @@ impl Solver {
                     .zip(solutions)
                     .try_for_each(|(islands, solutions)| {
                         solutions.clear();
-                        let view = |island| partition.view(given, island);
-                        workspace.solve(islands, view, context, solutions)
+                        for &island in islands {
+                            let (view, plan) = (partition.view(given, island), &self.plans[island]);
+                            let report =
+                                workspace.solve(&view, (settings, approach), plan, solutions)?;
+                            solutions.islands.push((island, report));
+                        }
+                        Ok(())
                     })
             })
         };
@@ -179,9 +192,7 @@ impl Solver {
                 self.chunks[0].push(island);
                 continue;
             }
-            // End a chunk on a multiple of the lane count where possible, so that batches are full.
-            let is_whole = self.chunks[current].len().is_multiple_of(LANES);
-            if rows >= full && (is_whole || rows >= 2 * full) {
+            if rows >= full {
                 (current, rows) = (current + 1, 0);
                 self.chunks
                     .resize(self.chunks.len().max(current + 1), Vec::new());
@@ -205,16 +216,15 @@ impl Solver {
             if approach != Approach::Quick {
                 self.trace.merge(&solutions.trace);
             }
-            for report in &solutions.islands {
-                self.reports[report.island] = *report;
-                worst = Solved {
-                    residual: worst.residual.max(report.solved.residual),
-                    iterations: worst.iterations.max(report.solved.iterations),
-                };
+            for (island, report) in &solutions.islands {
+                self.reports[*island] = *report;
+                self.accounts.charge(
+                    self.partition.bodies(*island),
+                    &mut self.plans[*island],
+                    report,
+                );
+                worst = worst.merge(report.solved);
             }
-        }
-        if approach != Approach::Quick {
-            self.newton_budget.record(&self.reports);
         }
         worst
     }
@@ -236,7 +246,7 @@ impl Solver {
             contacts: self.partition.contacts(index),
             outcome: self.reports[index].outcome,
             solved: self.reports[index].solved,
-            is_large: self.sizes[index] != Size::Small,
+            is_heap: self.plans[index].is_heap,
         }
     }
 
@@ -263,7 +273,7 @@ mod tests {
 
     #[test]
     fn the_solutions_list_each_body_and_constraint_exactly_once() {
-        // Tiny islands to batch, one for the SIMD sweeps, and a huge one.
+        // Tiny islands, one for the SIMD sweeps, and a huge one.
         let sizes: Vec<u32> = (0..120)
             .map(|index| 1 + index % 4)
             .chain([70, 3100])

@@ -88,11 +88,16 @@ impl Recorder {
         self.polishing = false;
     }
 
+    pub fn restart(&mut self) {
+        self.start(self.resumed.is_some());
+    }
+
     pub fn begin_polish(&mut self) {
         self.polishing = true;
     }
 
     /// Appends an iteration. `measure` runs only while recording, and its time is not counted.
+    #[inline]
     pub fn record(&mut self, measure: impl FnOnce() -> Iteration) {
         let Some(resumed) = self.resumed else { return };
         self.seconds += resumed.elapsed().as_secs_f64();

@@ -39,6 +39,36 @@ fn a_pyramid_that_is_drawn_with_gaps_settles_and_stands() {
     assert!(sway < 1e-3, "{sway}");
 }
 
+/// A pyramid of cubes of 5 kg, each with these further fields.
+fn cubes(rows: u32, fields: &str) -> String {
+    let spell = |(index, (at, size))| block(&format!("b{index}"), at, 5.0, size, fields);
+    let bodies: Vec<_> = pyramid(rows, 0.0).enumerate().map(spell).collect();
+    format!("{}, bodies: [{FLOOR}, {}]", stuff(0.6), bodies.join(","))
+}
+
+#[test]
+fn a_pyramid_of_forty_rows_comes_to_rest_after_a_jolt() {
+    let scene = format!(
+        "solver: (sleep: false), {}",
+        cubes(40, "velocity: (0.05, 0.002, 0),")
+    );
+    let [energy, aside] = run(&scene, 0.6, ["energy.kinetic", "b819.y"]);
+    assert!(energy.last() < 1e-9, "{}", energy.last());
+    assert!(aside.last().abs() < 2e-3, "{}", aside.last());
+}
+
+#[test]
+fn a_pyramid_that_leans_beyond_its_base_falls() {
+    // Its centre of mass is 1.63 m up, so it tips at a slope of 0.1 / 1.63 = 0.061.
+    let lean = |slope: f64| {
+        let scene = format!("gravity: (0, {}, -9.81), {}", 9.81 * slope, cubes(24, ""));
+        let [top] = run(&scene, 1.0, ["b299.y"]);
+        top.last()
+    };
+    let (standing, falling) = (lean(0.05), lean(0.075));
+    assert!(standing < 1e-3 && falling > 0.05, "{standing}, {falling}");
+}
+
 #[test]
 fn a_tower_of_crossed_sticks_stands() {
     let stick = |index: u32| {

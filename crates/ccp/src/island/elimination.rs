@@ -4,8 +4,12 @@
 //! mechanism's equalities `J v + b + C γ = 0` are solved beforehand: the mechanism then responds to
 //! an impulse as a whole, by the matrix `W = (M + Jᵀ C⁻¹ J)⁻¹`.
 
+use fearless_simd::{Level, dispatch};
+use nalgebra::Matrix6;
+
 use super::system::{ConstraintBlock, System};
-use crate::block_lu::{Block, BlockLu, add_outer};
+use crate::block_lu::{BlockLu, mass_block};
+use crate::lanes::octet::Octet;
 use crate::partition::{Groups, UnionFind};
 use crate::problem::{Spatial, Term};
 
@@ -25,14 +29,14 @@ struct Column {
 pub struct Elimination {
     /// By body; empty when nothing is eliminated.
     columns: Vec<Option<Column>>,
-    inverse_blocks: Vec<Block>,
+    inverse_blocks: Vec<Matrix6<f64>>,
     /// The equalities that were taken out of the system.
     equalities: Vec<ConstraintBlock>,
     sets: UnionFind,
     bodies: Groups,
     joints: Groups,
     factors: BlockLu,
-    values: Vec<Spatial>,
+    values: Vec<Octet>,
 }
 
 impl Elimination {
@@ -143,54 +147,55 @@ impl Elimination {
                 .flat_map(move |a| terms.iter().map(move |b| (row, a, b)))
         };
 
-        factors.reset(bodies.len());
-        rows()
-            .flat_map(pairs)
-            .for_each(|(_, a, b)| factors.link(position(a), position(b)));
-        factors.analyze(usize::MAX);
-        factors.fill(0.0);
-        for (index, &body) in bodies.iter().enumerate() {
-            *factors.block(index, index) = system.mass(body as usize);
+        for (_, a, b) in rows().flat_map(pairs) {
+            factors.pattern.link(position(a) as u32, position(b) as u32);
         }
+        factors.pattern.analyze(bodies.len(), usize::MAX);
+        factors.start(|index| mass_block(&system.bodies[bodies[index] as usize]));
         for (row, a, b) in rows().flat_map(pairs) {
-            add_outer(
-                factors.block(position(a), position(b)),
-                &(a.jacobian / system.rows[row].compliance),
-                &b.jacobian,
-            );
+            let stiff = a.jacobian / system.rows[row].compliance;
+            for (column, factor) in factors
+                .block(position(a), position(b))
+                .iter_mut()
+                .zip(&b.jacobian)
+            {
+                *column = Octet::new(&(column.spatial() + stiff * *factor));
+            }
         }
-        factors.factor();
+        let level = Level::new();
+        dispatch!(level, simd => factors.factor(simd));
+        let mut solve =
+            |values: &mut [Octet]| dispatch!(level, simd => factors.solve(simd, values));
 
         for (index, &body) in bodies.iter().enumerate() {
             let start = inverse_blocks.len();
             columns[body as usize] = Some(Column { mechanism, start });
-            inverse_blocks.resize(start + bodies.len(), Block::zeros());
+            inverse_blocks.resize(start + bodies.len(), Matrix6::zeros());
             for axis in 0..6 {
                 values.clear();
-                values.extend(
-                    (0..bodies.len()).map(|other| Spatial::ith(axis, f64::from(other == index))),
-                );
-                factors.solve(values);
+                values.resize(bodies.len(), Octet::ZERO);
+                values[index].0[axis] = 1.0;
+                solve(values);
                 inverse_blocks[start..]
                     .iter_mut()
                     .zip(&*values)
-                    .for_each(|(block, value)| block.set_column(axis, value));
+                    .for_each(|(block, value)| block.set_column(axis, &value.spatial()));
             }
         }
 
         // The free velocities become those that the joints allow.
-        values.fill(Spatial::zeros());
+        values.fill(Octet::ZERO);
         for row in rows() {
             system.impulses[row] = 0.0;
             let impulse = -system.rate(row) / system.rows[row].compliance;
-            system
-                .jacobians(row)
-                .iter()
-                .for_each(|term| values[position(term)] += term.jacobian * impulse);
+            for term in system.jacobians(row) {
+                let value = &mut values[position(term)];
+                *value = Octet::new(&(value.spatial() + term.jacobian * impulse));
+            }
         }
-        factors.solve(values);
+        solve(values);
         for (&body, change) in bodies.iter().zip(&*values) {
-            system.bodies[body as usize].velocity += change;
+            system.bodies[body as usize].velocity += change.spatial();
         }
     }
 

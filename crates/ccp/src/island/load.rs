@@ -5,24 +5,27 @@ use nalgebra::{Matrix3, Matrix6, Vector2, Vector3};
 use super::elimination::Elimination;
 use super::system::{BlockKind, Cone, ConstraintBlock, ScalarRow, SolverBody, System};
 use crate::cone;
+use crate::growth;
+use crate::measure::squared_speed;
 use crate::parallel::{self, Grain};
 use crate::partition::IslandView;
-use crate::problem::{Body, Spatial, Term};
+use crate::problem::{Spatial, Term};
 
 impl System {
     /// Empties the system, and loads the island's bodies at their free velocities.
     pub fn load_bodies(&mut self, view: &IslandView) {
         let count = view.bodies.len() + 1;
-        self.bodies.resize(count, Body::default());
-        self.solver_bodies.resize(count, SolverBody::default());
+        growth::resize(&mut self.bodies, count);
+        growth::resize(&mut self.solver_bodies, count);
         let local_ids = (
             view.bodies,
             (&mut self.bodies[1..], &mut self.solver_bodies[1..]),
         );
-        parallel::for_runs(
+        self.liveliest = parallel::fold(
             local_ids,
             Grain::MEDIUM,
             |(sources, (bodies, solver_bodies))| {
+                let mut liveliest = 0.0_f64;
                 for (&source, (body, solver_body)) in
                     sources.iter().zip(bodies.iter_mut().zip(solver_bodies))
                 {
@@ -35,8 +38,11 @@ impl System {
                         inverse_mass: body.inverse_mass,
                         inverse_moment: if is_isotropic { moment } else { -1.0 },
                     };
+                    liveliest = liveliest.max(squared_speed(body));
                 }
+                liveliest
             },
+            f64::max,
         );
         self.blocks.clear();
         self.rows.clear();
@@ -58,9 +64,7 @@ impl System {
         let first_block = self.blocks.len();
         for &source in view.rows.iter().filter(|&&row| wanted(row as usize)) {
             let row = &view.problem.rows()[source as usize];
-            let impulse = (row.impulse * warm_start)
-                .max(row.bounds[0])
-                .min(row.bounds[1]);
+            let impulse = row.clip(row.impulse * warm_start);
             let first = self.push_row(
                 view,
                 joints,

@@ -1,83 +1,33 @@
-//! The residual: how far impulses and velocities are from meeting their conditions.
-//!
-//! Each condition is `F = γ − P(z) = 0`, with the trial impulse `z = γ − u/w` and `P` the
-//! projection onto what the constraint allows. The residual is `max |F| √w`, over its value at `γ = 0`.
+//! The errors of an island's scalar rows, and its objective.
 
 use nalgebra::Vector3;
 
 use super::system::{BlockKind, Cone, System, triple};
 use crate::cone;
-use crate::parallel::{self, Grain};
-use crate::problem::{Body, parts};
+use crate::measure::Measure;
+use crate::problem::parts;
 use crate::settings::Friction;
 
-/// The floor of the residual's squared divisor, as a fraction of the largest `vᵀMv` of a body. It
-/// keeps round-off in a fast body's velocity from counting as an error.
-pub const RESIDUAL_FLOOR: f64 = 1e-12;
-
-/// Error norms over a set of constraints.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Measure {
-    /// `max F² w`.
-    pub worst: f64,
-    /// `max (F w)²`, a squared velocity.
-    pub violation: f64,
-    /// `Σ γ u − ½ c γ²`, the constraints' part of the objective.
-    pub work: f64,
-}
-
-impl Measure {
-    #[inline]
-    fn record(&mut self, squared_error: f64, weight: f64) {
-        let error = squared_error * weight;
-        // Unlike `f64::max`, this keeps a NaN.
-        self.worst = if error <= self.worst || self.worst.is_nan() {
-            self.worst
-        } else {
-            error
-        };
-        self.violation = self.violation.max(error * weight);
-    }
-
-    pub fn merge(self, other: Self) -> Self {
-        Self {
-            worst: self.worst.max(other.worst),
-            violation: self.violation.max(other.violation),
-            work: self.work + other.work,
-        }
-    }
-}
-
-/// The trial impulse of a contact, and its error.
-pub struct Trial {
-    pub impulse: Vector3<f64>,
-    pub error: Vector3<f64>,
-}
-
 impl System {
-    /// A contact's trial impulse and error. `shift` is subtracted from the trial impulse: it is
-    /// Newton's proximal term.
+    /// A contact's `γ − P(γ − u/w)`.
     #[inline]
-    pub fn try_contact(
+    fn contact_error(
         &self,
         first: usize,
         cone: &Cone,
         friction: Friction,
-        [impulse, mut rate, shift]: [Vector3<f64>; 3],
-    ) -> Trial {
+        [impulse, mut rate]: [Vector3<f64>; 2],
+    ) -> Vector3<f64> {
         if friction == Friction::Relaxed {
             rate.x -= cone.friction * rate.yz().norm();
         }
         let (normal, tangential) = (self.rows[first].weight, self.rows[first + 1].weight);
-        let trial = impulse - shift - cone::join(rate.x / normal, rate.yz() / tangential);
-        Trial {
-            impulse: trial,
-            error: impulse - cone::clip(trial, cone.friction),
-        }
+        let trial = impulse - cone::join(rate.x / normal, rate.yz() / tangential);
+        impulse - cone::clip(trial, cone.friction)
     }
 
     /// The errors that the rows would have at these impulses and these velocities `u`.
-    pub fn measure_at(
+    fn measure_at(
         &self,
         friction: Friction,
         impulses: impl Fn(usize) -> f64,
@@ -94,14 +44,8 @@ impl System {
             let rows = &self.rows[block.rows()];
             match block.kind {
                 BlockKind::Contact(cone) => {
-                    let error = self
-                        .try_contact(
-                            block.first,
-                            &cone,
-                            friction,
-                            [triple(&impulse, 0), triple(&rate, 0), Vector3::zeros()],
-                        )
-                        .error;
+                    let state = [triple(&impulse, 0), triple(&rate, 0)];
+                    let error = self.contact_error(block.first, &cone, friction, state);
                     measure.record(error.x * error.x, rows[0].weight);
                     measure.record(error.yz().norm_squared(), rows[1].weight);
                 }
@@ -128,39 +72,13 @@ impl System {
         self.measure_at(friction, |_| 0.0, |row| self.unloaded_rate(row))
     }
 
-    /// The residual's divisor: the error at zero impulses, with a floor.
-    pub fn scale(&self, unloaded: &Measure) -> f64 {
-        let squared_speed = |body: &Body| {
-            let (linear, angular) = parts(&body.velocity);
-            linear.norm_squared() / body.inverse_mass
-                + 3.0 * angular.norm_squared() / body.inverse_inertia.trace()
-        };
-        let of_run = |bodies: &[Body]| bodies.iter().map(squared_speed).fold(0.0, f64::max);
-        let fastest = parallel::fold(&self.bodies[1..], Grain::LIGHT, of_run, f64::max);
-        unloaded
-            .worst
-            .max(RESIDUAL_FLOOR * fastest)
-            .sqrt()
-            .max(1e-100)
-    }
-
-    /// Whether the bodies' speed is under half of the change that the constraints made to it, in
-    /// the mass norm. That holds for a standing stack.
-    pub fn is_nearly_at_rest(&self) -> bool {
-        let (mut left, mut taken) = (0.0, 0.0);
-        for (body, solver_body) in self.bodies.iter().zip(&self.solver_bodies).skip(1) {
-            left += solver_body.velocity.xyz().norm_squared() / body.inverse_mass;
-            taken +=
-                (solver_body.velocity - body.velocity).xyz().norm_squared() / body.inverse_mass;
-        }
-        left < 0.25 * taken
-    }
-
     /// `½ γᵀNγ + rᵀγ`, from `γᵀNγ = ΔvᵀMΔv`.
     pub fn objective(&self, measure: &Measure) -> f64 {
         let energies = (1..self.bodies.len()).map(|body| {
-            let change = self.solver_bodies[body].velocity - self.bodies[body].velocity;
-            change.dot(&(self.mass(body) * change))
+            let (linear, angular) =
+                parts(&(self.solver_bodies[body].velocity - self.bodies[body].velocity));
+            let (mass, inertia) = self.bodies[body].mass();
+            mass * linear.norm_squared() + angular.dot(&(inertia * angular))
         });
         measure.work - 0.5 * energies.sum::<f64>()
     }

@@ -1,7 +1,6 @@
-//! One island as the methods see it: loading it, measuring its residual and detecting a jam.
+//! One island as scalar rows: loading it, and measuring its residual.
 
 pub mod elimination;
-pub mod jam;
 mod load;
-pub mod measure;
+mod measure;
 pub mod system;

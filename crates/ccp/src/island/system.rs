@@ -4,9 +4,12 @@ use std::ops::Range;
 
 use nalgebra::{Matrix6, Vector2, Vector3};
 
-use crate::block_lu::Block;
+use crate::cone;
+use crate::lanes::octet::Octet;
 use crate::parallel::{self, Grain};
+use crate::partition::IslandView;
 use crate::problem::{Body, Spatial, Term};
+use crate::solutions::IslandSolutions;
 
 /// What a sweep needs of a body, in one cache line.
 #[derive(Clone, Copy, Debug, Default)]
@@ -19,12 +22,16 @@ pub struct SolverBody {
 }
 
 impl SolverBody {
-    /// Its fields as an array, for SIMD loads.
-    #[inline(always)]
-    pub fn numbers(&self) -> &[f64; 8] {
-        const { assert!(size_of::<Self>() == size_of::<[f64; 8]>()) };
-        // SAFETY: it is `repr(C)`, and eight `f64`s with no padding.
-        unsafe { &*std::ptr::from_ref(self).cast() }
+    /// The bodies as plain numbers, for SIMD.
+    pub fn octets(bodies: &[Self]) -> &[Octet] {
+        const { assert!(size_of::<Self>() == size_of::<Octet>()) };
+        // SAFETY: both are `repr(C)`, aligned alike, and eight `f64`s with no padding.
+        unsafe { std::slice::from_raw_parts(bodies.as_ptr().cast(), bodies.len()) }
+    }
+
+    pub fn octets_mut(bodies: &mut [Self]) -> &mut [Octet] {
+        // SAFETY: as in `octets`.
+        unsafe { std::slice::from_raw_parts_mut(bodies.as_mut_ptr().cast(), bodies.len()) }
     }
 }
 
@@ -91,6 +98,8 @@ pub struct System {
     pub bodies: Vec<Body>,
     /// The bodies with their present velocities.
     pub solver_bodies: Vec<SolverBody>,
+    /// The largest squared speed of a body at its free velocity.
+    pub liveliest: f64,
     pub blocks: Vec<ConstraintBlock>,
     pub rows: Vec<ScalarRow>,
     /// One for each scalar row.
@@ -150,13 +159,6 @@ impl System {
         }
     }
 
-    /// Sets a row's impulse, and updates the velocities to match.
-    #[inline]
-    pub fn set_impulse(&mut self, row: usize, impulse: f64) {
-        let old = std::mem::replace(&mut self.impulses[row], impulse);
-        self.apply_impulse(row, impulse - old);
-    }
-
     /// Sets every impulse, and recomputes the velocities.
     pub fn set_impulses(&mut self, impulses: &[f64]) {
         self.impulses.copy_from_slice(impulses);
@@ -190,21 +192,26 @@ impl System {
         sum
     }
 
-    /// A body's block of the mass matrix.
-    pub fn mass(&self, body: usize) -> Block {
-        let Body {
-            inverse_mass,
-            inverse_inertia,
-            ..
-        } = self.bodies[body];
-        let mut block = Block::from_diagonal_element(1.0 / inverse_mass);
-        // Scaled first, as the determinant of a very heavy body's inverse inertia would underflow.
-        let inertia = (inverse_inertia / inverse_mass)
-            .try_inverse()
-            .unwrap_or_default()
-            / inverse_mass;
-        block.fixed_view_mut::<3, 3>(3, 3).copy_from(&inertia);
-        block
+    /// Appends the velocities, and the impulses of the scalar rows.
+    pub fn write(&self, view: &IslandView, solutions: &mut IslandSolutions) {
+        parallel::extend(
+            &mut solutions.velocities,
+            view.bodies.len(),
+            Grain::LIGHT,
+            |index| (view.bodies[index], self.solver_bodies[index + 1].velocity),
+        );
+        for block in &self.blocks {
+            if let BlockKind::Contact(_) = block.kind {
+                let normal = view.problem.contacts[block.source as usize].normal;
+                let ([across, beside], impulse) =
+                    (cone::tangents(&normal), triple(&self.impulses, block.first));
+                let impulse = normal * impulse.x + across * impulse.y + beside * impulse.z;
+                solutions.contacts.push((block.source, impulse));
+            } else {
+                let impulses = self.impulses[block.rows()].iter().copied();
+                solutions.rows.extend((block.source..).zip(impulses));
+            }
+        }
     }
 }
 

@@ -1,71 +1,35 @@
-//! SIMD scalars and vectors with four lanes.
-//!
-//! No operation here is fused or approximate, so every instruction set gives the same bits.
+//! Vectors, tensors and bodies, one for each lane.
 
 use std::ops::{Add, Mul, Sub};
 
-use fearless_simd::{Simd, f64x4, mask64x4, prelude::*};
+use fearless_simd::prelude::*;
+use nalgebra::Vector3;
 
-pub const LANES: usize = 4;
-
-pub type Scalars<S> = f64x4<S>;
-pub type Mask<S> = mask64x4<S>;
-
-/// A scalar for each lane, aligned for storage in memory.
-#[derive(Clone, Copy, Debug, Default)]
-#[repr(C, align(32))]
-pub struct LaneArray(pub [f64; LANES]);
-
-impl LaneArray {
-    #[inline(always)]
-    pub fn load<S: Simd>(&self, simd: S) -> Scalars<S> {
-        f64x4::load_array_ref(simd, &self.0)
-    }
-
-    #[inline(always)]
-    pub fn store<S: Simd>(&mut self, value: Scalars<S>) {
-        value.store_array(&mut self.0);
-    }
-}
-
-/// Adds the lanes in order, as the order of a vector instruction's sum depends on the processor.
-#[inline(always)]
-pub fn total<S: Simd>(lanes: Scalars<S>) -> f64 {
-    lanes.to_array().iter().sum()
-}
+use super::wide::Wide;
 
 /// A vector for each lane.
 #[derive(Clone, Copy)]
-pub struct Vectors<S: Simd>(pub [Scalars<S>; 3]);
+pub struct Vectors<V>(pub [V; 3]);
 
-impl<S: Simd> Vectors<S> {
+impl<V: Wide> Vectors<V> {
     #[inline(always)]
-    pub fn zeros(simd: S) -> Self {
-        Self([f64x4::splat(simd, 0.0); 3])
+    pub fn zeros(simd: V::Simd) -> Self {
+        Self([V::splat(simd, 0.0); 3])
     }
 
     #[inline(always)]
-    pub fn load(simd: S, [x, y, z]: &[LaneArray; 3]) -> Self {
-        Self([x.load(simd), y.load(simd), z.load(simd)])
+    pub fn get(&self, lane: usize) -> Vector3<f64> {
+        Vector3::new(self.0[0][lane], self.0[1][lane], self.0[2][lane])
     }
 
     #[inline(always)]
-    pub fn store(self, [x, y, z]: &mut [LaneArray; 3]) {
-        x.store(self.0[0]);
-        y.store(self.0[1]);
-        z.store(self.0[2]);
-    }
-
-    #[inline(always)]
-    pub fn set(&mut self, lane: usize, vector: &[f64]) {
-        for (numbers, value) in self.0.iter_mut().zip(vector) {
-            numbers[lane] = *value;
-        }
+    pub fn set(&mut self, lane: usize, vector: &Vector3<f64>) {
+        (self.0[0][lane], self.0[1][lane], self.0[2][lane]) = (vector.x, vector.y, vector.z);
     }
 
     /// `self` in the lanes where the mask is set, and `other` in the rest.
     #[inline(always)]
-    pub fn or(self, mask: Mask<S>, Self(other): Self) -> Self {
+    pub fn or(self, mask: V::Mask, Self(other): Self) -> Self {
         Self([
             mask.select(self.0[0], other[0]),
             mask.select(self.0[1], other[1]),
@@ -74,7 +38,12 @@ impl<S: Simd> Vectors<S> {
     }
 
     #[inline(always)]
-    pub fn dot(self, Self(b): Self) -> Scalars<S> {
+    pub fn scaled(self, factor: f64) -> Self {
+        Self([self.0[0] * factor, self.0[1] * factor, self.0[2] * factor])
+    }
+
+    #[inline(always)]
+    pub fn dot(self, Self(b): Self) -> V {
         self.0[0] * b[0] + self.0[1] * b[1] + self.0[2] * b[2]
     }
 
@@ -90,22 +59,22 @@ impl<S: Simd> Vectors<S> {
 
     /// The component along a unit vector, and the perpendicular remainder.
     #[inline(always)]
-    pub fn split(self, unit: Self) -> (Scalars<S>, Self) {
+    pub fn split(self, unit: Self) -> (V, Self) {
         let along = self.dot(unit);
         (along, self - unit * along)
     }
 
     /// Shortened to `length` if it is longer.
     #[inline(always)]
-    pub fn clamp_length(self, length: Scalars<S>) -> Self {
+    pub fn clamp_length(self, length: V) -> Self {
         let square = self.dot(self);
         self * square
             .simd_gt(length * length)
-            .select(length / square.sqrt(), f64x4::splat(length.simd, 1.0))
+            .select(length / square.sqrt(), V::splat(length.token(), 1.0))
     }
 }
 
-impl<S: Simd> Add for Vectors<S> {
+impl<V: Wide> Add for Vectors<V> {
     type Output = Self;
 
     #[inline(always)]
@@ -114,7 +83,7 @@ impl<S: Simd> Add for Vectors<S> {
     }
 }
 
-impl<S: Simd> Sub for Vectors<S> {
+impl<V: Wide> Sub for Vectors<V> {
     type Output = Self;
 
     #[inline(always)]
@@ -123,11 +92,93 @@ impl<S: Simd> Sub for Vectors<S> {
     }
 }
 
-impl<S: Simd> Mul<Scalars<S>> for Vectors<S> {
+impl<V: Wide> Mul<V> for Vectors<V> {
     type Output = Self;
 
     #[inline(always)]
-    fn mul(self, factor: Scalars<S>) -> Self {
+    fn mul(self, factor: V) -> Self {
         Self([self.0[0] * factor, self.0[1] * factor, self.0[2] * factor])
+    }
+}
+
+/// `1 / value` where that is positive, and zero elsewhere.
+#[inline(always)]
+pub fn inverse_or_zero<V: Wide>(value: V) -> V {
+    value
+        .simd_gt(0.0)
+        .select(value.recip(), V::splat(value.token(), 0.0))
+}
+
+/// A 3 × 3 matrix for each lane, as columns.
+#[derive(Clone, Copy)]
+pub struct Tensor<V>(pub [Vectors<V>; 3]);
+
+impl<V: Wide> Tensor<V> {
+    /// From the fields of [`Octet::symmetric`](super::octet::Octet::symmetric).
+    #[inline(always)]
+    pub fn symmetric([xx, yy, zz, xy, xz, yz, ..]: [V; 8]) -> Self {
+        Self([
+            Vectors([xx, xy, xz]),
+            Vectors([xy, yy, yz]),
+            Vectors([xz, yz, zz]),
+        ])
+    }
+
+    #[inline(always)]
+    pub fn times(&self, Vectors([x, y, z]): Vectors<V>) -> Vectors<V> {
+        self.0[0] * x + self.0[1] * y + self.0[2] * z
+    }
+
+    /// `self += left rightᵀ`.
+    #[inline(always)]
+    pub fn add_outer(&mut self, left: Vectors<V>, right: Vectors<V>) {
+        for column in 0..3 {
+            self.0[column] = self.0[column] + left * right.0[column];
+        }
+    }
+}
+
+/// The inverse inertia of a body for each lane.
+pub trait Inertia<V> {
+    /// The angular velocity that an angular impulse gives.
+    fn spin(&self, torque: Vectors<V>) -> Vectors<V>;
+}
+
+/// The inverse moment of bodies that have the same about every axis.
+#[derive(Clone, Copy)]
+pub struct Isotropic<V>(pub V);
+
+impl<V: Wide> Inertia<V> for Isotropic<V> {
+    #[inline(always)]
+    fn spin(&self, torque: Vectors<V>) -> Vectors<V> {
+        torque * self.0
+    }
+}
+
+impl<V: Wide> Inertia<V> for Tensor<V> {
+    #[inline(always)]
+    fn spin(&self, torque: Vectors<V>) -> Vectors<V> {
+        self.times(torque)
+    }
+}
+
+/// A body for each lane: the fields of a `SolverBody`.
+#[derive(Clone, Copy)]
+pub struct Side<V> {
+    pub linear: Vectors<V>,
+    pub angular: Vectors<V>,
+    pub inverse_mass: V,
+    pub inverse_moment: V,
+}
+
+impl<V: Wide> Side<V> {
+    #[inline(always)]
+    pub fn new([x, y, z, p, q, r, inverse_mass, inverse_moment]: [V; 8]) -> Self {
+        Self {
+            linear: Vectors([x, y, z]),
+            angular: Vectors([p, q, r]),
+            inverse_mass,
+            inverse_moment,
+        }
     }
 }

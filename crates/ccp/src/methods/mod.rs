@@ -1,14 +1,10 @@
-//! The solution methods. `workspace` chooses among them for each island.
+//! The solution methods, each of which solves one island.
 
 mod apgd;
-mod batched;
-pub mod context;
 mod lemke;
-mod newton;
+pub mod newton;
+pub mod row_methods;
 mod run;
 mod scalar;
 mod simd;
-pub mod size;
-pub mod solutions;
-mod sweeps;
-pub mod workspace;
+pub mod sweeps;

@@ -1,13 +1,10 @@
-//! The state that every method works on while it solves one island.
+//! The state that a method works on while it solves the scalar rows of one island.
 
-use crate::island::measure::Measure;
 use crate::island::system::System;
+use crate::measure::Measure;
 use crate::outcome::Solved;
 use crate::settings::Settings;
 use crate::trace::{Iteration, Recorder};
-
-/// The factor by which a warm start must beat the tolerance for its iterations to be skipped.
-pub const SKIP_MARGIN: f64 = 1e3;
 
 /// One island in the course of being solved.
 pub struct Run<'a> {
@@ -16,24 +13,35 @@ pub struct Run<'a> {
     pub recorder: &'a mut Recorder,
     /// The residual's divisor.
     pub scale: f64,
-    /// The residual of the warm start, once sweeps have begun.
-    pub first_residual: f64,
     pub solved: Solved,
 }
 
-impl Run<'_> {
+impl<'a> Run<'a> {
+    pub fn new(
+        system: &'a mut System,
+        settings: &'a Settings,
+        recorder: &'a mut Recorder,
+        scale: f64,
+    ) -> Self {
+        let solved = Solved {
+            residual: f64::INFINITY,
+            iterations: 0,
+        };
+        Self {
+            system,
+            settings,
+            recorder,
+            scale,
+            solved,
+        }
+    }
+
     pub fn residual(&self, measure: &Measure) -> f64 {
         measure.worst.sqrt() / self.scale
     }
 
     pub fn is_done(&self) -> bool {
         self.settings.stops_at(self.solved.residual)
-    }
-
-    /// Whether the warm start needs no iteration. It must be far within the tolerance, as impulses
-    /// that are never corrected let bodies drift within it and never come to rest.
-    pub fn starts_done(&self) -> bool {
-        self.settings.stops_at(SKIP_MARGIN * self.solved.residual)
     }
 
     /// Updates the residual after an iteration that moved the impulses by `change`, and traces it.

@@ -1,4 +1,4 @@
-//! One sweep over an island's constraint blocks, one at a time. `simd` does the same for four
+//! One sweep over an island's constraint blocks, one at a time. `simd` does the same for several
 //! contacts at once.
 
 use nalgebra::Vector3;

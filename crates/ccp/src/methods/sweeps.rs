@@ -1,37 +1,32 @@
 //! Projected sweeps: `γ ← λ Π(γ − ω η u) + (1 − λ) γ` for each constraint in turn.
 
-use super::newton::NEAR_RESIDUAL;
+use fearless_simd::dispatch;
+
 use super::run::Run;
 use super::scalar;
 use super::simd::SimdContacts;
-use crate::island::measure::Measure;
 use crate::island::system::{SolverBody, System};
+use crate::lanes::octet::Octet;
+use crate::measure::Measure;
 use crate::parallel::{self, Grain};
 use crate::pass::{Movement, Pass};
-use crate::problem::Spatial;
 use crate::settings::{Friction, Method};
 
 /// The halvings of `ω` after which the safeguard accepts a sweep, as only round-off is left by
 /// then.
 const MAX_HALVINGS: u32 = 30;
 
-/// A large island has stagnated when its root-mean-square update, scaled as a residual, is below
+/// A heap has stagnated when its root-mean-square update, scaled as a residual, is below
 /// this times the square root of the tolerance.
 const STAGNATION_THRESHOLD: f64 = 3.0;
 /// The sweeps before stagnation is tested, as momentum needs a few to build up.
 const MIN_SWEEPS_TO_STAGNATE: u32 = 4;
-
-/// The number of scalar rows above which the initial residual is not computed, as such an island
-/// never starts converged.
-const SKIP_RESIDUAL_ROWS: usize = 60_000;
 
 /// When sweeps may stop before they reach the tolerance or the iteration limit.
 #[derive(Clone, Copy, PartialEq)]
 pub enum StopRule {
     /// Never.
     Tolerance,
-    /// With many islands, at once if the warm start is near enough for Newton polishing.
-    Polish { many_islands: bool },
     /// When the impulses hardly change any more. The next time steps continue from there.
     Stagnated { rows: usize },
 }
@@ -39,8 +34,8 @@ pub enum StopRule {
 /// The buffers of Gauss-Seidel and Jacobi sweeps.
 #[derive(Clone, Debug, Default)]
 pub struct Sweeps {
-    /// The velocities and the scalar rows' impulses before the latest sweep.
-    velocities: Vec<Spatial>,
+    /// The bodies and the scalar rows' impulses before the latest sweep.
+    bodies: Vec<Octet>,
     impulses: Vec<f64>,
     frozen: Vec<SolverBody>,
 }
@@ -58,24 +53,18 @@ impl Sweeps {
                 .measure(settings.friction)
                 .merge(simd_contacts.measure(&system.solver_bodies, settings.friction))
         };
-        if max_iterations > 0
-            && matches!(stop_rule, StopRule::Stagnated { rows } if rows > SKIP_RESIDUAL_ROWS)
-        {
+        // A heap seldom starts converged, and its first sweep shows if it does.
+        if max_iterations > 0 && stop_rule != StopRule::Tolerance {
             run.trace(|system| measure(system, simd_contacts), 0.0, false);
         } else {
             run.record(&measure(run.system, simd_contacts), 0.0);
         }
-        run.first_residual = run.solved.residual;
-        if max_iterations == 0
-            || run.starts_done()
-            || (stop_rule == (StopRule::Polish { many_islands: true })
-                && run.solved.residual < NEAR_RESIDUAL)
-        {
+        if max_iterations == 0 || settings.starts_done(run.solved.residual) {
             return;
         }
         run.system.invert_blocks();
-        self.velocities
-            .resize(run.system.solver_bodies.len(), Spatial::zeros());
+        self.bodies
+            .resize(run.system.solver_bodies.len(), Octet::ZERO);
         self.impulses.clone_from(&run.system.impulses);
 
         let mut pass = Pass {
@@ -141,14 +130,18 @@ impl Sweeps {
     fn sweep(&mut self, run: &mut Run, simd_contacts: &mut SimdContacts, pass: Pass) -> Movement {
         let system = &mut *run.system;
         if run.settings.momentum || run.settings.safeguard {
-            let both = (&mut system.solver_bodies[..], &mut self.velocities[..]);
-            parallel::for_runs(both, Grain::LIGHT, |(solver_bodies, befores)| {
-                for (solver_body, before) in solver_bodies.iter_mut().zip(befores) {
-                    let last = std::mem::replace(before, solver_body.velocity);
+            let both = (
+                SolverBody::octets_mut(&mut system.solver_bodies),
+                &mut self.bodies[..],
+            );
+            let level = run.settings.lanes.level();
+            parallel::for_runs(both, Grain::LIGHT, |(bodies, befores)| {
+                dispatch!(level, simd => for (body, before) in bodies.iter_mut().zip(befores) {
+                    let last = std::mem::replace(before, *body);
                     if pass.momentum != 0.0 {
-                        solver_body.velocity += (solver_body.velocity - last) * pass.momentum;
+                        body.add((body.load(simd) - last.load(simd)) * pass.momentum);
                     }
-                }
+                })
             });
         }
         let is_jacobi = run.settings.method == Method::Jacobi;
@@ -169,9 +162,7 @@ impl Sweeps {
     }
 
     fn undo(&self, system: &mut System, simd_contacts: &mut SimdContacts) {
-        for (solver_body, before) in system.solver_bodies.iter_mut().zip(&self.velocities) {
-            solver_body.velocity = *before;
-        }
+        SolverBody::octets_mut(&mut system.solver_bodies).copy_from_slice(&self.bodies);
         system.impulses.copy_from_slice(&self.impulses);
         simd_contacts.undo();
     }

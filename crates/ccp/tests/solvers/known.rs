@@ -106,7 +106,7 @@ fn a_wedge_is_jammed_and_its_impulses_stay_bounded() {
 }
 
 #[test]
-fn a_light_foot_passes_on_a_heavy_load_in_a_large_island() {
+fn a_light_foot_passes_on_a_heavy_load_in_a_heap() {
     let mut problem = on_ground([ball(1.0, -Vector3::z()), ball(1000.0, -Vector3::z())]);
     problem.contacts.push(touch([0, 1], Vector3::z(), 0.5));
     tie(
@@ -117,17 +117,22 @@ fn a_light_foot_passes_on_a_heavy_load_in_a_large_island() {
             ..Row::equality(0.0)
         },
     );
-    // Gravel that is near the foot and each other, and touches nothing.
-    for body in 3..4000 {
+    // Gravel that touches the foot and each other, with no force.
+    for body in 3..4000_u32 {
         problem.bodies.push(ball(1.0, Vector3::zeros()));
-        let other = if body == 3 { 1 } else { body - 1 };
-        problem.contacts.push(trunnion_ccp::Contact {
-            bias: Vector3::x(),
-            ..touch([other, body], Vector3::x(), 0.5)
-        });
+        for other in [1, 7, 50]
+            .map(|back| body.saturating_sub(back))
+            .into_iter()
+            .filter(|&other| other > 2)
+        {
+            problem
+                .contacts
+                .push(touch([other, body], Vector3::x(), 0.5));
+        }
     }
+    problem.contacts.push(touch([1, 3], Vector3::x(), 0.0));
     let (solved, solver) = solve(&problem, &Settings::default());
-    assert!(solver.trace().finish.is_empty());
+    assert!(solver.island(0).is_heap && solver.trace().finish.is_empty());
     assert!((solved.contacts[0].impulse.z / 1001.0 - 1.0).abs() < 1e-5);
     assert!((solved.rows()[0].impulse / 1000.0 - 1.0).abs() < 1e-5);
 }

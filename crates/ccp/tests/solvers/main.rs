@@ -1,6 +1,6 @@
 //! The solvers, on small problems with known solutions and on seeded random ones.
 
-mod batched;
+mod auto;
 mod known;
 mod random;
 mod simd;

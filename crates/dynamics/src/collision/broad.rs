@@ -4,6 +4,7 @@
 use std::ops::Range;
 
 use rayon::prelude::*;
+use trunnion_ccp::parallel;
 
 use super::proxy::{Ball, FatBounds, Proxy, Status};
 use crate::shape::Tree;
@@ -134,7 +135,7 @@ impl BroadPhase {
                 self.find_partners(slot as usize, proxies, balls, found);
             }
         };
-        if self.changed.len() < 2 * SEARCHES_PER_TASK || rayon::current_num_threads() == 1 {
+        if self.changed.len() < 2 * SEARCHES_PER_TASK || !parallel::is_shared() {
             search(&self.changed, &mut found);
             found.sort_unstable_by_key(key);
         } else {

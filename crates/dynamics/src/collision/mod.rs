@@ -14,6 +14,7 @@ mod proxy;
 mod tests;
 
 use nalgebra::Isometry3;
+use trunnion_ccp::growth;
 use trunnion_ccp::parallel::{self, Grain};
 
 use crate::shape::Geometry;
@@ -48,8 +49,8 @@ impl Collisions {
             let (ball, proxy) = (Ball::new(body, &collider), Proxy::new(collider));
             let slot = self.vacant.pop().unwrap_or(self.proxies.len() as u32);
             if slot as usize == self.proxies.len() {
-                self.proxies.push(proxy);
-                self.balls.push(ball);
+                growth::push(&mut self.proxies, proxy);
+                growth::push(&mut self.balls, ball);
             } else {
                 (self.proxies[slot as usize], self.balls[slot as usize]) = (proxy, ball);
             }

@@ -60,7 +60,7 @@ impl NarrowPhase {
             sag,
         };
         let batches = &mut self.batches.0;
-        if pairs.len() < 2 * MIN_BATCH || rayon::current_num_threads() == 1 {
+        if pairs.len() < 2 * MIN_BATCH || !parallel::is_shared() {
             batches.resize_with(1, Batch::default);
             batches[0].run(pairs, &inputs);
             return std::mem::swap(&mut self.contacts, &mut batches[0].contacts);

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use nalgebra::Vector3;
+use trunnion_ccp::growth;
 use trunnion_ccp::parallel::{self, Grain};
 
 use super::contact_history::{ContactHistory, history_of, relative_velocity};
@@ -77,9 +78,9 @@ impl ContactForces {
             },
         };
         let keeps_histories = survey.any_second_order || !workspace.paused.flags.is_empty();
-        self.spare.resize(
+        growth::resize(
+            &mut self.spare,
             if keeps_histories { rows.len() } else { 0 },
-            Default::default(),
         );
         let earlier = &self.histories;
         let commit_run =
@@ -91,6 +92,8 @@ impl ContactForces {
                     let has_history = if is_selected(&contact.bodies) {
                         keeper.keep(index, contact, &mut work);
                         let is_second_order = place.is_some()
+                            && (!workspace.contact_notes[index].is_far
+                                || rows[index].impulse != Vector3::zeros())
                             && GapRule::new(contact, &workspace.classes, &interval).is_second_order;
                         let place = place.filter(|_| is_second_order);
                         place
@@ -195,7 +198,7 @@ impl Keeper<'_> {
                 // The papers' rebound acts one step late, when the gap has closed. At once, it would chatter for ever.
                 if self.min_impact_speed.is_finite()
                     && load > 0.0
-                    && self.follows_the_papers(index, contact)
+                    && self.rebounds_late(index, contact)
                 {
                     let approach = -workspace.contact_at_start(contact).1.dot(&row.normal);
                     if approach > self.min_impact_speed {
@@ -209,7 +212,7 @@ impl Keeper<'_> {
         contact.cache.slipping = is_slipping(row);
     }
 
-    fn follows_the_papers(&self, index: usize, contact: &Contact) -> bool {
+    fn rebounds_late(&self, index: usize, contact: &Contact) -> bool {
         let Workspace {
             classes,
             interval,
@@ -217,7 +220,8 @@ impl Keeper<'_> {
             ..
         } = self.workspace;
         contact_notes[index].kind != ContactKind::Soft
-            && !GapRule::new(contact, classes, interval).is_second_order
+            && (contact_notes[index].rebounds_late
+                || !GapRule::new(contact, classes, interval).is_second_order)
     }
 
     #[inline(always)]

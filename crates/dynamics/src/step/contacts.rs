@@ -2,9 +2,9 @@
 
 use nalgebra::{Rotation3, Vector3};
 use trunnion_ccp::parallel::{self, Grain};
-use trunnion_ccp::{self as ccp, parts};
+use trunnion_ccp::{self as ccp, growth, parts};
 
-use super::contact_history::{ContactHistory, history_of, relative_velocity};
+use super::contact_history::{ContactFrame, ContactHistory, history_of, relative_velocity};
 use super::gaps::{ContactKind, ContactNote, GapRule, SLOP};
 use super::manifolds::{Manifolds, Preload};
 use super::workspace::Workspace;
@@ -19,6 +19,10 @@ const MIN_REVERSAL: f64 = 0.1;
 /// A look-ahead below this share of the smaller shape's radius is the solver's noise. It is left
 /// out, as it would decide how redundant contacts share a load.
 const MIN_LOOK_AHEAD: f64 = 1e-10;
+
+/// A contact is followed from this many intervals before it could close, which gives its history
+/// three points.
+const INTERVALS_TO_FOLLOW: f64 = 4.0;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Contacts {
@@ -138,9 +142,9 @@ impl Contacts {
     ) {
         let contacts = state.collisions.contacts();
         let mut rows = std::mem::take(&mut workspace.problem.contacts);
-        rows.resize(contacts.len(), Default::default());
+        growth::resize(&mut rows, contacts.len());
         let mut notes = std::mem::take(&mut workspace.contact_notes);
-        notes.resize(contacts.len(), Default::default());
+        growth::resize(&mut notes, contacts.len());
         let build =
             |(contacts, (rows, notes)): (&[Contact], (&mut [ccp::Contact], &mut [ContactNote]))| {
                 let mut survey = Survey::default();
@@ -191,8 +195,10 @@ impl Contacts {
             gap,
             ..ContactNote::default()
         };
-        if rule.is_second_order {
-            survey.any_second_order = true;
+        survey.any_second_order |= rule.is_second_order;
+        if rule.is_second_order && !is_loaded && is_far(contact, &frame, &velocity, workspace) {
+            (note.is_far, note.kind) = (true, ContactKind::Jumped);
+        } else if rule.is_second_order {
             survey.any_slipping |= cache.slipping;
             let [first, second] = contact.bodies.map(|body| body as usize);
             let drifted = [
@@ -278,6 +284,24 @@ impl Contacts {
             }
         }
     }
+}
+
+/// Whether a contact is open by more than it could close for a while, at its `velocity` or at its free one.
+#[inline(always)]
+fn is_far(
+    contact: &Contact,
+    frame: &ContactFrame,
+    velocity: &Vector3<f64>,
+    workspace: &Workspace,
+) -> bool {
+    let room = (contact.gap - 0.1 * SLOP * contact.size) / INTERVALS_TO_FOLLOW;
+    let stays_open = |velocity: &Vector3<f64>| {
+        velocity.norm_squared() * workspace.interval.length.powi(2) < room * room
+    };
+    let free = |side: usize| &workspace.problem.bodies[contact.bodies[side] as usize].velocity;
+    room > 0.0
+        && stays_open(velocity)
+        && stays_open(&relative_velocity(&frame.arms, [free(0), free(1)]))
 }
 
 /// Slower impacts do not rebound, or a resting body would hop on every step's gravity.

@@ -3,10 +3,10 @@
 
 use nalgebra::Vector3;
 use trunnion_ccp::parallel::{self, Grain};
-use trunnion_ccp::{self as ccp, Outcome, Problem, Row, Solver, Spatial};
+use trunnion_ccp::{self as ccp, Approach, Outcome, Problem, Row, Solver, Spatial, growth};
 
 use super::contacts::Survey;
-use super::gaps::{ContactKind, GapRule, SLOP};
+use super::gaps::{ContactKind, GapRule, HEAP_SLOP, SLOP};
 use super::report::{StepError, StepReport, check_finite};
 use super::workspace::{Selection, Workspace};
 use crate::equation::Correction;
@@ -21,6 +21,9 @@ const MAX_PUSH: f64 = 0.2;
 const MAX_INTERFERENCE: f64 = 1e-4;
 /// What is left of an error is taken out by the next interval.
 const TOLERANCE: f64 = 1e-4;
+/// In a heap, a body is pushed if it is within so many contacts of an overlap. What that leaves at the
+/// rim is spread over many contacts, and mostly within the slop.
+const REACH: u8 = 2;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Corrector {
@@ -29,6 +32,8 @@ pub(super) struct Corrector {
     solver: Solver,
     /// By island of the main solve.
     faults: Vec<Faults>,
+    /// By body: how many contacts it is from a fault, up to [`REACH`].
+    distances: Vec<u8>,
     is_solved: bool,
 }
 
@@ -61,7 +66,7 @@ impl Corrector {
     pub fn solve(
         &mut self,
         state: &State,
-        workspace: &Workspace,
+        workspace: &mut Workspace,
         survey: &Survey,
         selection: Selection,
         report: &mut StepReport,
@@ -76,13 +81,21 @@ impl Corrector {
         if !self.find_faults(state, workspace, survey, selection) {
             return Ok(());
         }
+        self.find_distances(state, workspace);
         self.build(state, workspace);
         let settings = ccp::Settings {
             tolerance: TOLERANCE,
             warm_start: 0.0,
             ..ccp::Settings::default().with_iterations(iterations)
         };
-        self.solver.solve(&mut self.problem, &settings, false)?;
+        self.solver
+            .find_islands_within(&self.problem, &workspace.solver);
+        self.solver.swap_buffers(&mut workspace.solver);
+        let solved =
+            self.solver
+                .solve_islands(&mut self.problem, &settings, Approach::Quick, |_| true);
+        self.solver.swap_buffers(&mut workspace.solver);
+        solved?;
         for island in self
             .solver
             .islands()
@@ -157,15 +170,50 @@ impl Corrector {
         self.faults.iter().any(Faults::is_due)
     }
 
+    /// Only a heap is corrected in part. Its mechanisms and all other islands are so as a whole.
+    fn find_distances(&mut self, state: &State, workspace: &Workspace) {
+        let (solver, distances) = (&workspace.solver, &mut self.distances);
+        distances.clear();
+        distances.resize(state.bodies.len(), REACH);
+        let faulty = solver
+            .islands()
+            .zip(&self.faults)
+            .filter(|(_, faults)| faults.is_due());
+        for (island, _) in faulty {
+            let is_whole =
+                |body: &&u32| !island.is_heap || state.linked.binary_search(body).is_ok();
+            for &body in island.bodies.iter().filter(is_whole) {
+                distances[body as usize] = 0;
+            }
+            for distance in (0..REACH).filter(|_| island.is_heap) {
+                for &index in island.contacts {
+                    let contact = &state.collisions.contacts()[index as usize];
+                    let is_near = match distance {
+                        0 => {
+                            -workspace.contact_notes[index as usize].gap > HEAP_SLOP * contact.size
+                        }
+                        _ => contact
+                            .bodies
+                            .iter()
+                            .any(|&body| distances[body as usize] < distance),
+                    };
+                    for body in contact
+                        .bodies
+                        .into_iter()
+                        .filter(|&body| is_near && solver.island_of(body).is_some())
+                    {
+                        distances[body as usize] = distances[body as usize].min(distance);
+                    }
+                }
+            }
+        }
+    }
+
     fn build(&mut self, state: &State, workspace: &Workspace) {
         let (solved, h) = (&workspace.problem, workspace.interval.length);
-        let is_faulty = |body: u32| {
-            workspace
-                .solver
-                .island_of(body)
-                .is_some_and(|island| self.faults[island].is_due())
-        };
+        let is_faulty = |body: u32| self.distances[body as usize] < REACH;
         self.problem.clear();
+        growth::make_room(&mut self.problem.bodies, solved.bodies.len());
         self.problem
             .bodies
             .extend(solved.bodies.iter().map(|body| ccp::Body {
@@ -178,13 +226,16 @@ impl Corrector {
                 let deflection = row.compliance * row.impulse.dot(&row.normal) * h;
                 let left_for_later = (-contact.gap - MAX_PUSH * contact.size).max(0.0);
                 let gap = workspace.gap_at_end(contact, row) + deflection + left_for_later;
-                self.problem.contacts.push(ccp::Contact {
-                    bias: row.normal * (gap / h),
-                    friction: 0.0,
-                    compliance: 0.0,
-                    impulse: Vector3::zeros(),
-                    ..*row
-                });
+                growth::push(
+                    &mut self.problem.contacts,
+                    ccp::Contact {
+                        bias: row.normal * (gap / h),
+                        friction: 0.0,
+                        compliance: 0.0,
+                        impulse: Vector3::zeros(),
+                        ..*row
+                    },
+                );
             }
         }
         for (index, (row, correction)) in

@@ -36,7 +36,7 @@ pub(super) fn add_elasticity(state: &State, workspace: &mut Workspace) {
             .contacts
             .iter()
             .map(|&index| index as usize)
-            .filter(|_| !island.is_large)
+            .filter(|_| !island.is_heap)
         {
             let own = rows[index].impulse.dot(&rows[index].normal);
             if own > 0.0 && notes[index].kind != ContactKind::Soft {

@@ -3,7 +3,7 @@
 use nalgebra::Vector3;
 use trunnion_ccp::cache::prefetch_after;
 use trunnion_ccp::parallel::{self, Grain};
-use trunnion_ccp::{self as ccp, Spatial, spatial};
+use trunnion_ccp::{self as ccp, Spatial, growth, spatial};
 
 use super::workspace::{ContactBodyCache, Workspace};
 use crate::body::RigidBody;
@@ -21,10 +21,10 @@ impl Forces {
     /// Lets each body coast to the instant of the impulse, and gives it the impulse of its forces.
     pub fn apply(&mut self, state: &State, workspace: &mut Workspace) {
         let (count, interval, paused) = (state.bodies.len(), workspace.interval, &workspace.paused);
-        workspace.classes.resize(count, Default::default());
-        workspace.drifts.resize(count, Drift::default());
-        workspace.contact_bodies.resize(count, Default::default());
-        workspace.problem.bodies.resize(count, Default::default());
+        growth::resize(&mut workspace.classes, count);
+        growth::resize(&mut workspace.drifts, count);
+        growth::resize(&mut workspace.contact_bodies, count);
+        growth::resize(&mut workspace.problem.bodies, count);
         self.attract(state, interval.before());
         let has_loads = state.has_loads || !self.attraction.is_empty();
         let fall = spatial(state.gravity * interval.length, Vector3::zeros());
@@ -61,7 +61,7 @@ impl Forces {
 
         // Joints are first built on the guess that each body accelerates as it last did.
         if !state.linked.is_empty() {
-            workspace.paths.resize(count, Path::default());
+            growth::resize(&mut workspace.paths, count);
             let (linked, drifts) = (&state.linked, &workspace.drifts);
             let paths = (0..count, &mut workspace.paths[..]);
             parallel::for_runs(paths, Grain::MEDIUM, |(indices, paths)| {

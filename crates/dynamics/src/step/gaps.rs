@@ -5,7 +5,9 @@ use crate::settings::{Interval, Scheme, Stabilization};
 
 /// A gap or an overlap below this share of the smaller shape's radius counts as touching.
 pub(crate) const SLOP: f64 = 1e-3;
-/// The same for a contact of second order, which is solved to the tolerance.
+/// The overlap in a heap beyond which its bodies are moved apart.
+pub(super) const HEAP_SLOP: f64 = 3.0 * SLOP;
+/// The slop of a contact of second order, which is solved to the tolerance.
 const FINE_SLOP: f64 = 1e-6;
 
 /// The kind of island that a body is in.
@@ -16,7 +18,7 @@ pub(super) enum IslandClass {
     Small,
     /// One that gets sweeps only. Their slow modes lag by many steps, and feeding each tiny gap
     /// back into so late a solution makes a tall wall sway ever more, so the slop is let be.
-    Large,
+    Heap,
     /// A wedged one. Pushing any of its overlaps apart would take boundless force.
     Jammed,
 }
@@ -50,6 +52,10 @@ pub(super) struct ContactNote {
     /// Whether it is left to close at full speed, for an impact after the interval.
     pub will_rebound: bool,
     pub has_steady_load: bool,
+    /// Whether it is too far from closing for its geometry to be followed.
+    pub is_far: bool,
+    /// Whether it is in a crowd, where a rebound follows one step after the impact.
+    pub rebounds_late: bool,
 }
 
 /// The rules for one contact's gap.
@@ -80,7 +86,7 @@ impl GapRule {
         let share = match self.class {
             IslandClass::Small if self.is_second_order => FINE_SLOP,
             IslandClass::Small => SLOP,
-            IslandClass::Large => 3.0 * SLOP,
+            IslandClass::Heap => HEAP_SLOP,
             IslandClass::Jammed => 1e-9,
         };
         -gap > share * self.size
@@ -106,7 +112,7 @@ impl GapRule {
         }
         let slop = SLOP * self.size;
         let is_post = matches!(interval.stabilization, Stabilization::Post { .. });
-        if is_post && self.class == IslandClass::Large {
+        if is_post && self.class == IslandClass::Heap {
             gap -= gap.clamp(-slop, if is_loaded { slop } else { 0.0 });
         }
         if gap >= 0.0 {

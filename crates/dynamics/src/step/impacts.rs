@@ -10,12 +10,14 @@ use trunnion_ccp::{self as ccp, Island, SolveError, Spatial, spatial};
 use super::contact_forces::ContactForces;
 use super::contact_history::relative_velocity;
 use super::contacts::{across, min_impact_speed, surfaces};
+use super::crowds::Crowds;
 use super::gaps::{GapRule, SLOP};
 use super::impulsive::{ImpulsiveProblem, Purpose};
 use super::prescribed::Prescribed;
 use super::workspace::Workspace;
 use crate::collision::Contact;
 use crate::ledger::Work;
+use crate::material::Material;
 use crate::state::State;
 
 /// Impacts closer together than the step over this are simultaneous.
@@ -38,6 +40,7 @@ pub(super) struct Impacts {
     window: f64,
     /// The contacts that will rebound, but only after the interval.
     later: Vec<usize>,
+    pub crowds: Crowds,
     pub problem: ImpulsiveProblem,
     candidates: Vec<Candidate>,
     /// The candidates in the present round.
@@ -67,23 +70,30 @@ fn is_shaken(body: u32, state: &State, workspace: &Workspace) -> bool {
     !solved.is_movable() && !workspace.paused.any_of(&[body]) && change.amax() > 1e-9
 }
 
-/// Whether an impact at this rigid contact of `island` is taken at its own instant.
-fn is_event(contact: &Contact, island: &Island, state: &State, workspace: &Workspace) -> bool {
+/// Whether no contact of an island bears load.
+fn is_in_flight(island: &Island, state: &State) -> bool {
     let is_unloaded =
         |&place: &u32| state.collisions.contacts()[place as usize].cache.force == Vector3::zeros();
-    let is_landing = || {
-        contact
-            .bodies
-            .iter()
-            .any(|&body| is_shaken(body, state, workspace))
-            && island.contacts.iter().all(is_unloaded)
-    };
-    state.law_of(contact).restitution > 0.0 || is_landing()
+    island.contacts.iter().all(is_unloaded)
+}
+
+/// Whether an impact at this rigid contact is taken at its own instant.
+fn is_event(
+    contact: &Contact,
+    law: &Material,
+    in_flight: bool,
+    state: &State,
+    workspace: &Workspace,
+) -> bool {
+    let is_shaken = |&body: &u32| is_shaken(body, state, workspace);
+    law.restitution > 0.0 || (in_flight && contact.bodies.iter().any(is_shaken))
 }
 
 impl Impacts {
     /// Finds the impacts of the interval. No substep can be shorter than `shortest`.
-    pub fn find(&mut self, state: &State, workspace: &Workspace, shortest: f64) {
+    pub fn find(&mut self, state: &State, workspace: &mut Workspace, shortest: f64) {
+        self.crowds.find(state, workspace);
+        let workspace = &*workspace;
         let interval = &workspace.interval;
         self.pending.clear();
         self.later.clear();
@@ -99,8 +109,14 @@ impl Impacts {
         }
         let min_speed = min_impact_speed(&state.gravity, interval.step);
         for (index, island) in workspace.solver.islands().enumerate() {
-            let mut first = f64::INFINITY;
-            for &place in island.contacts.iter().filter(|_| !island.is_large) {
+            let (mut first, in_flight) = (f64::INFINITY, is_in_flight(&island, state));
+            if island.is_heap
+                || self.crowds.contains(index)
+                || !(in_flight || state.materials.any_restitution())
+            {
+                continue;
+            }
+            for &place in island.contacts {
                 let contact = &state.collisions.contacts()[place as usize];
                 let (frame, velocity) = workspace.contact_at_start(contact);
                 let approach = -velocity.dot(&frame.normal);
@@ -111,7 +127,8 @@ impl Impacts {
                     continue;
                 }
                 let law = state.law_of(contact);
-                if law.stiffness.is_some() || !is_event(contact, &island, state, workspace) {
+                if law.stiffness.is_some() || !is_event(contact, &law, in_flight, state, workspace)
+                {
                     continue;
                 }
                 // The sooner of the times that the last and the free acceleration give.
@@ -212,6 +229,7 @@ impl Impacts {
             if time > self.window {
                 continue;
             }
+            self.crowds.record(island, state, workspace);
             self.load(island, state, workspace);
             let window = self.window.min(workspace.interval.length) / (1.0 - SHORTFALL);
             self.pass_on(
@@ -253,6 +271,7 @@ impl Impacts {
             });
         }
         self.candidates.clear();
+        let in_flight = is_in_flight(&island, state);
         for contact in island
             .contacts
             .iter()
@@ -272,7 +291,7 @@ impl Impacts {
                     bodies: contact.bodies,
                     row,
                     restitution: law.restitution,
-                    is_event: is_event(contact, &island, state, workspace),
+                    is_event: is_event(contact, &law, in_flight, state, workspace),
                     gap: contact.gap - 0.1 * SLOP * contact.size,
                 });
             }

@@ -191,7 +191,7 @@ impl Iteration {
     fn choose_islands(&mut self, workspace: &Workspace) -> bool {
         let islands = workspace.solver.islands().zip(&self.errors);
         for (in_pass, (island, &[error, earlier])) in self.in_pass.iter_mut().zip(islands) {
-            let is_converging = error > 0.0 && error < 0.5 * earlier && !island.is_large;
+            let is_converging = error > 0.0 && error < 0.5 * earlier && !island.is_heap;
             let is_hopeless = island.outcome == Outcome::Jammed || !error.is_finite();
             *in_pass &= (is_converging || error > SERIOUS_ERROR) && !is_hopeless;
         }

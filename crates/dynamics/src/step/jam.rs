@@ -16,11 +16,11 @@ use crate::state::State;
 
 /// A jammed exact drive pushes with the mass that it moves times this, in m/s²: a thousand times its weight.
 const STALL: f64 = 1e4;
-/// Under the named methods, this many loose bodies are a heap, as a large island is.
+/// Under the named methods, this many loose bodies count as a heap.
 const MIN_HEAP: usize = 20;
 /// A heap never reaches the tolerance. It has failed where shapes overlap by this share of the smaller one's radius.
 const MAX_OVERLAP: f64 = 0.02;
-/// A small island has failed if its residual is above this: its forces may be off by that share.
+/// Any other island has failed if its residual is above this: its forces may be off by that share.
 /// One that comes nearer is put right by the next interval, which starts from it.
 pub(super) const MAX_RESIDUAL: f64 = 0.01;
 
@@ -174,7 +174,7 @@ pub(super) fn judge_islands(
         report.residual = report.residual.max(island.solved.residual);
         report.iterations = report.iterations.max(island.solved.iterations);
         let is_loose = |body: &u32| state.linked.binary_search(body).is_err();
-        let is_heap = island.is_large
+        let is_heap = island.is_heap
             || (workspace.interval.scheme == Scheme::Euler
                 && island.bodies.len() >= MIN_HEAP
                 && island.bodies.iter().all(is_loose));
@@ -187,8 +187,8 @@ pub(super) fn judge_islands(
         if !is_heap {
             continue;
         }
-        for &body in island.bodies.iter().filter(|_| island.is_large) {
-            classes[body as usize] = IslandClass::Large;
+        for &body in island.bodies.iter().filter(|_| island.is_heap) {
+            classes[body as usize] = IslandClass::Heap;
         }
         for &index in island
             .contacts

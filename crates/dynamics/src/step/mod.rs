@@ -5,6 +5,7 @@ mod contact_forces;
 mod contact_history;
 mod contacts;
 mod correct;
+mod crowds;
 mod elasticity;
 mod forces;
 mod gaps;

@@ -153,7 +153,7 @@ impl Prescribed {
 fn sum_impulses(sums: &mut [Spatial], problem: &Problem, only: Option<&Paused>) {
     let counts = |body: u32| only.is_none_or(|paused| paused.any_of(&[body]));
     for contact in &problem.contacts {
-        if contact.bodies.into_iter().any(counts) {
+        if contact.impulse != Vector3::zeros() && contact.bodies.into_iter().any(counts) {
             for (side, impulse) in [-contact.impulse, contact.impulse].into_iter().enumerate() {
                 sums[contact.bodies[side] as usize] +=
                     spatial(impulse, contact.arms[side].cross(&impulse));

@@ -93,7 +93,7 @@ pub struct StepReport {
     pub contacts: usize,
     /// The deepest overlap at the start of the step, in metres.
     pub max_penetration: f64,
-    /// The bodies of small islands that missed the tolerance, and those of large islands,
+    /// The bodies of islands that missed the tolerance, and those of heaps,
     /// which never reach it, that sink into each other.
     pub unconverged: Vec<BodyId>,
     /// Bodies that cannot do what is asked of them: wedged, or driven exactly against a stop.

@@ -124,7 +124,7 @@ impl Sleepers {
                 }
                 shortest = shortest.min(sleep.seconds);
             }
-            let is_solved = island.outcome == Outcome::Converged || island.is_large;
+            let is_solved = island.outcome == Outcome::Converged || island.is_heap;
             if shortest >= TIME_TO_SLEEP && is_solved && !any_jam {
                 self.any = true;
                 for &index in island.bodies {

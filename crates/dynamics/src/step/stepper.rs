@@ -29,6 +29,9 @@ use crate::state::State;
 /// How often the impacts of one instant are resolved, each time with the contacts that the last found.
 const MAX_IMPACT_STAGES: usize = 4;
 
+/// The bodies, contacts and rows together from which a step is long enough to share among threads.
+const MIN_SHARED_SIZE: usize = 3000;
+
 /// The stages of a step, with their working memory.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Stepper {
@@ -56,7 +59,9 @@ impl Stepper {
     pub fn step(&mut self, state: &mut State) -> Result<(), StepError> {
         let (mut watch, ledger) = (Stopwatch::start(), state.ledger);
         self.begin(state);
-        let outcome = self.advance(state, &mut watch);
+        let size = state.bodies.len() + self.problem().contacts.len() + self.problem().rows().len();
+        let outcome =
+            parallel::alone_if(size < MIN_SHARED_SIZE, || self.advance(state, &mut watch));
         for (body, (pose, velocity)) in state.bodies.iter_mut().zip(&self.saved) {
             match outcome {
                 Ok(()) => body.acceleration = (body.velocity - velocity) / state.settings.step,
@@ -75,6 +80,7 @@ impl Stepper {
         self.workspace.paused.flags.clear();
         self.workspace.interval = Interval::new(&state.settings);
         self.contact_forces.begin_step(state.bodies.len());
+        self.impacts.crowds.begin_step();
         self.sleepers.wake_disturbed(&mut state.bodies);
     }
 
@@ -97,7 +103,8 @@ impl Stepper {
             if schedule.can_shorten() && limit.min(impact) < schedule.interval.length {
                 if is_whole {
                     self.save(state);
-                    self.limits.pause_the_rest(state, &mut self.workspace);
+                    self.limits
+                        .pause_the_rest(state, &mut self.workspace, &self.impacts.crowds);
                     self.prescribed.hold_paused_loads(&self.workspace);
                     self.commit(state, Selection::Paused, watch)?;
                 }
@@ -130,7 +137,7 @@ impl Stepper {
             self.build(state, watch)?;
             self.workspace.solver.find_islands(&self.workspace.problem);
             self.impacts
-                .find(state, &self.workspace, schedule.shortest());
+                .find(state, &mut self.workspace, schedule.shortest());
             if self.impacts.any_due() && impact_stages < MAX_IMPACT_STAGES {
                 impact_stages += 1;
                 self.save(state);
@@ -366,7 +373,8 @@ impl FrozenStep {
     /// The convergence under `settings`. A `warm_start` of zero starts cold.
     pub fn solve(&self, settings: &ccp::Settings) -> Result<Trace, SolveError> {
         let mut solver = Solver::default();
-        solver.solve(&mut self.0.clone(), settings, true)?;
+        solver.find_islands(&self.0);
+        solver.solve_islands(&mut self.0.clone(), settings, Approach::Lab, |_| true)?;
         Ok(solver.trace().clone())
     }
 

@@ -3,6 +3,7 @@
 use nalgebra::Vector3;
 use trunnion_ccp::{Island, parts};
 
+use super::crowds::Crowds;
 use super::gaps::ContactKind;
 use super::iterate::{Iteration, SERIOUS_ERROR};
 use super::jam::MAX_RESIDUAL;
@@ -158,7 +159,7 @@ impl Limits {
                 let may_retry = h > 1.01 * MIN_RETRY * workspace.interval.step;
                 let has_failed = iteration.errors[index][0] > SERIOUS_ERROR
                     || !keeps_energy(&island, &links, state, workspace)
-                    || (may_retry && !island.is_large && island.solved.residual > MAX_RESIDUAL)
+                    || (may_retry && !island.is_heap && island.solved.residual > MAX_RESIDUAL)
                     || (may_retry && is_struck_unforeseen(&island, workspace));
                 demand = demand
                     .max(if has_failed { 2.0 } else { 0.0 })
@@ -185,8 +186,8 @@ impl Limits {
     }
 
     /// Pauses the movable bodies that can take the whole step, unless one that cannot is near them.
-    /// A large island does not split for the sake of another.
-    pub fn pause_the_rest(&mut self, state: &State, workspace: &mut Workspace) {
+    /// A heap or a crowd does not split for the sake of another.
+    pub fn pause_the_rest(&mut self, state: &State, workspace: &mut Workspace, crowds: &Crowds) {
         let (step, solver) = (workspace.interval.length, &workspace.solver);
         self.splits.clear();
         self.splits
@@ -215,8 +216,8 @@ impl Limits {
             self.splits[a][1] |= self.splits[b][0];
             self.splits[b][1] |= self.splits[a][0];
         }
-        for island in solver.islands() {
-            let reason = usize::from(!island.is_large);
+        for (index, island) in solver.islands().enumerate() {
+            let reason = usize::from(!island.is_heap && !crowds.contains(index));
             let splits = island
                 .bodies
                 .iter()
@@ -275,7 +276,7 @@ fn is_struck_unforeseen(island: &Island, workspace: &Workspace) -> bool {
         workspace.contact_notes[index as usize].will_rebound
             && workspace.problem.contacts[index as usize].impulse != Vector3::zeros()
     };
-    !island.is_large && island.contacts.iter().any(is_struck)
+    !island.is_heap && island.contacts.iter().any(is_struck)
 }
 
 /// From Rayleigh's quotient of the island's motion: `(ω h)² = Σ k ΔΨ² / Σ m v̄²`.
@@ -306,9 +307,9 @@ fn vibration_demand(
     (change / (motion + FAINT_VIBRATION * energy)).sqrt() / MAX_PHASE
 }
 
-/// Of the bodies and contacts of a small island. A heap is judged by its overlaps instead.
+/// Of the bodies and contacts of an island. A heap is judged by its overlaps instead.
 fn contact_demand(island: &Island, state: &State, workspace: &Workspace) -> f64 {
-    if island.is_large || island.contacts.is_empty() {
+    if island.is_heap || island.contacts.is_empty() {
         return 0.0;
     }
     let (h, mut demand) = (workspace.interval.length, 0.0_f64);

@@ -71,7 +71,7 @@ impl World {
         self.stepper.forget(id);
         match self.state.bodies.get_mut(id.index()) {
             Some(slot) => *slot = rigid,
-            None => self.state.bodies.push(rigid),
+            None => trunnion_ccp::growth::push(&mut self.state.bodies, rigid),
         }
         if body.mass.is_none() {
             self.wake_all();

@@ -9,8 +9,7 @@
 use std::ops::Range;
 
 use crate::island::elimination::Elimination;
-use crate::lanes::batch::ContactBatch;
-use crate::lanes::vectors::LANES;
+use crate::lanes::wide::MAX_LANES;
 use crate::parallel::{self, Grain, Items};
 use crate::partition::{Groups, IslandView};
 
@@ -18,10 +17,10 @@ use crate::partition::{Groups, IslandView};
 /// scalar sweep.
 const MAX_COLORS: usize = 64;
 /// The least mean number of contacts in a leaf region, and the limit on the number of leaves.
-const MIN_LEAF_CONTACTS: usize = 600;
+const MIN_LEAF_CONTACTS: usize = 1200;
 const MAX_LEAVES: usize = 8;
-/// The batches that a thread takes at a time.
-pub const RUN: Grain = Grain(24);
+/// The contacts that a thread takes at a time, in units of [`MAX_LANES`].
+const RUN: Grain = Grain(48);
 
 #[derive(Clone, Debug, Default)]
 pub struct Coloring {
@@ -30,6 +29,8 @@ pub struct Coloring {
     regions: Vec<Region>,
     /// Each region's contacts, as indices into the problem's.
     members: Groups,
+    /// The island that it is of, if that has no joints, which change what can be coloured.
+    identity: Option<(u64, usize)>,
 }
 
 /// A range of bodies with its coloured contacts. It is aligned to avoid false sharing, as threads
@@ -41,13 +42,16 @@ struct Region {
     taken: Vec<u64>,
     /// Its contacts by colour, and last those that got none.
     groups: Groups,
-    /// How many colours are in use, and how many batches they fill.
+    /// How many colours are in use.
     colors: usize,
-    batches: usize,
 }
 
 impl Coloring {
     pub fn arrange(&mut self, view: &IslandView, joints: &Elimination) {
+        let identity = view.identity.filter(|_| view.rows.is_empty());
+        if std::mem::replace(&mut self.identity, identity) == identity && identity.is_some() {
+            return;
+        }
         let leaves = 1
             << (view.contacts.len() / MIN_LEAF_CONTACTS)
                 .clamp(1, MAX_LEAVES)
@@ -63,19 +67,27 @@ impl Coloring {
                 Some(height) => (high >> height << (height + 1)) - 1,
             }
         };
-        self.members.sort_items(count, view.contacts, region_of);
+        if count > 1 {
+            self.members
+                .sort_items(count, view.contacts, view.contacts.iter().map(region_of));
+        }
         self.regions.resize_with(count, Region::default);
         parallel::for_each(&mut self.regions, Grain(1), |index, region| {
             let span = 1 << index.trailing_ones();
             let first = (index as u32 + 1 - span) / 2;
             let local_ids = first * width..(first + span) * width;
-            region.color(self.members.get(index), local_ids, view, joints);
+            let contacts = if count > 1 {
+                self.members.get(index)
+            } else {
+                view.contacts
+            };
+            region.color(contacts, local_ids, view, joints);
         });
     }
 
-    /// How many batches the coloured contacts fill.
-    pub fn batches(&self) -> usize {
-        batches_of(&self.regions)
+    /// How many batches of so many lanes the coloured contacts fill.
+    pub fn batches(&self, lanes: usize) -> usize {
+        batches_of(&self.regions, lanes)
     }
 
     pub fn uncolored(&self) -> impl Iterator<Item = u32> {
@@ -83,7 +95,7 @@ impl Coloring {
         regions.flat_map(|region| region.groups.get(MAX_COLORS).iter().copied())
     }
 
-    /// The coloured contacts, in an order that has the effect of a forward [`Order::fold`].
+    /// The coloured contacts, in an order that has the effect of a forward [`Self::fold`].
     pub fn colored(&self) -> impl Iterator<Item = u32> {
         let of_height = |height: u32| {
             let regions = self.regions.iter().skip((1_usize << height) - 1);
@@ -97,43 +109,124 @@ impl Coloring {
 
     /// Calls `work` with each run of batches and their contacts, and merges the results in order.
     /// Runs that are processed concurrently share no movable body, which unsafe code relies on.
-    pub fn fold<R: Default + Send>(
+    pub fn fold<B: Send, R: Default + Send>(
         &self,
-        batches: &mut [ContactBatch],
+        batches: &mut [B],
+        lanes: usize,
         backward: bool,
-        work: impl Fn(&[u32], &mut [ContactBatch]) -> R + Sync,
+        work: impl Fn(&[u32], &mut [B]) -> R + Sync,
         merge: impl Fn(R, R) -> R + Sync,
     ) -> R {
-        fold_tree(&self.regions, batches, backward, &work, &merge)
+        Walk {
+            lanes,
+            backward,
+            work,
+            merge,
+        }
+        .tree(&self.regions, batches)
     }
 }
 
-fn batches_of(regions: &[Region]) -> usize {
-    regions.iter().map(|region| region.batches).sum()
+fn batches_of(regions: &[Region], lanes: usize) -> usize {
+    let colors = regions
+        .iter()
+        .flat_map(|region| (0..region.colors).map(|color| region.groups.get(color)));
+    colors.map(|contacts| contacts.len().div_ceil(lanes)).sum()
 }
 
-fn fold_tree<R: Default + Send>(
-    regions: &[Region],
-    batches: &mut [ContactBatch],
+/// Contacts of one colour with their batches. It is cut in the same places for any number of lanes.
+struct Run<'a, B> {
+    contacts: &'a [u32],
+    batches: &'a mut [B],
+    lanes: usize,
+}
+
+impl<B: Send> Items for Run<'_, B> {
+    fn count(&self) -> usize {
+        self.contacts.len().div_ceil(MAX_LANES)
+    }
+
+    fn cut(self, at: usize) -> (Self, Self) {
+        let lanes = self.lanes;
+        let (contacts, batches) = (
+            self.contacts.cut(at * MAX_LANES),
+            self.batches.cut(at * MAX_LANES / lanes),
+        );
+        let run = |contacts, batches| Self {
+            contacts,
+            batches,
+            lanes,
+        };
+        (run(contacts.0, batches.0), run(contacts.1, batches.1))
+    }
+}
+
+/// The arguments of [`Coloring::fold`].
+struct Walk<W, M> {
+    lanes: usize,
     backward: bool,
-    work: &(impl Fn(&[u32], &mut [ContactBatch]) -> R + Sync),
-    merge: &(impl Fn(R, R) -> R + Sync),
-) -> R {
-    let middle = regions.len() / 2;
-    let (left, region, right) = (&regions[..middle], &regions[middle], &regions[middle + 1..]);
-    if left.is_empty() {
-        return region.fold(batches, backward, work, merge);
+    work: W,
+    merge: M,
+}
+
+impl<W: Sync, M: Sync> Walk<W, M> {
+    fn tree<B: Send, R: Default + Send>(&self, regions: &[Region], batches: &mut [B]) -> R
+    where
+        W: Fn(&[u32], &mut [B]) -> R,
+        M: Fn(R, R) -> R,
+    {
+        let middle = regions.len() / 2;
+        let (left, region, right) = (&regions[..middle], &regions[middle], &regions[middle + 1..]);
+        if left.is_empty() {
+            return self.region(region, batches);
+        }
+        let (of_left, rest) = batches.cut(batches_of(left, self.lanes));
+        let (own, of_right) = rest.cut(batches_of(&regions[middle..=middle], self.lanes));
+        let before = self.backward.then(|| self.region(region, own));
+        let (first, second) = parallel::both(
+            true,
+            || self.tree(left, of_left),
+            || self.tree(right, of_right),
+        );
+        let between = before.unwrap_or_else(|| self.region(region, own));
+        (self.merge)((self.merge)(first, second), between)
     }
-    let (of_left, rest) = batches.cut(batches_of(left));
-    let (own, of_right) = rest.cut(region.batches);
-    let before = backward.then(|| region.fold(own, backward, work, merge));
-    let (first, second) = parallel::both(
-        of_left.len().min(of_right.len()) >= RUN.0,
-        || fold_tree(left, of_left, backward, work, merge),
-        || fold_tree(right, of_right, backward, work, merge),
-    );
-    let between = before.unwrap_or_else(|| region.fold(own, backward, work, merge));
-    merge(merge(first, second), between)
+
+    fn region<B: Send, R: Default + Send>(&self, region: &Region, mut rest: &mut [B]) -> R
+    where
+        W: Fn(&[u32], &mut [B]) -> R,
+        M: Fn(R, R) -> R,
+    {
+        let (mut result, lanes) = (R::default(), self.lanes);
+        for turn in 0..region.colors {
+            let color = if self.backward {
+                region.colors - 1 - turn
+            } else {
+                turn
+            };
+            let contacts = region.groups.get(color);
+            let (size, left) = (contacts.len().div_ceil(lanes), rest.len());
+            let batches;
+            if self.backward {
+                (rest, batches) = rest.cut(left - size);
+            } else {
+                (batches, rest) = rest.cut(size);
+            }
+            let work = |run: Run<B>| (self.work)(run.contacts, run.batches);
+            let own = parallel::fold(
+                Run {
+                    contacts,
+                    batches,
+                    lanes,
+                },
+                RUN,
+                work,
+                &self.merge,
+            );
+            result = (self.merge)(result, own);
+        }
+        result
+    }
 }
 
 impl Region {
@@ -155,53 +248,24 @@ impl Region {
                 0
             }
         }));
-        self.groups
-            .sort_items(MAX_COLORS + 1, contacts, |&contact| {
-                let [first, second] =
-                    view.contact_local_ids(contact)
-                        .map(|local_id| match local_id {
-                            0 => 0,
-                            _ => (local_id + 1 - local_ids.start) as usize,
-                        });
-                let color = (taken[first] | taken[second]).trailing_ones();
-                let bit = 1_u64.unbounded_shl(color);
-                taken[first] |= bit;
-                taken[second] |= bit;
-                taken[0] = 0;
-                color
-            });
-        let sizes = (0..MAX_COLORS).map(|color| self.groups.get(color).len().div_ceil(LANES));
-        self.colors = sizes.clone().take_while(|&size| size > 0).count();
-        self.batches = sizes.take(self.colors).sum();
-    }
-
-    fn fold<R: Default + Send>(
-        &self,
-        mut batches: &mut [ContactBatch],
-        backward: bool,
-        work: &(impl Fn(&[u32], &mut [ContactBatch]) -> R + Sync),
-        merge: &(impl Fn(R, R) -> R + Sync),
-    ) -> R {
-        let mut result = R::default();
-        for turn in 0..self.colors {
-            let color = if backward {
-                self.colors - 1 - turn
-            } else {
-                turn
+        let color = |&contact: &u32| {
+            let place = |local_id: u32| {
+                (local_id + 1).saturating_sub(local_ids.start) as usize * usize::from(local_id > 0)
             };
-            let contacts = self.groups.get(color);
-            let (size, left) = (contacts.len().div_ceil(LANES), batches.len());
-            let own;
-            if backward {
-                (batches, own) = batches.cut(left - size);
-            } else {
-                (own, batches) = batches.cut(size);
-            }
-            let run =
-                |(run, batches): (Range<usize>, _)| work(&contacts[run.start * LANES..], batches);
-            result = merge(result, parallel::fold((0..size, own), RUN, run, merge));
-        }
-        result
+            let [first, second] = view.contact_local_ids(contact);
+            let (first, second) = (place(first), place(second));
+            let color = (taken[first] | taken[second]).trailing_ones();
+            let bit = 1_u64.unbounded_shl(color);
+            taken[first] |= bit;
+            taken[second] |= bit;
+            taken[0] = 0;
+            color
+        };
+        self.groups
+            .sort_items(MAX_COLORS + 1, contacts, contacts.iter().map(color));
+        self.colors = (0..MAX_COLORS)
+            .take_while(|&color| !self.groups.get(color).is_empty())
+            .count();
     }
 }
 
@@ -214,7 +278,7 @@ mod tests {
     use crate::partition::{IslandView, Partition};
     use crate::random_problem::random_problem;
 
-    /// Checks a subtree, split as `fold_tree` splits it, and returns the bodies that it writes to.
+    /// Checks a subtree, split as `Walk::tree` splits it, and returns the bodies that it writes to.
     fn check_disjoint(regions: &[Region], view: &IslandView) -> BTreeSet<u32> {
         if regions.is_empty() {
             return BTreeSet::new();
@@ -241,14 +305,14 @@ mod tests {
 
     #[test]
     fn contacts_that_are_swept_concurrently_share_no_movable_body() {
-        let mut coloring = Coloring::default();
         let mut tree_sizes = BTreeSet::new();
         let mut overflowed = false;
         for seed in 0..30 {
-            let problem = random_problem(seed, &[7, 20 + 113 * seed as u32]);
+            let problem = random_problem(seed, &[7, 20 + 226 * seed as u32]);
             let mut partition = Partition::default();
             partition.update(&problem);
             let view = partition.view(&problem, 1);
+            let mut coloring = Coloring::default();
             coloring.arrange(&view, &Elimination::default());
             check_disjoint(&coloring.regions, &view);
 

@@ -1,211 +1,296 @@
-//! The SIMD loops over a run of batches: warm starting, sweeping and measuring.
+//! The SIMD loops over a run of batches: warm starting, sweeping and measuring. `scalar` has the
+//! same update for one contact.
+//!
+//! Loading a batch checks its bodies' ids against the table of free velocities. The unsafe functions
+//! all require shared bodies that are as many.
 
 use std::hint::select_unpredictable;
 
-use fearless_simd::{Simd, f64x2, f64x4, prelude::*};
+use fearless_simd::{f64x4, prelude::*};
 
 use crate::cache::prefetch;
-use crate::island::measure::Measure;
-use crate::island::system::SolverBody;
-use crate::lanes::batch::{ContactBatch, Errors, PendingUpdate};
-use crate::lanes::sides::{Inertia, Side, Tensor, gather, spread};
-use crate::lanes::vectors::{LANES, Scalars, Vectors, total};
+use crate::lanes::contacts::{ContactBatch, Errors};
+use crate::lanes::octet::{Octet, total};
+use crate::lanes::vectors::{Inertia, Isotropic, Side, Vectors, inverse_or_zero};
+use crate::lanes::wide::Wide;
+use crate::measure::Measure;
 use crate::parallel::SharedSlice;
+use crate::partition::IslandView;
 use crate::pass::{Movement, Pass};
-use crate::settings::Friction;
-
-/// The bodies of one side, and their inverse moments.
-#[inline(always)]
-fn side_of<S: Simd>(simd: S, [a, b, c, d]: [&SolverBody; LANES]) -> (Side<S>, Scalars<S>) {
-    let [x, y, z, p, q, r, inverse_mass, inverse_moment] =
-        gather(simd, [a.numbers(), b.numbers(), c.numbers(), d.numbers()]);
-    let side = Side {
-        linear: Vectors([x, y, z]),
-        angular: Vectors([p, q, r]),
-        inverse_mass,
-    };
-    (side, inverse_moment)
-}
-
-#[inline(always)]
-fn rows_of<'a, T>(table: &'a [T], &[a, b, c, d]: &[u32; LANES]) -> [&'a T; LANES] {
-    [
-        &table[a as usize],
-        &table[b as usize],
-        &table[c as usize],
-        &table[d as usize],
-    ]
-}
-
-#[inline(always)]
-fn rate_at<S: Simd>(simd: S, batch: &ContactBatch, solver_bodies: &[SolverBody]) -> Vectors<S> {
-    let (first, _) = side_of(simd, rows_of(solver_bodies, &batch.bodies[0]));
-    let (second, _) = side_of(simd, rows_of(solver_bodies, &batch.bodies[1]));
-    batch.rate(simd, [&first, &second])
-}
-
-#[inline(always)]
-fn tensor_of<S: Simd>(simd: S, inertias: &[[f64; 8]], bodies: &[u32; LANES]) -> Tensor<S> {
-    let [xx, yy, zz, xy, xz, yz, ..] = gather(simd, rows_of(inertias, bodies));
-    Tensor([
-        Vectors([xx, xy, xz]),
-        Vectors([xy, yy, yz]),
-        Vectors([xz, yz, zz]),
-    ])
-}
-
-/// Gathers one side of a batch from the bodies that the threads share.
-///
-/// # Safety
-///
-/// No other thread may write to these four bodies during the call.
-#[inline(always)]
-unsafe fn shared_side<S: Simd>(
-    simd: S,
-    solver_bodies: &SharedSlice<SolverBody>,
-    &[a, b, c, d]: &[u32; LANES],
-) -> (Side<S>, Scalars<S>) {
-    let [a, b, c, d] = [
-        solver_bodies.get(a),
-        solver_bodies.get(b),
-        solver_bodies.get(c),
-        solver_bodies.get(d),
-    ];
-    // SAFETY: the caller guarantees that no other thread writes to these bodies.
-    side_of(simd, unsafe { [&*a, &*b, &*c, &*d] })
-}
-
-/// Applies an impulse to a batch's second bodies, and its opposite to the first.
-///
-/// # Safety
-///
-/// No other thread may access the batch's movable bodies, or write to body zero, during the call.
-#[inline(always)]
-unsafe fn apply_impulse<S: Simd>(
-    simd: S,
-    batch: &ContactBatch,
-    (solver_bodies, inertias): (&SharedSlice<SolverBody>, &[[f64; 8]]),
-    impulse: Vectors<S>,
-) {
-    let mut discarded = SolverBody::default();
-    for (side, sign) in [(0, -1.0), (1, 1.0)] {
-        let (bodies, impulse) = (&batch.bodies[side], impulse * f64x4::splat(simd, sign));
-        // SAFETY: by the caller's guarantee, no other thread has these movable bodies.
-        let (Side { inverse_mass, .. }, inverse_moment) =
-            unsafe { shared_side(simd, solver_bodies, bodies) };
-        let torque = batch.torque(simd, side, impulse);
-        let spin = if batch.is_isotropic {
-            inverse_moment.spin(torque)
-        } else {
-            tensor_of(simd, inertias, bodies).spin(torque)
-        };
-        let changes = spread(impulse * inverse_mass, spin);
-        for (lane, &body) in bodies.iter().enumerate() {
-            let target =
-                select_unpredictable(body == 0, &raw mut discarded, solver_bodies.get(body));
-            // SAFETY: the target is a local, or a movable body that no other thread accesses.
-            let velocity = &mut unsafe { &mut *target }.velocity.data.0[0];
-            for (pair, change) in velocity.chunks_exact_mut(2).zip(changes[lane % 2]) {
-                let (low, high) = change.split();
-                let change = if lane < 2 { low } else { high };
-                (f64x2::from_slice(simd, pair) + change).store_slice(pair);
-            }
-        }
-    }
-}
-
-#[inline(always)]
-fn reduce<S: Simd>(errors: Errors<S>) -> Measure {
-    Measure {
-        worst: errors.worst.reduce_max(),
-        violation: errors.violation.reduce_max(),
-        work: total(errors.work),
-    }
-}
-
-/// Prepares the batches and applies their warm start. Returns their errors at zero impulses.
-///
-/// # Safety
-///
-/// No other thread may access the batches' movable bodies, or write to body zero, during the call.
-#[inline(always)]
-pub unsafe fn start_run<S: Simd>(
-    simd: S,
-    batches: &mut [ContactBatch],
-    solver_bodies: &SharedSlice<SolverBody>,
-    free: &[SolverBody],
-    inertias: &[[f64; 8]],
-    friction: Friction,
-) -> Measure {
-    let mut errors = Errors::none(simd);
-    for batch in batches.iter_mut() {
-        let (first, first_moment) = side_of(simd, rows_of(free, &batch.bodies[0]));
-        let (second, second_moment) = side_of(simd, rows_of(free, &batch.bodies[1]));
-        batch.is_isotropic = first_moment.min(second_moment).simd_ge(0.0).all_true();
-        if batch.is_isotropic {
-            batch.prepare(simd, [&first, &second], [&first_moment, &second_moment]);
-        } else {
-            let first_tensor = tensor_of(simd, inertias, &batch.bodies[0]);
-            let second_tensor = tensor_of(simd, inertias, &batch.bodies[1]);
-            batch.prepare(simd, [&first, &second], [&first_tensor, &second_tensor]);
-        }
-        let rate = batch.rate(simd, [&first, &second]);
-        batch.measure(simd, [rate, Vectors::zeros(simd)], friction, &mut errors);
-    }
-    for batch in batches {
-        let impulse = Vectors::load(simd, &batch.impulse);
-        // SAFETY: by the caller's guarantee, no other thread has these movable bodies.
-        unsafe { apply_impulse(simd, batch, (solver_bodies, inertias), impulse) };
-    }
-    reduce(errors)
-}
+use crate::settings::{Friction, Settings};
 
 /// The number of batches that go through each stage of the update together. One update is a long
 /// chain of dependent operations, and interleaving lets the processor overlap several.
-pub const INTERLEAVE: usize = 8;
+const INTERLEAVE: usize = 4;
+/// How many contacts ahead of the one being loaded are fetched from memory.
+const LOOK_AHEAD: usize = 32;
 
-/// Sweeps once over batches of one colour.
+/// Contacts that share no movable body, with their impulses.
+#[repr(C)]
+pub struct Batch<V> {
+    pub impulse: Vectors<V>,
+    /// The impulse before the latest sweep.
+    pub before: Vectors<V>,
+    /// Whether every body has the same inertia about all axes.
+    is_isotropic: bool,
+    pub contacts: ContactBatch<V>,
+}
+
+/// An island's bodies, which the threads share.
+pub struct SharedBodies<'a> {
+    /// As `SolverBody` has them.
+    pub states: SharedSlice<'a, Octet>,
+    /// The inverse inertias; empty if all are isotropic.
+    pub inertias: &'a [Octet],
+}
+
+impl SharedBodies<'_> {
+    /// Whether their contacts come from memory in each sweep, and so are worth prefetching.
+    #[inline(always)]
+    fn exceed_cache(&self) -> bool {
+        self.states.len() > 10_000
+    }
+}
+
+/// A sweep's update of a batch, between its stages.
+#[derive(Clone, Copy)]
+struct Update<V> {
+    /// Each side's inverse mass and inverse moment.
+    inverses: [[V; 2]; 2],
+    /// The old impulse, extrapolated by the momentum.
+    extrapolated: Vectors<V>,
+    normal_impulse: V,
+    tangential_impulse: Vectors<V>,
+}
+
+impl<V: Wide> Batch<V> {
+    pub fn empty(simd: V::Simd) -> Self {
+        Self {
+            impulse: Vectors::zeros(simd),
+            before: Vectors::zeros(simd),
+            is_isotropic: true,
+            contacts: ContactBatch::empty(simd),
+        }
+    }
+
+    #[inline(always)]
+    fn sides(&self, states: &[Octet]) -> [Side<V>; 2] {
+        [
+            Side::new(self.contacts.gather(0, states)),
+            Side::new(self.contacts.gather(1, states)),
+        ]
+    }
+
+    /// # Safety
+    ///
+    /// No other thread may write to the batch's bodies during the call.
+    #[inline(always)]
+    unsafe fn shared_sides(&self, bodies: &SharedBodies) -> [Side<V>; 2] {
+        let simd = self.contacts.weight.token();
+        let mut sides = [Side::new([V::splat(simd, 0.0); 8]); 2];
+        for (side, ids) in sides.iter_mut().zip(&self.contacts.bodies) {
+            // SAFETY: the caller guarantees that no other thread writes to these bodies.
+            *side = Side::new(V::gather(simd, |lane| unsafe {
+                &(*bodies.states.get_unchecked(ids[lane])).0
+            }));
+        }
+        sides
+    }
+
+    /// Applies an impulse to the second bodies, and its opposite to the first.
+    ///
+    /// # Safety
+    ///
+    /// No other thread may access the batch's movable bodies, or write to body zero, during the call.
+    #[inline(always)]
+    unsafe fn apply(&self, impulse: Vectors<V>, inverses: &[[V; 2]; 2], bodies: &SharedBodies) {
+        let (contacts, mut discarded) = (&self.contacts, Octet::ZERO);
+        for (side, impulse) in [(0, impulse.scaled(-1.0)), (1, impulse)] {
+            let (torque, [inverse_mass, inverse_moment]) =
+                (contacts.arms[side].cross(impulse), inverses[side]);
+            let spin = if self.is_isotropic {
+                torque * inverse_moment
+            } else {
+                contacts.inertia(side, bodies.inertias).spin(torque)
+            };
+            let ([x, y, z], [p, q, r]) = ((impulse * inverse_mass).0, spin.0);
+            V::scatter(
+                [x, y, z, p, q, r],
+                #[inline(always)]
+                |lane, head, tail| {
+                    let body = contacts.bodies[side][lane];
+                    let target = select_unpredictable(
+                        body == 0,
+                        &raw mut discarded,
+                        bodies.states.get_unchecked(body),
+                    );
+                    // SAFETY: the target is a local, or a movable body that no other thread accesses.
+                    unsafe { &mut *target }.add_six(head, tail);
+                },
+            );
+        }
+    }
+
+    /// The new normal impulse and the trial friction.
+    #[inline(always)]
+    fn propose(&self, sides: &[Side<V>; 2], pass: &Pass) -> Update<V> {
+        let (contacts, old) = (&self.contacts, self.impulse);
+        let extrapolated = old + (old - self.before).scaled(pass.momentum);
+        let (load, friction) = extrapolated.split(contacts.normal);
+        let (normal_rate, mut slip) =
+            contacts.split_rate(contacts.rate(sides), load, Friction::Exact);
+        let (normal_impulse, tangential_impulse) = if pass.friction == Friction::Exact {
+            let new = (load - normal_rate * (contacts.steps[0] * pass.omega)).max(0.0);
+            if contacts.is_coupled {
+                slip = slip + contacts.coupling * (new - load);
+            }
+            (new, friction - slip * (contacts.steps[1] * pass.omega))
+        } else {
+            let (step, mu) = (
+                inverse_or_zero(contacts.trace) * (3.0 * pass.omega),
+                contacts.friction,
+            );
+            let (along, across) = (load - normal_rate * step, friction - slip * step);
+            // Projection onto the cone's surface raises the normal impulse of a trial outside the
+            // cone, and lowers that of one inside, so the larger of the two is right.
+            let on_surface = (mu * across.dot(across).sqrt() + along) / (mu * mu + 1.0);
+            (along.max(on_surface).max(0.0), across)
+        };
+        Update {
+            inverses: inverses(sides),
+            extrapolated,
+            normal_impulse,
+            tangential_impulse,
+        }
+    }
+
+    /// Stores the new impulses, and returns the change still to be applied to the bodies.
+    #[inline(always)]
+    fn commit(&mut self, update: &Update<V>, lambda: f64) -> Vectors<V> {
+        let mut new = self.contacts.normal * update.normal_impulse + update.tangential_impulse;
+        if lambda != 1.0 {
+            new = new.scaled(lambda) + self.impulse.scaled(1.0 - lambda);
+        }
+        self.before = std::mem::replace(&mut self.impulse, new);
+        new - update.extrapolated
+    }
+}
+
+#[inline(always)]
+fn inverses<V: Wide>([first, second]: &[Side<V>; 2]) -> [[V; 2]; 2] {
+    [
+        [first.inverse_mass, first.inverse_moment],
+        [second.inverse_mass, second.inverse_moment],
+    ]
+}
+
+/// Loads contacts into the batches, and applies their warm start. `free` has the bodies at their
+/// free velocities. Returns the errors at zero impulses.
+///
+/// # Safety
+///
+/// The contacts must share no movable body. No other thread may access those, or write to body
+/// zero, during the call.
+#[inline(always)]
+pub unsafe fn start_run<V: Wide>(
+    simd: V::Simd,
+    (sources, batches): (&[u32], &mut [Batch<V>]),
+    (bodies, free): (&SharedBodies, &[Octet]),
+    view: &IslandView,
+    settings: &Settings,
+) -> Measure {
+    let mut errors = Errors::none(simd);
+    assert_eq!(free.len(), bodies.states.len());
+    let mut upcoming = sources.iter().skip(LOOK_AHEAD);
+    for (batch, sources) in batches.iter_mut().zip(sources.chunks(V::LEN)) {
+        for &contact in upcoming.by_ref().take(V::LEN) {
+            prefetch(view.problem.contacts.get(contact as usize));
+        }
+        let impulse = batch
+            .contacts
+            .load(simd, view, sources)
+            .scaled(settings.warm_start);
+        let sides @ [first, second] = batch.sides(free);
+        let (contacts, masses) = (
+            &mut batch.contacts,
+            first.inverse_mass + second.inverse_mass,
+        );
+        batch.is_isotropic = first
+            .inverse_moment
+            .min(second.inverse_moment)
+            .simd_ge(0.0)
+            .all_true();
+        if batch.is_isotropic {
+            contacts.prepare(
+                masses,
+                &[
+                    Isotropic(first.inverse_moment),
+                    Isotropic(second.inverse_moment),
+                ],
+            );
+        } else {
+            contacts.prepare(
+                masses,
+                &[
+                    contacts.inertia(0, bodies.inertias),
+                    contacts.inertia(1, bodies.inertias),
+                ],
+            );
+        }
+        contacts.measure_unloaded(contacts.rate(&sides), settings.friction, &mut errors);
+        batch.impulse = contacts.clip(impulse);
+        batch.before = batch.impulse;
+        if settings.warm_start != 0.0 {
+            // SAFETY: by the caller's guarantee, no other thread has these movable bodies.
+            unsafe { batch.apply(batch.impulse, &inverses(&sides), bodies) };
+        }
+    }
+    errors.reduce()
+}
+
+/// Sweeps once over batches of one colour. `frozen` has the bodies for a Jacobi sweep.
 ///
 /// # Safety
 ///
 /// No other thread may access the batches' movable bodies, or write to body zero, during the call.
 #[inline(always)]
-pub unsafe fn sweep_run<S: Simd>(
-    simd: S,
-    batches: &mut [ContactBatch],
-    solver_bodies: &SharedSlice<SolverBody>,
-    inertias: &[[f64; 8]],
+pub unsafe fn sweep_run<V: Wide>(
+    simd: V::Simd,
+    mut rest: &mut [Batch<V>],
+    (bodies, frozen): (&SharedBodies, Option<&[Octet]>),
     pass: &Pass,
 ) -> Movement {
     let [mut squared, mut weighted] = [f64x4::splat(simd, 0.0); 2];
-    let mut updates = [PendingUpdate::none(simd); INTERLEAVE];
-    let mut rest = batches;
+    let (zero, zeros) = (V::splat(simd, 0.0), Vectors::zeros(simd));
+    let mut updates = [Update {
+        inverses: [[zero; 2]; 2],
+        extrapolated: zeros,
+        normal_impulse: zero,
+        tangential_impulse: zeros,
+    }; INTERLEAVE];
     while let Some(batches) = rest.split_off_mut(..INTERLEAVE.min(rest.len()))
         && !batches.is_empty()
     {
         for (batch, update) in batches.iter().zip(&mut updates) {
-            let rate = if let Some(frozen) = pass.frozen {
-                rate_at(simd, batch, frozen)
-            } else {
+            let sides = match frozen {
+                Some(frozen) => batch.sides(frozen),
                 // SAFETY: by the caller's guarantee, no other thread has these movable bodies.
-                let (first, _) = unsafe { shared_side(simd, solver_bodies, &batch.bodies[0]) };
-                // SAFETY: by the caller's guarantee, no other thread has these movable bodies.
-                let (second, _) = unsafe { shared_side(simd, solver_bodies, &batch.bodies[1]) };
-                batch.rate(simd, [&first, &second])
+                None => unsafe { batch.shared_sides(bodies) },
             };
-            *update = batch.propose(simd, rate, pass);
+            *update = batch.propose(&sides, pass);
         }
         for (batch, update) in batches.iter().zip(&mut updates) {
-            batch.limit_friction(simd, update);
+            let limit = batch.contacts.friction * update.normal_impulse;
+            update.tangential_impulse = update.tangential_impulse.clamp_length(limit);
         }
         for (index, (batch, update)) in batches.iter_mut().zip(&updates).enumerate() {
-            prefetch(rest.get(index));
-            let change = batch.commit(simd, update, pass.lambda);
+            prefetch(rest.get(index).filter(|_| bodies.exceed_cache()));
+            let change = batch.commit(update, pass.lambda);
             // SAFETY: by the caller's guarantee, no other thread has these movable bodies.
-            unsafe { apply_impulse(simd, batch, (solver_bodies, inertias), change) };
+            unsafe { batch.apply(change, &update.inverses, bodies) };
             let square = change.dot(change);
-            squared += square;
-            weighted += square * batch.weight(simd);
+            square.add_to(&mut squared);
+            (square * batch.contacts.weight).add_to(&mut weighted);
         }
     }
     Movement {
@@ -215,20 +300,18 @@ pub unsafe fn sweep_run<S: Simd>(
 }
 
 #[inline(always)]
-pub fn measure_run<S: Simd>(
-    simd: S,
-    batches: &[ContactBatch],
-    solver_bodies: &[SolverBody],
+pub fn measure_run<V: Wide>(
+    simd: V::Simd,
+    batches: &[Batch<V>],
+    states: &[Octet],
     friction: Friction,
 ) -> Measure {
     let mut errors = Errors::none(simd);
-    for (index, batch) in batches.iter().enumerate() {
-        prefetch(batches.get(index + INTERLEAVE / 2));
-        let (rate, impulse) = (
-            rate_at(simd, batch, solver_bodies),
-            Vectors::load(simd, &batch.impulse),
-        );
-        batch.measure(simd, [rate, impulse], friction, &mut errors);
+    for batch in batches {
+        let rate = batch.contacts.rate(&batch.sides(states));
+        batch
+            .contacts
+            .measure([rate, batch.impulse], friction, &mut errors);
     }
-    reduce(errors)
+    errors.reduce()
 }

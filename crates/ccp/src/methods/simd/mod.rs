@@ -1,41 +1,38 @@
-//! Sweeps over a large island's contacts, four at a time and on several threads.
+//! Sweeps over a large island's contacts, four or eight at a time and on several threads.
 
+mod batches;
 mod coloring;
 mod kernels;
 
-use fearless_simd::{Level, dispatch};
 use nalgebra::Vector3;
 
-use self::coloring::{Coloring, RUN};
-use self::kernels::{INTERLEAVE, measure_run, start_run, sweep_run};
-use crate::cache::prefetch;
+use self::batches::{Batches, new_batches};
+use self::coloring::Coloring;
+use self::kernels::SharedBodies;
 use crate::island::elimination::Elimination;
-use crate::island::measure::Measure;
 use crate::island::system::{SolverBody, System};
-use crate::lanes::batch::ContactBatch;
-use crate::lanes::vectors::LANES;
+use crate::lanes::octet::Octet;
+use crate::measure::Measure;
 use crate::parallel::{self, Grain, SharedSlice};
-use crate::partition::{IslandView, NONE};
+use crate::partition::IslandView;
 use crate::pass::{Movement, Pass};
-use crate::settings::{Friction, Settings};
+use crate::settings::{ByLanes, Friction, Lanes, Settings};
 
 /// The coloured contacts of one island, packed into batches.
-#[derive(Clone, Debug, Default)]
+#[derive(Default)]
 pub struct SimdContacts {
     coloring: Coloring,
-    /// The first `used` are the island's, filled in the order of `coloring`. The rest are spare.
-    batches: Vec<ContactBatch>,
-    used: usize,
-    /// For each body: the inverse inertia as xx, yy, zz, xy, xz, yz; and its state at its free
-    /// velocity.
-    inertias: Vec<[f64; 8]>,
+    batches: ByLanes<Box<dyn Batches>>,
+    /// The lanes in use, while the batches hold an island.
+    packed: Option<Lanes>,
+    /// For each body: the inverse inertia, and its state at its free velocity.
+    inertias: Vec<Octet>,
     free: Vec<SolverBody>,
-    level: Option<Level>,
 }
 
 impl SimdContacts {
     pub fn clear(&mut self) {
-        self.used = 0;
+        self.packed = None;
     }
 
     /// Colours the island's contacts, and returns those that are left to the scalar sweep. With
@@ -65,7 +62,6 @@ impl SimdContacts {
         system: &mut System,
         settings: &Settings,
     ) -> Measure {
-        let level = *self.level.insert(settings.lanes.level());
         let (bodies, solver_bodies) = (&system.bodies, &system.solver_bodies);
         parallel::fill(&mut self.free, bodies.len(), Grain::LIGHT, |body| {
             SolverBody {
@@ -77,88 +73,61 @@ impl SimdContacts {
         let count =
             bodies.len() * usize::from(parallel::any(solver_bodies, Grain::LIGHT, is_anisotropic));
         parallel::fill(&mut self.inertias, count, Grain::LIGHT, |body| {
-            let i = &bodies[body].inverse_inertia;
-            [i.m11, i.m22, i.m33, i.m12, i.m13, i.m23, 0.0, 0.0]
+            Octet::symmetric(&bodies[body].inverse_inertia)
         });
-        self.used = self.coloring.batches();
-        self.batches
-            .resize_with(self.batches.len().max(self.used), ContactBatch::default);
-        let (solver_bodies, free, inertias) = (
-            SharedSlice::new(&mut system.solver_bodies),
-            &self.free,
-            &self.inertias,
-        );
-        let start = |contacts: &[u32], batches: &mut [ContactBatch]| {
-            fill(batches, contacts, view, settings.warm_start);
-            dispatch!(level, simd => {
-                // SAFETY: the batches hold this run's contacts, concurrent runs share no movable
-                // body, and no kernel writes to body zero.
-                unsafe { start_run(simd, batches, &solver_bodies, free, inertias, settings.friction) }
-            })
+        let shared = SharedBodies {
+            states: SharedSlice::new(SolverBody::octets_mut(&mut system.solver_bodies)),
+            inertias: &self.inertias,
         };
-        let batches = &mut self.batches[..self.used];
-        self.coloring.fold(batches, false, start, Measure::merge)
+        self.packed = Some(settings.lanes);
+        let batches = self.batches.get(settings.lanes, new_batches);
+        // SAFETY: the caller guarantees that the colouring is that of `view`.
+        unsafe {
+            batches.pack(
+                &self.coloring,
+                (&shared, SolverBody::octets(&self.free)),
+                view,
+                settings,
+            )
+        }
     }
 
     pub fn sweep(&mut self, solver_bodies: &mut [SolverBody], pass: &Pass) -> Movement {
-        let (Some(level), used @ 1..) = (self.level, self.used) else {
+        let Some(lanes) = self.packed else {
             return Movement::default();
         };
-        let (solver_bodies, inertias) = (SharedSlice::new(solver_bodies), &self.inertias);
-        self.coloring.fold(
-            &mut self.batches[..used],
-            pass.backward,
-            |_, batches| {
-                dispatch!(level, simd => {
-                    // SAFETY: `pack` filled the batches by this colouring, so concurrent runs share
-                    // no movable body, and no kernel writes to body zero.
-                    unsafe { sweep_run(simd, batches, &solver_bodies, inertias, pass) }
-                })
-            },
-            Movement::merge,
-        )
+        assert_eq!(solver_bodies.len(), self.free.len());
+        let shared = SharedBodies {
+            states: SharedSlice::new(SolverBody::octets_mut(solver_bodies)),
+            inertias: &self.inertias,
+        };
+        let bodies = (&shared, pass.frozen.map(SolverBody::octets));
+        // SAFETY: `arrange` has not changed the colouring since `pack`, or `packed` would be `None`.
+        unsafe {
+            self.batches
+                .get(lanes, new_batches)
+                .sweep(&self.coloring, bodies, pass)
+        }
     }
 
-    pub fn measure(&self, solver_bodies: &[SolverBody], friction: Friction) -> Measure {
-        let (Some(level), used @ 1..) = (self.level, self.used) else {
-            return Measure::default();
-        };
-        parallel::fold(
-            &self.batches[..used],
-            RUN,
-            |batches| dispatch!(level, simd => measure_run(simd, batches, solver_bodies, friction)),
-            Measure::merge,
-        )
+    pub fn measure(&mut self, solver_bodies: &[SolverBody], friction: Friction) -> Measure {
+        self.packed.map_or_else(Measure::default, |lanes| {
+            let batches = self.batches.get(lanes, new_batches);
+            batches.measure(&self.coloring, SolverBody::octets(solver_bodies), friction)
+        })
     }
 
     /// Restores the impulses from before the latest sweep.
     pub fn undo(&mut self) {
-        self.batches[..self.used]
-            .iter_mut()
-            .for_each(|batch| batch.impulse = batch.before);
+        if let Some(lanes) = self.packed {
+            self.batches.get(lanes, new_batches).undo();
+        }
     }
 
-    /// Appends each contact's index and impulse to a list. An empty lane has the index [`NONE`].
-    pub fn list_impulses(&self, list: &mut Vec<(u32, Vector3<f64>)>) {
-        parallel::extend(list, LANES * self.used, Grain::LIGHT, |index| {
-            self.batches[index / LANES].get(index % LANES)
-        });
-    }
-}
-
-/// Copies contacts into the batches, four to each.
-fn fill(batches: &mut [ContactBatch], contacts: &[u32], view: &IslandView, warm_start: f64) {
-    let mut upcoming = contacts.iter().skip(INTERLEAVE * LANES);
-    for (batch, contacts) in batches.iter_mut().zip(contacts.chunks(LANES)) {
-        for &contact in upcoming.by_ref().take(LANES) {
-            prefetch(view.problem.contacts.get(contact as usize));
-        }
-        if contacts.len() < LANES {
-            *batch = ContactBatch::default();
-            batch.sources = [NONE; LANES];
-        }
-        for (lane, &contact) in (0..LANES).zip(contacts) {
-            batch.set(lane, view, contact, warm_start);
+    /// Appends each contact's index and impulse to a list. An empty lane has the index `NONE`.
+    pub fn list_impulses(&mut self, list: &mut Vec<(u32, Vector3<f64>)>) {
+        if let Some(lanes) = self.packed {
+            self.batches.get(lanes, new_batches).list_impulses(list);
         }
     }
 }

@@ -2,19 +2,16 @@
 
 use nalgebra::Vector3;
 
-use super::simd::SimdContacts;
-use crate::cone;
-use crate::island::system::{BlockKind, System, triple};
 use crate::outcome::IslandReport;
 use crate::parallel::{self, Grain, SharedSlice};
-use crate::partition::{IslandView, NONE};
+use crate::partition::NONE;
 use crate::problem::{Problem, Spatial};
 use crate::trace::Trace;
 
 /// The solutions of one chunk's islands. Each value has its index in the whole problem.
 #[derive(Clone, Debug, Default)]
 pub struct IslandSolutions {
-    pub islands: Vec<IslandReport>,
+    pub islands: Vec<(usize, IslandReport)>,
     pub trace: Trace,
     pub velocities: Vec<(u32, Spatial)>,
     pub contacts: Vec<(u32, Vector3<f64>)>,
@@ -30,31 +27,11 @@ impl IslandSolutions {
         self.rows.clear();
     }
 
-    /// Appends the solution of one island.
-    pub fn read(&mut self, system: &System, simd_contacts: &SimdContacts, view: &IslandView) {
-        simd_contacts.list_impulses(&mut self.contacts);
-        parallel::extend(
-            &mut self.velocities,
-            view.bodies.len(),
-            Grain::LIGHT,
-            |index| (view.bodies[index], system.solver_bodies[index + 1].velocity),
-        );
-        for block in &system.blocks {
-            if let BlockKind::Contact(_) = block.kind {
-                let (normal, impulse) = (
-                    view.problem.contacts[block.source as usize].normal,
-                    triple(&system.impulses, block.first),
-                );
-                let [across, beside] = cone::tangents(&normal);
-                self.contacts.push((
-                    block.source,
-                    normal * impulse.x + across * impulse.y + beside * impulse.z,
-                ));
-            } else {
-                self.rows
-                    .extend((block.source..).zip(system.impulses[block.rows()].iter().copied()));
-            }
-        }
+    /// Appends the velocities and the impulses of another list.
+    pub fn append(&mut self, other: &Self) {
+        self.velocities.extend_from_slice(&other.velocities);
+        self.contacts.extend_from_slice(&other.contacts);
+        self.rows.extend_from_slice(&other.rows);
     }
 
     /// Writes the solutions of several chunks to the problem, in parallel.

@@ -1,0 +1,176 @@
+//! Runs the methods that work on an island's scalar rows: sweeps, APGD and Lemke's.
+
+use super::apgd::Apgd;
+use super::lemke;
+use super::run::Run;
+use super::simd::SimdContacts;
+use super::sweeps::{StopRule, Sweeps};
+use crate::island::elimination::Elimination;
+use crate::island::system::System;
+use crate::outcome::{IslandReport, Outcome, SolveError, Solved};
+use crate::partition::IslandView;
+use crate::settings::{Lanes, Method, Settings};
+use crate::solutions::IslandSolutions;
+use crate::trace::Recorder;
+
+/// The number of contacts from which an island is swept with SIMD. With fewer, colours fill too few
+/// lanes.
+const MIN_SIMD_CONTACTS: usize = 40;
+
+/// The buffers of those methods. They hold the last solution until it is written.
+#[derive(Default)]
+pub struct RowMethods {
+    system: System,
+    joints: Elimination,
+    simd_contacts: SimdContacts,
+    sweeps: Sweeps,
+    apgd: Apgd,
+}
+
+impl RowMethods {
+    pub fn sweep(
+        &mut self,
+        view: &IslandView,
+        settings: &Settings,
+        stop_rule: StopRule,
+        recorder: &mut Recorder,
+    ) -> IslandReport {
+        let scale = self.load(view, settings, Some(stop_rule));
+        let mut run = Run::new(&mut self.system, settings, recorder, scale);
+        self.sweeps
+            .run(&mut run, &mut self.simd_contacts, stop_rule);
+        IslandReport::new(
+            Outcome::from_residual(run.solved.residual, settings),
+            run.solved,
+        )
+    }
+
+    /// For an island with no solution: a few sweeps from zero, which keep its impulses bounded.
+    pub fn sweep_jammed(
+        &mut self,
+        view: &IslandView,
+        settings: &Settings,
+        iterations: u32,
+    ) -> IslandReport {
+        let bounded = Settings {
+            friction: settings.friction,
+            warm_start: 0.0,
+            ..Settings::of(Method::GaussSeidel)
+        };
+        let swept = self.sweep(
+            view,
+            &bounded,
+            StopRule::Tolerance,
+            &mut Recorder::default(),
+        );
+        IslandReport::new(
+            Outcome::Jammed,
+            Solved {
+                iterations,
+                ..swept.solved
+            },
+        )
+    }
+
+    pub fn apgd(
+        &mut self,
+        view: &IslandView,
+        settings: &Settings,
+        recorder: &mut Recorder,
+    ) -> IslandReport {
+        let scale = self.load(view, settings, None);
+        let mut run = Run::new(&mut self.system, settings, recorder, scale);
+        self.apgd.solve(&mut run);
+        IslandReport::new(
+            Outcome::from_residual(run.solved.residual, settings),
+            run.solved,
+        )
+    }
+
+    pub fn lemke(
+        &mut self,
+        view: &IslandView,
+        settings: &Settings,
+        recorder: &mut Recorder,
+    ) -> Result<IslandReport, SolveError> {
+        lemke::check_size(view, settings)?;
+        let scale = self.load(view, settings, None);
+        let mut run = Run::new(&mut self.system, settings, recorder, scale);
+        let (outcome, solved) = (lemke::solve(&mut run), run.solved);
+        Ok(match outcome {
+            Outcome::Jammed => self.sweep_jammed(view, settings, solved.iterations),
+            _ => IslandReport::new(outcome, solved),
+        })
+    }
+
+    /// `Σ m v²` of the bodies' centres at the solution, and of what the constraints added to that.
+    pub fn motion(&self) -> [f64; 2] {
+        let (mut left, mut taken) = (0.0, 0.0);
+        for (body, solved) in self
+            .system
+            .bodies
+            .iter()
+            .zip(&self.system.solver_bodies)
+            .skip(1)
+        {
+            let mass = 1.0 / body.inverse_mass;
+            left += solved.velocity.xyz().norm_squared() * mass;
+            taken += (solved.velocity - body.velocity).xyz().norm_squared() * mass;
+        }
+        [left, taken]
+    }
+
+    /// Whether the island is a single contact or joint, which has no load to share.
+    pub fn is_one_block(&self) -> bool {
+        self.system.blocks.len() == 1
+    }
+
+    /// Appends the solution.
+    pub fn write(&mut self, view: &IslandView, solutions: &mut IslandSolutions) {
+        self.joints.restore(&mut self.system);
+        self.simd_contacts.list_impulses(&mut solutions.contacts);
+        self.system.write(view, solutions);
+    }
+
+    /// Loads the island at its warm start, for sweeps if they have a `stop_rule`, and returns the
+    /// residual's divisor.
+    fn load(&mut self, view: &IslandView, settings: &Settings, stop_rule: Option<StopRule>) -> f64 {
+        let Self {
+            system,
+            joints,
+            simd_contacts,
+            ..
+        } = self;
+        system.load_bodies(view);
+        joints.clear();
+        if matches!(stop_rule, Some(StopRule::Stagnated { .. })) {
+            system.load_rows_eliminating_joints(view, joints, settings.warm_start);
+        } else {
+            system.load_rows(view, joints, settings.warm_start, |_| true);
+        }
+        let uses_simd = stop_rule.is_some() && view.contacts.len() >= MIN_SIMD_CONTACTS;
+        simd_contacts.clear();
+        let mut load_contact = |source: u32| {
+            let impulse = view.impulse(source) * settings.warm_start;
+            system.load_contact(view, joints, source, impulse);
+        };
+        if uses_simd {
+            simd_contacts
+                .arrange(view, joints, settings.lanes == Lanes::Scalar)
+                .for_each(load_contact);
+        } else {
+            view.contacts
+                .iter()
+                .for_each(|&source| load_contact(source));
+        }
+        if !system.rows.is_empty() {
+            system.refresh_velocities();
+        }
+        let mut unloaded = system.measure_unloaded(settings.friction);
+        if uses_simd && settings.lanes != Lanes::Scalar {
+            // SAFETY: `arrange` was given this view above.
+            unloaded = unloaded.merge(unsafe { simd_contacts.pack(view, system, settings) });
+        }
+        unloaded.scale(system.liveliest)
+    }
+}
