@@ -137,9 +137,14 @@ fn piston_that_is_lifted_off_its_oil_falls_back_to_where_it_was() {
         );
         let hand =
             r#"forces: [(name: "hand", body: "load", force: (0, 0, "if(t < 0.5 s, 200, 0)"))]"#;
-        let [position] = run_strictly(&format!("{scene}, {hand}"), 5.0, ["ram.position"]);
+        let [position, error] = run_strictly(
+            &format!("{scene}, {hand}"),
+            5.0,
+            ["ram.position", "energy.error"],
+        );
         assert!(position.max() > 0.8);
         assert_near(position.last(), 0.6, 1e-4);
+        assert_near(error.last(), 0.0, 0.1);
     }
 }
 

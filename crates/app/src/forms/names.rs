@@ -25,6 +25,7 @@ pub fn record_title(document: &Document, path: &Path) -> String {
 /// The icon of the records in a list.
 pub fn list_icon(list: &str) -> &'static str {
     match list {
+        "batteries" => icons::BATTERY_HIGH,
         "bodies" => icons::CUBE,
         "bushings" => icons::RADIO_BUTTON,
         "cables" => icons::CABLE_CAR,
@@ -36,10 +37,12 @@ pub fn list_icon(list: &str) -> &'static str {
         "material_pairs" => icons::INTERSECT,
         "materials" => icons::SWATCHES,
         "measurements" => icons::FILE_CSV,
+        "motors" => icons::ENGINE,
         "parameters" => icons::SLIDERS_HORIZONTAL,
         "points" => icons::MAP_PIN,
         "probes" => icons::PULSE,
         "programs" => icons::LIST_NUMBERS,
+        "pumps" => icons::GAUGE,
         "requirements" => icons::SEAL_CHECK,
         "studies" => icons::GRID_NINE,
 

@@ -13,6 +13,9 @@ pub fn plugin(app: &mut App) {
 
 fn draw(painter: &OverlayPainter) -> Vec<LegendRow> {
     for drawing in painter.snapshot.drawings().take(MAX_MARKS) {
+        if !drawing.solids.is_empty() && !painter.selection.contains(&drawing.name) {
+            continue;
+        }
         let [red, green, blue] = drawing.color;
         let stroke = match painter.selection.covers(&drawing.name) {
             true => Stroke::new(2.8, theme::ACCENT),

@@ -102,8 +102,8 @@ pub fn at<'a>(painter: &OverlayPainter<'a>, pointer: Pos2) -> Option<Marker<'a>>
 fn draw(painter: &OverlayPainter) -> Vec<LegendRow> {
     let model = &painter.snapshot.model;
     for marker in shown(painter) {
-        let is_driven =
-            matches!(marker.part, ItemId::Joint(id) if model.joints[id].drive.is_some());
+        let is_driven = matches!(marker.part, ItemId::Joint(id)
+            if model.joints[id].drive.is_some() || model.motor_of(id).is_some());
         marker.draw(
             painter,
             match painter.selection.contains(marker.name) {

@@ -72,6 +72,8 @@ fn prerequisite(cx: &UiContext, record: &Record) -> Option<&'static str> {
         Some("Add a body first.")
     } else if record.name == schema::EMITTER.name && model.bodies.iter().all(|body| body.fixed) {
         Some("Add a loose body first, for it to copy.")
+    } else if needs(Target::Joint) && model.joints.is_empty() {
+        Some("Add a joint first.")
     } else if needs(Target::Material) && records::items(cx.document, "materials").next().is_none() {
         Some("Add a material first.")
     } else {

@@ -5,8 +5,9 @@ use std::fmt::Debug;
 use egui::{Align, Response, Ui};
 use egui_phosphor::regular as icons;
 use trunnion_scene::{
-    BodySignal, CouplingSignal, Drive, EmitterSignal, EnergySignal, ItemId, Joint, JointKind,
-    JointSignal, LedgerSignal, LocalSignal, PointSignal, SignalInfo, SpringSignal, ZoneSignal,
+    BodySignal, CouplingSignal, Drive, EmitterSignal, EnergySignal, ItemId, JointId, JointKind,
+    JointSignal, LedgerSignal, LocalSignal, Model, PointSignal, SignalInfo, SpringSignal,
+    ZoneSignal,
 };
 use trunnion_ui::theme;
 use trunnion_ui::units::{printed, reading};
@@ -42,11 +43,12 @@ pub fn of_part(ui: &mut Ui, cx: &mut UiContext, part: ItemId) {
     match part {
         ItemId::Body(_) => table(ui, cx, name, BodySignal::ALL),
         ItemId::Point(_) => table(ui, cx, name, PointSignal::ALL),
-        ItemId::Joint(id) => table(ui, cx, name, &of_joint(&cx.model().joints[id])),
+        ItemId::Joint(id) => table(ui, cx, name, &of_joint(model, id)),
         ItemId::Coupling(_) => table(ui, cx, name, CouplingSignal::ALL),
         ItemId::Spring(_) => table(ui, cx, name, SpringSignal::ALL),
         ItemId::Emitter(_) => table(ui, cx, name, EmitterSignal::ALL),
         ItemId::Zone(_) => table(ui, cx, name, ZoneSignal::ALL),
+        ItemId::Element(_) if !live_values(ui) => return,
         ItemId::Input(_) | ItemId::Probe(_) => {
             row(ui, cx, "Now", "Its present value.", &[name.to_string()])
         }
@@ -94,11 +96,14 @@ fn noun_of(signal: &str) -> &str {
 }
 
 /// The signals that apply to this joint.
-fn of_joint(joint: &Joint) -> Vec<SignalInfo<JointSignal>> {
+fn of_joint(model: &Model, id: JointId) -> Vec<SignalInfo<JointSignal>> {
+    let (joint, motor) = (&model.joints[id], model.motor_of(id));
     let applies = |info: &SignalInfo<JointSignal>| match info.signal {
         JointSignal::Angle => joint.kind == JointKind::Cylindrical,
         JointSignal::Pressure => matches!(joint.drive, Some(Drive::Hydraulic { .. })),
-        JointSignal::Effort | JointSignal::Power | JointSignal::Work => joint.drive.is_some(),
+        JointSignal::Effort | JointSignal::Power | JointSignal::Work => {
+            joint.drive.is_some() || motor.is_some()
+        }
         _ => true,
     };
     JointSignal::ALL.iter().copied().filter(applies).collect()
@@ -114,9 +119,14 @@ pub fn of_scene(ui: &mut Ui, cx: &mut UiContext) {
 }
 
 fn table<S: Debug>(ui: &mut Ui, cx: &mut UiContext, owner: &str, signals: &[SignalInfo<S>]) {
-    if widgets::section_with(ui, "Live values", "right-click to plot", true, |_| {}) {
+    if live_values(ui) {
         rows(ui, cx, owner, signals);
     }
+}
+
+/// The heading of a part's signals. Returns whether they are unfolded.
+fn live_values(ui: &mut Ui) -> bool {
+    widgets::section_with(ui, "Live values", "right-click to plot", true, |_| {})
 }
 
 /// A row for each number, and then one for each vector.

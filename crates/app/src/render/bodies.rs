@@ -65,10 +65,17 @@ impl Material for BodyMaterial {
 type Meshes = [Option<Handle<Mesh>>; 2];
 
 #[derive(Resource)]
-struct MeshCache {
+pub struct MeshCache {
     materials: [Handle<BodyMaterial>; 2],
     /// By the visual's address, which the weak pointer keeps from being reused.
     meshes: HashMap<usize, (Weak<BodyVisual>, Meshes)>,
+}
+
+impl MeshCache {
+    /// The material of opaque shapes.
+    pub fn opaque(&self) -> impl Bundle + use<> {
+        MeshMaterial3d(self.materials[0].clone())
+    }
 }
 
 impl FromWorld for MeshCache {

@@ -6,6 +6,7 @@ mod floor;
 mod instances;
 mod mesh;
 mod shader;
+mod solids;
 
 use bevy::prelude::App;
 
@@ -14,6 +15,7 @@ pub fn plugin(app: &mut App) {
         camera::plugin,
         bodies::plugin,
         instances::plugin,
+        solids::plugin,
         floor::plugin,
     ));
 }

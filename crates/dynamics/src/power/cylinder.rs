@@ -85,6 +85,8 @@ pub(crate) struct LiveCylinder {
     first_row: usize,
     seal_row: RowForce,
     seal_loss: f64,
+    /// The energy that the step has given the oil since a void last opened or closed. It counts with that blow.
+    unbooked: f64,
 }
 
 impl LiveCylinder {
@@ -99,6 +101,7 @@ impl LiveCylinder {
             first_row: 0,
             seal_row: RowForce::default(),
             seal_loss: 0.0,
+            unbooked: 0.0,
         }
     }
 
@@ -339,8 +342,9 @@ impl LiveCylinder {
         } else {
             0.0
         };
+        self.unbooked += given - intake;
         if had_void != self.has_void() {
-            work.impacts -= given - intake;
+            work.impacts -= std::mem::take(&mut self.unbooked);
         }
         work.drives += intake;
         work.friction -= of_seals * mean_rate;

@@ -1,9 +1,11 @@
-//! Binding a joint's drive to keys or a stick, where the drive is edited.
+//! Binding a joint's drive or a motor to keys or a stick, where the drive is edited.
 
 use egui::Ui;
 use egui_phosphor::regular as icons;
 use trunnion_edit::records;
-use trunnion_scene::{Dimension, Drive, Edit, Joint, JointId, Path, Signal, Value, schema};
+use trunnion_scene::{
+    Dimension, Drive, Edit, ElementId, Expr, JointId, Path, Signal, Value, schema,
+};
 use trunnion_ui::widgets::{self, weak};
 
 use crate::context::UiContext;
@@ -33,6 +35,39 @@ pub fn binding(ui: &mut Ui, cx: &mut UiContext, path: &Path, joint: JointId) {
         Some(Drive::Hydraulic { valve, .. }) => ("valve", valve),
         None => return,
     };
+    let travel = matches!(joint.drive, Some(Drive::Position { .. })).then_some(joint.limits);
+    control(
+        ui,
+        cx,
+        &joint.name,
+        path.field("drive").field(field),
+        target,
+        travel,
+    );
+}
+
+/// The same for a motor's speed, or for its throttle if it has none.
+pub fn motor_binding(ui: &mut Ui, cx: &mut UiContext, path: &Path, motor: ElementId) {
+    let motor = &cx.model().elements[motor];
+    let mut fields = ["speed", "throttle"].into_iter();
+    if let Some((field, target)) =
+        fields.find_map(|field| Some((field, motor.properties.expr(field)?)))
+    {
+        control(ui, cx, &motor.name, path.field(field), &target, None);
+    }
+}
+
+/// A joint's limits, if any. It is `None` for a target that is no position.
+type Travel = Option<Option<[f64; 2]>>;
+
+fn control(
+    ui: &mut Ui,
+    cx: &mut UiContext,
+    owner: &str,
+    path: Path,
+    target: &Expr,
+    travel: Travel,
+) {
     let mut signals = target.signals();
     signals.dedup();
     for signal in signals {
@@ -51,38 +86,38 @@ pub fn binding(ui: &mut Ui, cx: &mut UiContext, path: &Path, joint: JointId) {
             )
             .clicked()
         {
-            bind(cx, joint, path.field("drive").field(field), value);
+            bind(cx, owner, path, value, travel);
         }
     });
 }
 
 /// Adds an input that spans the joint's travel, or the drive's present value both ways.
-fn bind(cx: &mut UiContext, joint: &Joint, target: Path, present: f64) {
+fn bind(cx: &mut UiContext, owner: &str, target: Path, present: f64, travel: Travel) {
     let dimension = cx
         .document
         .slot(&target)
         .and_then(|slot| slot.dimension)
         .unwrap_or_default();
-    let is_position = matches!(joint.drive, Some(Drive::Position { .. }));
+    let is_position = travel.is_some();
     let typical = match dimension {
         Dimension::ANGLE | Dimension::ANGULAR_SPEED => 90f64.to_radians(),
         Dimension::LENGTH | Dimension::SPEED => 0.5,
-        // A valve's opening.
+        // A valve's opening, or a throttle.
         Dimension::NONE => 1.0,
         _ => 10.0,
     };
-    let (rest, range) = match joint.limits {
-        Some([low, high]) if is_position && low < high => (present.clamp(low, high), [low, high]),
+    let (rest, range) = match travel.flatten() {
+        Some([low, high]) if low < high => (present.clamp(low, high), [low, high]),
         _ if is_position => (present, [present - typical, present + typical]),
         _ if present == 0.0 || dimension == Dimension::NONE => (0.0, [-typical, typical]),
         _ => (0.0, [-present.abs(), present.abs()]),
     };
     let unit = cx.units.customary(dimension);
     let text = |value| Value::text(&unit.format(value, 6));
-    let name = records::free_name(cx.document, &format!("{}_control", joint.name));
+    let name = records::free_name(cx.document, &format!("{owner}_control"));
     let mut fields = vec![
         ("name", Value::text(&name)),
-        ("label", Value::text(&widgets::label_of(&joint.name))),
+        ("label", Value::text(&widgets::label_of(owner))),
         ("range", Value::tuple(range.map(text))),
     ];
     fields.extend((rest != 0.0).then(|| ("default", text(rest))));

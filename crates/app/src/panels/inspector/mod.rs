@@ -72,6 +72,32 @@ const GROUPS: &[Group] = &[
         &["limits", "drive", "brake", "spring", "start_position"],
     ),
     group("joint", "More", false, &["group", "collide"]),
+    group(
+        "motor",
+        "Rating",
+        true,
+        &["max_torque", "max_power", "max_speed", "curve"],
+    ),
+    group(
+        "motor",
+        "Gear and rotor",
+        true,
+        &["gear_ratio", "radius", "rotor_inertia"],
+    ),
+    group(
+        "motor",
+        "Losses",
+        false,
+        &[
+            "efficiency",
+            "copper_loss",
+            "regeneration",
+            "efficiency_map",
+        ],
+    ),
+    group("motor", "More", false, &["group"]),
+    group("pump", "More", false, &["body", "position", "group"]),
+    group("battery", "More", false, &["body", "position", "group"]),
     group("material", "Soft contact", false, &["stiffness", "damping"]),
     group(
         "material",
@@ -200,6 +226,10 @@ fn show_field(
         (Some(ItemId::Joint(joint)), "drive") => {
             Property::new(cx, path, field).show(ui, cx);
             drive::binding(ui, cx, path, joint);
+        }
+        (Some(ItemId::Element(motor)), "throttle") => {
+            Property::new(cx, path, field).show(ui, cx);
+            drive::motor_binding(ui, cx, path, motor);
         }
         _ => Property::new(cx, path, field).show(ui, cx),
     }

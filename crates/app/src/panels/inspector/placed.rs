@@ -5,7 +5,7 @@ use egui_phosphor::regular as icons;
 use trunnion_edit::joints::{kind_of, position_of};
 use trunnion_edit::records;
 use trunnion_scene::schema::Kind;
-use trunnion_scene::{BodyId, Drive, Element, ItemId, Joint};
+use trunnion_scene::{BodyId, Drive, Element, ItemId, JointId};
 use trunnion_ui::units::quantity;
 use trunnion_ui::widgets::{self, fact, label_of, weak};
 
@@ -39,7 +39,7 @@ pub fn show(ui: &mut Ui, cx: &mut UiContext, part: ItemId) {
     }
     match part {
         ItemId::Body(body) => mass::summary(ui, cx, body),
-        ItemId::Joint(joint) => describe_joint(ui, cx, &model.joints[joint]),
+        ItemId::Joint(joint) => describe_joint(ui, cx, joint),
         _ => model
             .elements_of(part)
             .for_each(|id| describe_element(ui, cx, &model.elements[id])),
@@ -48,7 +48,8 @@ pub fn show(ui: &mut Ui, cx: &mut UiContext, part: ItemId) {
     signals::of_part(ui, cx, part);
 }
 
-fn describe_joint(ui: &mut Ui, cx: &mut UiContext, joint: &Joint) {
+fn describe_joint(ui: &mut Ui, cx: &mut UiContext, id: JointId) {
+    let joint = &cx.model().joints[id];
     fact(ui, "Kind", &label_of(&kind_of(joint)));
     body_link(ui, cx, "Base", joint.base);
     body_link(ui, cx, "Body", Some(joint.body));
@@ -64,7 +65,8 @@ fn describe_joint(ui: &mut Ui, cx: &mut UiContext, joint: &Joint) {
         Some(Drive::Hydraulic { .. }) => ("Hydraulic", None),
         None => ("None", None),
     };
-    fact(ui, "Drive", drive);
+    let motor = cx.model().motor_of(id);
+    fact(ui, "Drive", motor.map_or(drive, |motor| &motor.name));
     for (label, effort) in [("Max effort", rating), ("Brake", joint.brake.as_ref())] {
         if let Some(effort) = effort {
             let value = effort

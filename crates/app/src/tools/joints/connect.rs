@@ -10,6 +10,7 @@ use trunnion_ui::theme;
 use trunnion_ui::widgets::label_of;
 
 use super::ends::{End, START_POSE, offer_start_pose, unsnapped};
+use super::power::cylinder_fields;
 use super::record::{GRAVITY, add_record, round, written, written_vector};
 use crate::context::{OverlayPainter, Pointer, Progress, Tool, UiContext};
 use crate::overlays::glyph;
@@ -37,6 +38,8 @@ pub struct Connect {
     reversed: bool,
     /// Whether the run has left the scene's start pose.
     has_moved: bool,
+    /// Whether the joint gets a hydraulic drive.
+    is_cylinder: bool,
 }
 
 impl Connect {
@@ -47,6 +50,13 @@ impl Connect {
         Self::new(Connection::Joint(
             record.expect("the menu names the format's kinds"),
         ))
+    }
+
+    pub fn cylinder() -> Self {
+        Self {
+            is_cylinder: true,
+            ..Self::joint("Strut")
+        }
     }
 
     pub fn element(kind: &'static ElementKind) -> Self {
@@ -65,6 +75,7 @@ impl Connect {
             axis: None,
             reversed: false,
             has_moved: false,
+            is_cylinder: false,
         }
     }
 
@@ -142,7 +153,16 @@ impl Connect {
                 let chosen = ("kind", cx.defaults().choice(kind, given));
                 let mut fields = vec![chosen, ("base", base), ("body", moved), ("anchor", anchor)];
                 fields.extend((!self.has_two_ends()).then(|| ("axis", direction(axis))));
-                ("joints", noun(kind), fields)
+                if self.is_cylinder {
+                    fields.extend(cylinder_fields(
+                        cx,
+                        (end.point - part.anchor).norm(),
+                        weight,
+                    ));
+                    ("joints", "cylinder".to_owned(), fields)
+                } else {
+                    ("joints", noun(kind), fields)
+                }
             }
             Connection::Element(kind) => {
                 // The last anchor is on the part that moves, and one before it on the base.

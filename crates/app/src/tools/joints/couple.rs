@@ -43,18 +43,6 @@ impl Couple {
         needed.is_some() && position_of(joint) == needed && !is_taken
     }
 
-    fn joint_at(&self, painter: &OverlayPainter, place: Pos2) -> Option<JointId> {
-        let marked = markers::at(painter, place).map(|marker| marker.part);
-        let body = painter.pick(place).and_then(|pick| pick.body);
-        let joints = painter.snapshot.model.joints.entries();
-        let mut joints = joints.filter(|(_, joint)| self.accepts(joint));
-        let clicked = joints
-            .clone()
-            .find(|(id, _)| marked == Some(ItemId::Joint(*id)));
-        let carrying = || joints.find(|(_, joint)| Some(joint.body.index()) == body);
-        clicked.or_else(carrying).map(|(id, _)| id)
-    }
-
     /// Adds the coupling, with its ratio or radius taken from the wheels' radii.
     fn make(&self, cx: &mut UiContext) {
         let names = self.joints.iter().map(|name| Value::text(name));
@@ -96,7 +84,7 @@ impl Tool for Couple {
             .retain(|name| joint_named(model, name).is_some());
         let hovered = pointer
             .place
-            .and_then(|place| self.joint_at(painter, place));
+            .and_then(|place| joint_at(painter, place, |id| self.accepts(&model.joints[id])));
         let chosen = self
             .joints
             .iter()
@@ -121,6 +109,23 @@ impl Tool for Couple {
         }
         Progress::Working
     }
+}
+
+/// Of the joints that are `wanted`, the one whose marker or whose part is under the pointer.
+pub fn joint_at(
+    painter: &OverlayPainter,
+    place: Pos2,
+    wanted: impl Fn(JointId) -> bool,
+) -> Option<JointId> {
+    let marked = markers::at(painter, place).map(|marker| marker.part);
+    let body = painter.pick(place).and_then(|pick| pick.body);
+    let joints = || painter.snapshot.model.joints.entries();
+    let clicked = joints().filter(|(id, _)| marked == Some(ItemId::Joint(*id)));
+    let carrying = joints().filter(|(_, joint)| Some(joint.body.index()) == body);
+    clicked
+        .chain(carrying)
+        .map(|(id, _)| id)
+        .find(|&id| wanted(id))
 }
 
 fn joint_named(model: &Model, name: &str) -> Option<JointId> {

@@ -5,6 +5,7 @@ mod cable;
 mod connect;
 mod couple;
 mod ends;
+mod power;
 pub mod record;
 #[cfg(test)]
 mod tests;
@@ -13,6 +14,7 @@ mod tyre;
 use bevy::prelude::App;
 use egui_phosphor::regular as icons;
 use trunnion_edit::elements;
+use trunnion_scene::schema::{DefaultValue, ElementKind};
 use trunnion_ui::widgets::label_of;
 
 use crate::context::{AddTool, Toolbar};
@@ -21,6 +23,7 @@ use bars::Bars;
 use cable::Reeve;
 use connect::Connect;
 use couple::Couple;
+use power::{AddMotor, AddSupply};
 use tyre::FitTyre;
 
 const JOINTS: Toolbar = Toolbar::Menu {
@@ -31,6 +34,12 @@ const LOADS: Toolbar = Toolbar::Menu {
     icon: icons::GEAR_SIX,
     label: "Springs, forces and couplings",
 };
+
+const POWER: Toolbar = Toolbar::Menu {
+    icon: icons::LIGHTNING,
+    label: "Cylinders, motors and supplies",
+};
+const SUPPLIES: [(&str, &str); 2] = [("Pump", "pump"), ("Battery", "battery")];
 
 /// The icon, the label, and the kind in the scene format.
 type Kind = (&'static str, &'static str, &'static str);
@@ -64,9 +73,9 @@ pub fn plugin(app: &mut App) {
         app.add_tool(JOINTS, icon, label, || Connect::joint(kind));
     }
     for kind in elements::kinds().filter(|kind| {
-        kind.anchors
-            .iter()
-            .all(|[body, _]| kind.record.field(body).is_some())
+        kind.record
+            .field("body")
+            .is_some_and(|body| body.default != DefaultValue::Absent)
     }) {
         // A tool is registered once, and lasts as long as the program.
         let label = label_of(kind.record.name).leak();
@@ -78,5 +87,16 @@ pub fn plugin(app: &mut App) {
     app.add_tool(LOADS, icons::TIRE, "Tyre", FitTyre::default);
     for (icon, label, kind) in COUPLING_KINDS {
         app.add_tool(LOADS, icon, label, || Couple::new(kind));
+    }
+    app.add_tool(
+        POWER,
+        icons::SYRINGE,
+        "Hydraulic cylinder",
+        Connect::cylinder,
+    );
+    app.add_tool(POWER, list_icon("motors"), "Motor", AddMotor::default);
+    for (label, name) in SUPPLIES {
+        let kind = ElementKind::named_by(name).expect("the menu names the format's kinds");
+        app.add_tool(POWER, list_icon(kind.list), label, || AddSupply(kind));
     }
 }

@@ -300,3 +300,24 @@ fn a_bar_takes_a_typed_angle_and_length() {
     assert_near(span.z, 0.4, 1e-6);
     assert_near(span.norm(), 0.8, 1e-6);
 }
+
+#[test]
+fn motor_turns_its_joint_and_draws_from_a_battery_that_is_placed_later() {
+    let axle = r#"joints: [(name: "axle", kind: Revolute, base: "world", body: "small")]"#;
+    let mut harness = shop(axle);
+    run_tool(&mut harness, "Motor", &[SMALL]);
+    let speed = after(&harness, 1.0, "axle.speed");
+    assert!((speed - FRAC_PI_2).abs() < 1e-6, "{speed}");
+    run_tool(&mut harness, "Battery", &[GROUND]);
+    assert!(after(&harness, 1.0, "battery.energy") > 0.0);
+}
+
+#[test]
+fn cylinder_holds_its_part_and_is_connected_to_a_pump_that_is_placed_later() {
+    let mut harness = shop(&format!("joints: [{HINGE}]"));
+    run_tool(&mut harness, "Hydraulic cylinder", &[ARM, POST]);
+    assert!(after(&harness, 0.5, "hinge.position").abs() < 1e-4);
+    run_tool(&mut harness, "Pump", &[GROUND]);
+    assert!(document(&harness).text().contains(r#"pump: "pump""#));
+    assert!(after(&harness, 0.5, "arm_cylinder.cap_pressure") > 0.0);
+}
