@@ -15,6 +15,7 @@ mod conveying;
 mod couplings;
 mod determinism;
 mod editing;
+mod electric_truck;
 mod elements;
 mod emitters;
 mod examples;

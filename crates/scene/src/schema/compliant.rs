@@ -126,6 +126,10 @@ pub const CABLE: Record = record(
             )
             .or(0.0),
         SIZE.field("length", "Below this it is slack. As drawn, unless given."),
+        SIZE.field(
+            "pitch",
+            "It is drawn as a chain with links of this length, if this is given.",
+        ),
         field(
             "path",
             Kind::List(&Kind::Record(&GUIDE)),

@@ -56,10 +56,28 @@ impl Snapshot {
             Glyph::Cable => {
                 let (line, is_slack) = self.cable_line(element)?;
                 let ends = vec![*line.first()?, *line.last()?];
-                drawing(line, ends, if is_slack { SLACK } else { HEMP })
+                Drawing {
+                    solids: self.links(element, &line).unwrap_or_default(),
+                    ..drawing(line, ends, if is_slack { SLACK } else { HEMP })
+                }
             }
             _ => self.anchor_drawing(element)?,
         })
+    }
+
+    /// The links of a cable that has a pitch. Their pins lie along the axis of its first sheave.
+    fn links(&self, cable: &Element, line: &[Point3<f64>]) -> Option<Vec<Solid>> {
+        let across = cable.properties.records("path").find_map(|guide| {
+            let pose = guide
+                .body("body")?
+                .map(|id| self.bodies[id.index()].world_from_body);
+            Some(pose.unwrap_or(cable.frame) * guide.vector("axis")?)
+        });
+        Some(solid::chain(
+            line,
+            cable.properties.number("pitch")?,
+            across,
+        ))
     }
 
     fn anchor_drawing(&self, element: &Element) -> Option<Drawing> {

@@ -1,4 +1,4 @@
-//! Solids that show cylinders, motors, pumps and batteries. They are sized by their ratings, and have no mass.
+//! Solids that show cylinders, motors, pumps, batteries and chains. They have no mass.
 
 use nalgebra::{Isometry3, Point3, Vector3};
 use trunnion_scene::Properties;
@@ -14,7 +14,10 @@ const MOTOR_DIAMETER: f64 = 0.045;
 const PUMP_SPEED: f64 = 300.0;
 /// What a lead-acid battery holds, in J/m³.
 const ENERGY_DENSITY: f64 = 3.6e8;
+/// A chain of more links is drawn as a line.
+const MAX_LINKS: usize = 1000;
 
+const PLATE: [u8; 3] = [150, 155, 162];
 const IRON: [u8; 3] = [52, 56, 62];
 const CHROME: [u8; 3] = [217, 221, 226];
 const BLUE: [u8; 3] = [48, 98, 160];
@@ -128,4 +131,33 @@ pub(super) fn battery(frame: &Isometry3<f64>, battery: &Properties) -> Vec<Solid
         color: BLUE,
     };
     vec![tray, terminal(0.35, RED), terminal(-0.35, IRON)]
+}
+
+/// The links of a chain along a line. Their pins lie along `across`, as nearly as they can.
+pub(super) fn chain(line: &[Point3<f64>], pitch: f64, across: Option<Vector3<f64>>) -> Vec<Solid> {
+    let (mut pins, mut ahead) = (Vec::new(), 0.0);
+    for ends in line.windows(2) {
+        let length = (ends[1] - ends[0]).norm();
+        while ahead < length && pins.len() <= MAX_LINKS {
+            pins.push(ends[0].lerp(&ends[1], ahead / length));
+            ahead += pitch;
+        }
+        ahead -= length;
+    }
+    if pins.len() > MAX_LINKS {
+        return Vec::new();
+    }
+    pins.extend(line.last());
+    let link = |(index, pins): (usize, &[Point3<f64>])| {
+        let (width, depth, color) = [(1.5, 0.75, PLATE), (1.1, 0.55, IRON)][index % 2];
+        let length = (pins[1] - pins[0]).norm();
+        Solid {
+            is_round: false,
+            pose: frame_along(pins[0], pins[1], across)
+                * Isometry3::translation(0.0, 0.0, length / 2.0),
+            size: Vector3::new(width * pitch, depth * pitch, length + 0.2 * pitch),
+            color,
+        }
+    };
+    pins.windows(2).enumerate().map(link).collect()
 }

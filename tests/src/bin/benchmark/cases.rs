@@ -5,7 +5,7 @@ use trunnion_tests::block;
 
 use crate::moving::{BALL_MILL, BRICK_MILL, LARGE_MILL, tray};
 use crate::spheres::{bed, pack, pile};
-use crate::trial::{Check, End, Scene, Trial, largest, on_floor};
+use crate::trial::{Check, End, Motion, Scene, Trial, largest, on_floor};
 
 #[derive(Clone, Copy)]
 pub struct Case {
@@ -41,6 +41,7 @@ pub const ALL: &[Case] = &[
     case("pack", pack),
     case("wall", wall),
     case("fleet", fleet),
+    case("truck", truck).of_size(48),
     case("bed", bed),
     case("silo", silo),
     case("reactor", reactor),
@@ -89,6 +90,30 @@ fn fleet(trucks: usize) -> Trial {
     Trial {
         scene: Scene::with_step(0.005, &fields),
         duration: 2.0,
+        checks: Box::new(checks),
+    }
+}
+
+/// The truck in which everything gives, for so many seconds of its energy cycle.
+fn truck(seconds: usize) -> Trial {
+    let checks = |end: &End| {
+        let center = |name: &str| {
+            let body = end.model.find_body(name).expect("the example has it");
+            let Motion { center, travel, .. } = end.bodies[body.index()];
+            [center - travel, center]
+        };
+        let [load, left, right] = ["payload", "truck.left_fork", "truck.right_fork"].map(center);
+        let slip = |fork: [Vector3<f64>; 2]| {
+            ((load[1] - fork[1]).norm() - (load[0] - fork[0]).norm()).abs()
+        };
+        vec![Check("slip", slip(left).max(slip(right)), 0.02)]
+    };
+    Trial {
+        scene: Scene::Example(
+            "electric_truck.ron",
+            "program=cycle solver.sleep=false".to_owned(),
+        ),
+        duration: seconds as f64,
         checks: Box::new(checks),
     }
 }

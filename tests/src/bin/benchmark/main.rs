@@ -25,6 +25,7 @@ Usage: benchmark [CASE:SIZE]... [--threads N,N] [--set solver.FIELD=VALUE]... [-
   pack:N    N spheres of 3.2 m settle in a box of 20 m
   wall:N    a triangular wall stands, with N cubes in its lowest row
   fleet:N   N trucks lift their pallets and drive off
+  truck:N   the electric truck carries its load through N seconds of a cycle
   bed:N     N spheres rest in the hollows of each other, sixteen layers high
   silo:N    N spheres fill the papers' silo, and begin to flow out
   reactor:N N pebbles fill the papers' reactor
@@ -43,7 +44,7 @@ see docs/development/benchmark.md.
 
 Exit status: 0 every check holds, 1 one does not, 2 bad arguments.";
 
-const DEFAULT_CASES: &str = "pack:220 pile:1000 pile:3000 wall:30 fleet:25 fleet:100 \
+const DEFAULT_CASES: &str = "pack:220 pile:1000 pile:3000 wall:30 fleet:25 fleet:100 truck:48 \
                              sweep:10000 sweep:1000000";
 
 #[derive(Default)]
