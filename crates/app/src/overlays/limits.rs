@@ -7,7 +7,7 @@ use nalgebra::{Point3, UnitQuaternion, Vector3};
 use trunnion_edit::displacement;
 use trunnion_edit::joints::position_of;
 use trunnion_edit::space::{fraction_along, tangent_basis};
-use trunnion_scene::{Dimension, Edit, ItemId, JointId};
+use trunnion_scene::{Dimension, Edit, ItemId, JointId, JointKind};
 
 use super::glyph;
 use crate::context::OverlayPainter;
@@ -36,7 +36,14 @@ impl JointRange {
         let (now, joint) = (painter.snapshot, &painter.snapshot.model.joints[id]);
         let (limits, body) = (joint.limits?, &now.bodies[joint.body.index()]);
         let drawn = displacement(now, joint.base) * now.model.bodies[joint.body].pose;
-        let origin = drawn * Point3::from(joint.anchor);
+        let (mut origin, mut axis) = (drawn * Point3::from(joint.anchor), drawn * *joint.axis);
+        if let JointKind::Strut { base_anchor } = joint.kind {
+            // It has no axis but the line through its pins.
+            let base = joint.base.map(|id| now.bodies[id.index()].world_from_body);
+            let foot = base.unwrap_or_default() * Point3::from(base_anchor);
+            axis = (body.world_from_body * Point3::from(joint.anchor) - foot).try_normalize(0.0)?;
+            origin = foot + axis * (origin - foot).norm();
+        }
         let size = painter.lens.point_size(origin);
         let arm = (body.world_from_body.inverse() * body.center_of_mass).coords - joint.anchor;
         let radius_vector = (arm - *joint.axis * arm.dot(&joint.axis)).try_normalize(1e-6);
@@ -44,7 +51,7 @@ impl JointRange {
             drawn * radius_vector.unwrap_or(tangent_basis(*joint.axis)[0]) * RADIUS * size;
         Some(Self {
             origin,
-            axis: drawn * *joint.axis,
+            axis,
             radius_vector: (position_of(joint)? == Dimension::ANGLE).then_some(radius_vector),
             start: joint.start_position,
             position: now.joints[id.index()].position,

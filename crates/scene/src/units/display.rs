@@ -69,11 +69,12 @@ impl DisplayUnits {
     }
 
     /// The unit that engineers use for this dimension: as [`unit`](Self::unit), but with pressures in
-    /// bar, flows in litres a minute, and speeds in m/s even if lengths are in millimetres.
+    /// bar, volumes in litres, flows in litres a minute, and speeds in m/s even if lengths are in millimetres.
     pub fn customary(&self, dimension: Dimension) -> DisplayUnit {
         let (symbol, size) = match dimension {
             _ if dimension.matches(Dimension::PRESSURE) => ("bar", 1e5),
-            _ if dimension.matches(Dimension::VOLUME / Dimension::TIME) => ("L/min", 1e-3 / 60.0),
+            _ if dimension.matches(Dimension::VOLUME) => ("L", 1e-3),
+            _ if dimension.matches(Dimension::FLOW) => ("L/min", 1e-3 / 60.0),
             _ if dimension.matches(Dimension::SPEED) && self.length == LengthUnit::Millimetre => {
                 ("m/s", 1.0)
             }

@@ -87,7 +87,7 @@ const GROUPS: &[Group] = &[
     group(
         "motor",
         "Losses",
-        false,
+        true,
         &[
             "efficiency",
             "copper_loss",

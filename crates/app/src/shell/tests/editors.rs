@@ -207,3 +207,14 @@ fn keys_bound_to_a_valve_open_it_fully_either_way() {
     let model = window.app().document().model();
     assert_eq!(model.inputs.iter().next().unwrap().range, [-1.0, 1.0]);
 }
+
+#[test]
+fn keys_bound_to_a_motor_run_it_at_its_speed_either_way() {
+    let motor = r#"motors: [(name: "opener", joint: "pivot", speed: 50, max_torque: 1)], joints:"#;
+    let mut window = tall(&GATE.replacen("joints:", motor, 1));
+    window.click("opener").click("Bind to keys or a stick");
+    window.assert_holds(r#"speed: "opener_control""#);
+    let model = window.app().document().model();
+    let [low, high] = model.inputs.iter().next().unwrap().range;
+    assert!(low == -high && (high - 50.0).abs() < 1e-3);
+}
