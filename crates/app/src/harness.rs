@@ -8,7 +8,7 @@ use nalgebra::Vector3;
 use trunnion_scene::{Document, Edit, Path, Value};
 use trunnion_sim::{BodyState, Snapshot};
 
-use crate::analysis::{LatestStudy, SolverLab, StudyRun, TestBench, Verification};
+use crate::analysis::{LatestStudy, ModalAnalysis, SolverLab, StudyRun, TestBench, Verification};
 use crate::document::{Diagnostics, DocumentCommand, OpenDocument};
 use crate::export::FileWriters;
 use crate::import::Imports;
@@ -102,6 +102,7 @@ impl TestApp {
         self.playback().is_busy()
             || self.get::<Diagnostics>().task.is_busy()
             || self.get::<Imports>().task.is_busy()
+            || self.get::<ModalAnalysis>().task.is_busy()
             || self.get::<SolverLab>().is_busy()
             || self.get::<Verification>().task.is_busy()
             || self.get::<TestBench>().is_busy()

@@ -22,8 +22,8 @@ pub struct Modes {
     #[command(flatten)]
     scene: SceneArgs,
     /// The most modes to list, from the lowest
-    #[arg(long, value_name = "N", default_value_t = 20, value_parser = clap::value_parser!(u16).range(1..))]
-    count: u16,
+    #[arg(long = "count", value_name = "N", default_value_t = 20, value_parser = clap::value_parser!(u16).range(1..))]
+    most: u16,
     /// Write the modes to this file, in hertz, or to standard output for -
     #[arg(long, value_name = "FILE")]
     csv: Option<PathBuf>,
@@ -40,7 +40,7 @@ impl Modes {
         output::check_paths(&scene, None, &self.csv)?;
         let csv = self.csv.as_deref().map(Output::create).transpose()?;
         let found = simulation
-            .modes(self.count.into())
+            .modes(self.most.into())
             .map_err(|error| match error {
                 Error::Invalid(_) => Failure::bad_input(error),
                 _ => Failure::runtime(error),

@@ -1,10 +1,10 @@
 //! Evaluating an expression with the signals of a running simulation.
 
 use crate::{
-    BodyId, BodySignal, CouplingId, CouplingSignal, ElementId, EmitterId, EmitterSignal,
-    EnergySignal, Expr, Id, InputId, JointId, JointSignal, LedgerSignal, LocalSignal, PairSignal,
-    PointId, PointSignal, PoseSignal, SolverSignal, SpringId, SpringSignal, ZoneId, ZoneSignal,
-    expr::Variable,
+    BodyId, BodySignal, CouplingId, CouplingSignal, Dimension, DisplayUnit, DisplayUnits,
+    ElementId, EmitterId, EmitterSignal, EnergySignal, Expr, Id, InputId, JointId, JointSignal,
+    LedgerSignal, LocalSignal, PairSignal, PointId, PointSignal, PoseSignal, SolverSignal,
+    SpringId, SpringSignal, ZoneId, ZoneSignal, expr::Variable,
 };
 
 /// One number that a simulation supplies.
@@ -74,6 +74,16 @@ impl Expr {
     /// The inputs and signals that the expression reads.
     pub fn signals(&self) -> Vec<Signal> {
         self.variables().into_iter().flat_map(signal).collect()
+    }
+
+    /// The unit in which its values are shown. A stress has the dimension of a pressure, but not its unit.
+    pub fn display_unit(&self, units: DisplayUnits) -> DisplayUnit {
+        let is_stress = |signal: &_| matches!(signal, ExtraSignal::Element(_, "max_stress"));
+        if self.dimension() == Dimension::PRESSURE && self.extra_signals().iter().any(is_stress) {
+            let symbol = "MPa".to_owned();
+            return DisplayUnit { symbol, size: 1e6 };
+        }
+        units.customary_for_signal(self.dimension())
     }
 
     /// The extra signals that the expression reads.

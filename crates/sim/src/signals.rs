@@ -1,6 +1,7 @@
 //! The value of every signal.
 
 use nalgebra::{Point3, UnitQuaternion, Vector3};
+use trunnion_dynamics::BodyState;
 use trunnion_scene::{
     BodyId, BodySignal, EnergySignal, Expr, ExtraSignal, ItemId, JointId, JointSignal, LocalSignal,
     Model, PairSignal, PointId, PointSignal, Signal, Signals, SolverSignal, SpringSignal,
@@ -75,11 +76,14 @@ impl Signals for Readings<'_> {
                 self.binding.element_signal(id, name).unwrap_or(f64::NAN)
             }
             ExtraSignal::LocalOfBody(id, signal) => {
-                self.local(id, signal, self.binding.body(id).acceleration)
+                let body = self.binding.body(id);
+                self.local(&body, signal, body.acceleration)
             }
             ExtraSignal::LocalOfPoint(id, signal) => {
                 let along = |axis, _| self.point(id, PointSignal::Acceleration(axis));
-                self.local(self.model.points[id].body, signal, Vector3::from_fn(along))
+                let point = &self.model.points[id];
+                let section = self.binding.body_at(point.body, &point.position);
+                self.local(&section, signal, Vector3::from_fn(along))
             }
             ExtraSignal::Ledger(signal) => self.ledger.read(&self.binding.world, signal),
             ExtraSignal::Substeps => self.binding.world.report().substeps.into(),
@@ -136,8 +140,7 @@ impl Readings<'_> {
     }
 
     /// A signal in a body's axes, of a point of it that has this acceleration.
-    fn local(&self, id: BodyId, signal: LocalSignal, acceleration: Vector3<f64>) -> f64 {
-        let body = self.binding.body(id);
+    fn local(&self, body: &BodyState, signal: LocalSignal, acceleration: Vector3<f64>) -> f64 {
         let (vector, axis) = match signal {
             LocalSignal::Acceleration(axis) => (acceleration, axis),
             LocalSignal::AngularVelocity(axis) => (body.angular_velocity, axis),

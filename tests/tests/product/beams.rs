@@ -267,6 +267,18 @@ fn a_free_beam_that_spins_and_rings_keeps_its_energy_and_its_course() {
 }
 
 #[test]
+fn an_undamped_rod_that_falls_on_its_end_gains_no_energy() {
+    let place = "position: (0, 0, 0.5), rotation: (0.3, 1.3, 0)";
+    let rod = beam("Cylinder(radius: 0.02, length: 2)", "", place);
+    let [energy] = run(
+        &format!("{STEEL}, bodies: [{FLOOR}, {rod}]"),
+        0.6,
+        ["energy.total"],
+    );
+    assert_close(energy.max(), energy.first(), 1e-3);
+}
+
+#[test]
 fn an_edit_in_a_run_keeps_the_beam_bent_and_the_carriage_on_it() {
     let scene = mast_with_carriage();
     let mut simulation = start(&scene);

@@ -2,6 +2,7 @@
 
 mod bench;
 mod lab;
+mod modes;
 mod study;
 #[cfg(test)]
 mod tests;
@@ -11,6 +12,7 @@ use bevy::prelude::App;
 
 pub use bench::{BenchCommand, TestBench};
 pub use lab::{LabCommand, SolverLab};
+pub use modes::{ModalAnalysis, ModesCommand};
 pub use study::{LatestStudy, StudyCommand, StudyRun};
 pub use verification::{Verification, Verify};
 
@@ -18,6 +20,7 @@ pub fn plugin(app: &mut App) {
     app.add_plugins((
         bench::plugin,
         lab::plugin,
+        modes::plugin,
         study::plugin,
         verification::plugin,
     ));

@@ -125,7 +125,7 @@ fn derived(model: &Model, path: &Path, field: &Field) -> Option<f64> {
 }
 
 /// Marks fields as belonging to the row above, and keeps their editors in line with its own.
-fn nested(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
+pub fn nested(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
     let rect = ui.scope(contents).response.rect;
     let stroke = egui::Stroke::new(2.0, theme::LINE);
     ui.painter()

@@ -11,7 +11,7 @@ mod quantity;
 mod text;
 
 pub use binding::{bind_button, listen};
-pub use editor::fields;
+pub use editor::{fields, nested};
 pub use names::{list_icon, name_box, record_title};
 pub use options::{catch_digits, length_option, number_option};
 pub use problems::{problem_badge, severity_style, show_problems};

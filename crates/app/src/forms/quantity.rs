@@ -3,7 +3,7 @@
 use egui::Ui;
 use trunnion_edit::values::{rounded, text_of};
 use trunnion_scene::schema::{self, DefaultValue, Kind};
-use trunnion_scene::{Dimension, Edit, Path, Value, format_number};
+use trunnion_scene::{Dimension, DisplayUnit, Edit, Path, Step, Value, format_number};
 use trunnion_ui::theme;
 use trunnion_ui::widgets::{self, Change, NumberBox, Quantity, TextBox};
 
@@ -122,7 +122,13 @@ fn number(
         units: cx.units,
         model: cx.model(),
     };
-    number.show(ui, |text| document.evaluate(&property.path, text))
+    let is_modulus =
+        matches!(property.path.steps(), [.., Step::Field(name)] if name == "young_modulus");
+    let unit = is_modulus.then(|| DisplayUnit {
+        symbol: "GPa".to_owned(),
+        size: 1e9,
+    });
+    number.show_in(ui, unit, |text| document.evaluate(&property.path, text))
 }
 
 fn dimension(cx: &UiContext, path: &Path) -> Option<Dimension> {

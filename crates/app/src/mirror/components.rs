@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 use nalgebra::{Isometry3, Point3, Vector3};
-use trunnion_sim::ContactState;
+use trunnion_sim::{BentBeam, ContactState};
 
 use crate::visuals::BodyVisual;
 
@@ -26,6 +26,10 @@ pub struct Held;
 pub struct Body {
     pub visual: Arc<BodyVisual>,
 }
+
+/// The shape of a flexible body.
+#[derive(Component, PartialEq)]
+pub struct Bend(pub BentBeam);
 
 /// The contact forces on a body. Of each pair of opposite forces only one is listed: the one on
 /// the moving body, or else on the upper one.

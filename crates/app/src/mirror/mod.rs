@@ -9,12 +9,12 @@ mod tests;
 
 use bevy::prelude::*;
 
-use crate::playback::LatestSnapshot;
+use crate::playback::{LatestBending, LatestSnapshot};
 use crate::schedule::AppSet;
 use crate::visuals::BodyVisuals;
 use components::PartEntities;
 
-pub use components::{Body, Contact, Contacts, Highlight, JointReaction, Pose, transform};
+pub use components::{Bend, Body, Contact, Contacts, Highlight, JointReaction, Pose, transform};
 pub use inward::ActiveDrag;
 
 pub fn plugin(app: &mut App) {
@@ -22,6 +22,7 @@ pub fn plugin(app: &mut App) {
         inward::release,
         outward::reconcile.run_if(resource_changed::<BodyVisuals>),
         outward::write_poses,
+        outward::write_bends.run_if(resource_changed::<LatestBending>),
         outward::write_forces.run_if(resource_changed::<LatestSnapshot>),
     );
     let inward = (

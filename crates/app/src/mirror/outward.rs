@@ -7,10 +7,10 @@ use bevy::prelude::*;
 use trunnion_scene::BodyId;
 
 use super::components::{
-    Body, Contact, Contacts, Held, Highlight, JointReaction, MirroredPose, PartEntities, Pose,
-    transform,
+    Bend, Body, Contact, Contacts, Held, Highlight, JointReaction, MirroredPose, PartEntities,
+    Pose, transform,
 };
-use crate::playback::LatestSnapshot;
+use crate::playback::{LatestBending, LatestSnapshot};
 use crate::selection::{Hovered, Selection};
 use crate::visuals::BodyVisuals;
 
@@ -88,6 +88,30 @@ pub fn write_poses(
             pose.set_if_neq(Pose(new));
             mirrored.0 = new;
         }
+    }
+}
+
+pub fn write_bends(
+    (bending, entities): (Res<LatestBending>, Res<PartEntities>),
+    mut bent: Query<(Entity, &mut Bend, &mut Body)>,
+    mut commands: Commands,
+) {
+    let beams = bending.now.beams.iter();
+    let mut beams: HashMap<_, _> = beams
+        .map(|(id, beam)| (entities.bodies[id.index()], Bend(beam.clone())))
+        .collect();
+    for (entity, mut bend, mut body) in &mut bent {
+        match beams.remove(&entity) {
+            Some(new) => _ = bend.set_if_neq(new),
+            None => {
+                commands.entity(entity).remove::<Bend>();
+                // It is to get its rigid meshes again.
+                body.set_changed();
+            }
+        }
+    }
+    for (entity, bend) in beams {
+        commands.entity(entity).insert(bend);
     }
 }
 

@@ -1,18 +1,19 @@
 //! Force elements, ropes and rods, which have no shapes, as the simulation describes their lines.
 
-use bevy::prelude::App;
+use bevy::prelude::{App, Res};
 use egui::{Color32, Stroke};
 use trunnion_ui::theme;
 
 use super::scale::MAX_MARKS;
 use crate::context::{AddOverlay, LegendRow, OverlayPainter};
+use crate::playback::LatestBending;
 
 pub fn plugin(app: &mut App) {
     app.add_overlay(None, draw);
 }
 
-fn draw(painter: &OverlayPainter) -> Vec<LegendRow> {
-    for drawing in painter.snapshot.drawings().take(MAX_MARKS) {
+fn draw(painter: &OverlayPainter, bending: Res<LatestBending>) -> Vec<LegendRow> {
+    for drawing in painter.snapshot.drawings_on(&bending.now).take(MAX_MARKS) {
         if !drawing.solids.is_empty() && !painter.selection.contains(&drawing.name) {
             continue;
         }

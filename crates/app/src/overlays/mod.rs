@@ -13,6 +13,7 @@ mod pieces;
 mod reactions;
 mod scale;
 mod stability;
+mod stress;
 mod swept;
 
 use bevy::prelude::App;
@@ -28,6 +29,7 @@ pub fn plugin(app: &mut App) {
         outlines::plugin,
         pieces::plugin,
         stability::plugin,
+        stress::plugin,
         swept::plugin,
         bulk::plugin,
     ));

@@ -7,6 +7,7 @@ mod feeder;
 mod forces;
 mod inspector;
 mod library;
+mod modes;
 mod parameters;
 mod plots;
 mod problems;
@@ -28,6 +29,7 @@ pub fn plugin(app: &mut App) {
         plots::plugin,
         solver::plugin,
         forces::plugin,
+        modes::plugin,
         feeder::plugin,
         requirements::plugin,
         study::plugin,

@@ -120,12 +120,11 @@ fn line(ui: &mut Ui, cx: &mut UiContext, requirement: &Requirement, verdict: Ver
 }
 
 fn finding(ui: &mut Ui, cx: &UiContext, verified: &RefinementResult) {
-    let dimension = cx
+    let unit = cx
         .model()
         .compile(&verified.expression)
         .unwrap_or_default()
-        .dimension();
-    let unit = cx.units.customary_for_signal(dimension);
+        .display_unit(cx.units);
     let [difference, peak, finer] = [verified.difference, verified.peaks[0], verified.peaks[1]]
         .map(|value| in_unit(value, &unit));
     cell(ui, NAME_WIDTH, Align::Min, &verified.expression);

@@ -149,7 +149,7 @@ pub fn row(ui: &mut Ui, cx: &mut UiContext, label: &str, help: &str, expressions
     let Some(Ok(first)) = expressions.first().map(|first| cx.model().compile(first)) else {
         return;
     };
-    let unit = cx.units.customary_for_signal(first.dimension());
+    let unit = first.display_unit(cx.units);
     let values = |ui: &mut Ui| {
         ui.spacing_mut().item_spacing.x = 3.0;
         let width = (ui.available_width() - UNIT_WIDTH) / expressions.len() as f32 - 3.0;

@@ -15,6 +15,14 @@ const MAX_SPEED: f64 = 1e6;
 #[derive(Resource, Default, Deref)]
 pub struct LatestSnapshot(pub Option<Snapshot>);
 
+/// The flexible bodies of the [`LatestSnapshot`].
+#[derive(Resource, Default)]
+pub struct LatestBending {
+    pub now: sim::Bending,
+    /// The highest stress that has been shown since time zero, in pascals.
+    pub peak_stress: f64,
+}
+
 #[derive(Event, Clone, Debug)]
 pub enum PlaybackCommand {
     Play,
@@ -31,6 +39,8 @@ pub enum PlaybackCommand {
     Ghost(bool),
     /// Simulated seconds for each second of the clock.
     Speed(f64),
+    /// Draws the bending of flexible bodies so many times as large.
+    Magnify(f64),
     /// Sets the whole list of expressions that [`History`] samples.
     Watch(Vec<String>),
     /// Sets which details of emitted parts the snapshots hold.
@@ -76,6 +86,7 @@ pub fn execute(
         PlaybackCommand::Speed(speed) if speed > 0.0 => playback.speed = speed.min(MAX_SPEED),
         PlaybackCommand::Speed(_) => {}
         PlaybackCommand::DisconnectScript => playback.request(Request::DisconnectScript),
+        PlaybackCommand::Magnify(factor) => playback.magnify(factor),
         PlaybackCommand::Watch(expressions) => playback.request(Request::Watch(expressions)),
         PlaybackCommand::WatchBulk(options) => playback.request(Request::WatchBulk(options)),
         PlaybackCommand::Send(command) => {
@@ -97,6 +108,11 @@ pub fn execute(
             if let Some(edit) = trunnion_edit::move_bodies(&document, &poses) {
                 commands.trigger(DocumentCommand::Edit { edit, merge });
             }
+        }
+        PlaybackCommand::KeepPose if playback.shows_mode() || playback.magnification != 1.0 => {
+            let problem = Diagnostic::error("the pose that is shown is not that of the run");
+            notice.0 =
+                Some(problem.with_help("In the Modes panel, stop the mode and set Magnify to 1."));
         }
         PlaybackCommand::KeepPose => {
             if let Some(snapshot) = &latest.0 {
@@ -125,9 +141,9 @@ pub fn open(
     _: On<DocumentOpened>,
     document: Res<OpenDocument>,
     mut playback: ResMut<Playback>,
-    mut latest: ResMut<LatestSnapshot>,
+    (mut latest, mut bending): (ResMut<LatestSnapshot>, ResMut<LatestBending>),
 ) {
-    latest.0 = None;
+    (latest.0, *bending) = default();
     playback.open(&document);
 }
 

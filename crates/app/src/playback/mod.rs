@@ -17,13 +17,14 @@ use bevy::prelude::*;
 
 use crate::schedule::AppSet;
 
-pub use commands::{LatestSnapshot, PlaybackCommand};
+pub use commands::{LatestBending, LatestSnapshot, PlaybackCommand};
 pub use history::{History, Series};
 pub use state::Playback;
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<Playback>()
         .init_resource::<LatestSnapshot>()
+        .init_resource::<LatestBending>()
         .add_observer(commands::execute)
         .add_observer(commands::open)
         .add_observer(commands::follow_edit)
@@ -40,8 +41,17 @@ fn receive(
     mut playback: ResMut<Playback>,
     mut latest: ResMut<LatestSnapshot>,
     mut commands: Commands,
+    mut bending: ResMut<LatestBending>,
 ) {
-    if let Some(snapshot) = playback.receive() {
+    if let Some((snapshot, now)) = playback.receive() {
+        let earlier = if snapshot.step == 0 {
+            0.0
+        } else {
+            bending.peak_stress
+        };
+        let stresses = now.beams.values().map(|beam| beam.max_stress);
+        let peak_stress = stresses.fold(earlier, f64::max);
+        *bending = LatestBending { now, peak_stress };
         latest.0 = Some(snapshot);
     }
     if std::mem::take(&mut playback.has_new_script) {

@@ -9,7 +9,7 @@ use bevy::prelude::{FromWorld, Resource, World};
 use trunnion_scene::{Document, Model};
 use trunnion_session::link::Listener;
 use trunnion_sim::record::Recording;
-use trunnion_sim::{Simulation, Snapshot};
+use trunnion_sim::{Bending, Simulation, Snapshot};
 
 use super::history::History;
 use super::pace::Pace;
@@ -51,6 +51,9 @@ pub struct Playback {
     pub has_script: bool,
     pub(super) has_new_script: bool,
     listener: Option<Listener>,
+    /// How many times as large the bending of flexible bodies is drawn.
+    pub magnification: f64,
+    shows_mode: bool,
 
     model: Arc<Model>,
     pub(super) pace: Pace,
@@ -87,6 +90,8 @@ impl FromWorld for Playback {
             has_script: false,
             has_new_script: false,
             listener: None,
+            magnification: 1.0,
+            shows_mode: false,
 
             model: Arc::default(),
             pace: Pace::default(),
@@ -135,6 +140,7 @@ impl Playback {
     /// Loads another document, and forgets the earlier runs.
     pub fn open(&mut self, scene: &Document) {
         self.request(Request::Forget);
+        self.magnify(1.0);
         self.load(scene);
         (self.time, self.earlier, self.earlier_history) = Default::default();
     }
@@ -192,6 +198,23 @@ impl Playback {
         self.request(Request::Trace(on));
     }
 
+    pub(super) fn magnify(&mut self, factor: f64) {
+        self.magnification = factor;
+        self.request(Request::Magnify(factor));
+    }
+
+    /// Whether a mode is shown in place of the run's state.
+    pub fn shows_mode(&self) -> bool {
+        self.shows_mode
+    }
+
+    /// Notes that. When it ends, the run's state is sent again.
+    pub fn show_mode(&mut self, is_shown: bool) {
+        if std::mem::replace(&mut self.shows_mode, is_shown) && !is_shown {
+            self.magnify(self.magnification);
+        }
+    }
+
     /// Grants the steps that are due after `seconds` more of the clock.
     pub(super) fn tick(&mut self, seconds: f64) {
         if !self.playing {
@@ -218,7 +241,7 @@ impl Playback {
     }
 
     /// Reads the worker's reports, and returns the newest snapshot among them.
-    pub(super) fn receive(&mut self) -> Option<Snapshot> {
+    pub(super) fn receive(&mut self) -> Option<(Snapshot, Bending)> {
         let reports: Vec<_> = self.reports.get_mut().ok()?.try_iter().collect();
         reports
             .into_iter()
@@ -226,7 +249,7 @@ impl Playback {
             .last()
     }
 
-    fn read(&mut self, report: Report) -> Option<Snapshot> {
+    fn read(&mut self, report: Report) -> Option<(Snapshot, Bending)> {
         (self.served, self.working) = (report.served, report.working);
         if let Some(has_script) = report.has_script {
             (self.has_script, self.has_new_script) = (has_script, has_script);
@@ -251,7 +274,7 @@ impl Playback {
         for (body, pose) in snapshot.bodies.iter_mut().zip(strobed) {
             body.world_from_body = *pose;
         }
-        Some(snapshot)
+        Some((snapshot, report.bending))
     }
 
     pub(super) fn play(&mut self) {

@@ -9,7 +9,7 @@ use trunnion_scene::{Diagnostic, Document};
 use trunnion_session::link::{self, Controller};
 use trunnion_sim::bulk::SnapshotOptions;
 use trunnion_sim::record::{Log, Recording, Timeline};
-use trunnion_sim::{Command, Simulation, Snapshot, ThreadPool};
+use trunnion_sim::{Bending, Command, Simulation, Snapshot, ThreadPool};
 
 use super::placeholders::with_placeholders;
 use crate::task::contain_panic;
@@ -44,6 +44,7 @@ pub enum Request {
     Watch(Vec<String>),
     WatchBulk(SnapshotOptions),
     Trace(bool),
+    Magnify(f64),
     /// Asks for a copy of the simulation.
     Copy(Sender<Simulation>),
     /// Comes from a script, and not from the window.
@@ -66,6 +67,8 @@ pub struct Report {
     /// Whether any steps are still due.
     pub working: bool,
     pub snapshot: Option<Snapshot>,
+    /// The flexible bodies of that snapshot.
+    pub bending: Bending,
     pub taken: u64,
     pub dropped: u64,
     pub failure: Option<String>,
@@ -89,6 +92,7 @@ pub struct Worker {
     watched: Vec<String>,
     tracing: bool,
     bulk_options: SnapshotOptions,
+    magnification: Option<f64>,
     due: u64,
     controller: Controller,
     /// Whether the script has left, and the window has yet to pause for that.
@@ -146,7 +150,12 @@ impl Worker {
             return None;
         }
         self.guard(|worker| {
-            worker.report.snapshot = worker.timeline.as_mut().map(Timeline::snapshot);
+            if let Some(timeline) = &mut worker.timeline {
+                let (mut snapshot, mut bending) =
+                    (timeline.snapshot(), timeline.simulation().bending());
+                bending.magnify(&mut snapshot, worker.magnification.unwrap_or(1.0));
+                (worker.report.snapshot, worker.report.bending) = (Some(snapshot), bending);
+            }
             Ok(())
         });
         Some(Report {
@@ -236,6 +245,7 @@ impl Worker {
                 self.tracing = on;
                 self.configure_monitor();
             }
+            (Request::Magnify(factor), _) => self.magnification = Some(factor),
             (Request::Copy(sender), Some(timeline)) => {
                 _ = sender.send(timeline.simulation().clone())
             }

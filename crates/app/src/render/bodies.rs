@@ -10,6 +10,7 @@ use bevy::prelude::*;
 use bevy::render::render_resource::AsBindGroup;
 use bevy::shader::ShaderRef;
 
+use super::beams;
 use super::camera::SceneCamera;
 use super::mesh::MeshBuilder;
 use super::shader::add_shader;
@@ -29,6 +30,7 @@ pub fn plugin(app: &mut App) {
     );
     let systems = (
         assign_meshes,
+        beams::bend,
         highlight,
         set_section.run_if(resource_changed::<BulkDisplay>),
     )
@@ -164,7 +166,7 @@ fn highlight(
 /// The opaque or the transparent shapes of a visual, as `paint.wgsl` reads them.
 fn mesh(visual: &BodyVisual, clear: bool) -> Option<Mesh> {
     let mut builder = MeshBuilder::default();
-    let chosen = |shape: &&ShapeVisual| shape.color[3] > 0 && (shape.color[3] < u8::MAX) == clear;
+    let chosen = |shape: &&ShapeVisual| shape.is_drawn_as(clear);
     visual
         .shapes
         .iter()

@@ -5,12 +5,13 @@ use std::collections::HashSet;
 use bevy::asset::RenderAssetUsages;
 use bevy::mesh::{Indices, PrimitiveTopology};
 use bevy::prelude::*;
+use nalgebra::Isometry3;
 use trunnion_edit::features::first_equal_vertices;
 
 use crate::mirror::transform;
 use crate::visuals::ShapeVisual;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct MeshBuilder {
     pub indices: Vec<u32>,
     positions: Vec<Vec3>,
@@ -69,6 +70,70 @@ impl MeshBuilder {
             .resize(self.positions.len(), color.to_f32_array());
     }
 
+    pub fn vertex_count(&self) -> usize {
+        self.positions.len()
+    }
+
+    /// Adds a shape that is cut across the Z axis of `frame` at each of `heights`, which rise and
+    /// span it. Returns the index of the height of each new vertex.
+    pub fn add_cut(
+        &mut self,
+        shape: &ShapeVisual,
+        frame: &Isometry3<f64>,
+        heights: &[f64],
+    ) -> Vec<usize> {
+        let mut whole = Self::default();
+        whole.add(shape);
+        let to_frame = transform(&frame.inverse());
+        let height = |vertex: &Vertex| f64::from((to_frame * vertex.position).z);
+        let mut cuts = Vec::new();
+        for triangle in whole.indices.as_chunks::<3>().0 {
+            let mut rest = Vec::from(triangle.map(|index| whole.vertex(index as usize)));
+            for (slab, ends) in heights.windows(2).enumerate() {
+                let top = if slab + 2 == heights.len() {
+                    f64::INFINITY
+                } else {
+                    ends[1]
+                };
+                let piece;
+                [piece, rest] = split(&rest, |vertex| height(vertex) - top);
+                let first = self.positions.len() as u32;
+                let fan = (2..piece.len() as u32)
+                    .flat_map(|last| [first, first + last - 1, first + last]);
+                self.indices.extend(fan);
+                for vertex in piece {
+                    cuts.push(slab + usize::from(2.0 * height(&vertex) > ends[0] + ends[1]));
+                    self.positions.push(vertex.position);
+                    self.normals.push(vertex.normal);
+                    self.sides.push(vertex.sides.into());
+                    self.colors.push(whole.colors[0]);
+                }
+            }
+        }
+        cuts
+    }
+
+    fn vertex(&self, index: usize) -> Vertex {
+        Vertex {
+            position: self.positions[index],
+            normal: self.normals[index],
+            sides: self.sides[index].into(),
+        }
+    }
+
+    /// A mesh in which each vertex is moved, and perhaps given another colour of the same opacity.
+    pub fn deformed(&self, looks: impl Iterator<Item = (Transform, Option<LinearRgba>)>) -> Mesh {
+        let mut moved = self.clone();
+        for (index, (motion, color)) in looks.enumerate() {
+            moved.positions[index] = motion * self.positions[index];
+            moved.normals[index] = motion.rotation * self.normals[index];
+            if let Some(color) = color {
+                moved.colors[index] = color.with_alpha(self.colors[index][3]).to_f32_array();
+            }
+        }
+        moved.finish()
+    }
+
     pub fn finish(self) -> Mesh {
         self.repeated(1)
     }
@@ -95,4 +160,30 @@ impl MeshBuilder {
         .with_inserted_attribute(Mesh::ATTRIBUTE_UV_1, third)
         .with_inserted_indices(Indices::U32(indices))
     }
+}
+
+#[derive(Clone, Copy)]
+struct Vertex {
+    position: Vec3,
+    normal: Vec3,
+    sides: Vec3,
+}
+
+/// The parts of a convex polygon in which a linear function is below zero, and above.
+fn split(polygon: &[Vertex], level: impl Fn(&Vertex) -> f64) -> [Vec<Vertex>; 2] {
+    let mut parts = [Vec::new(), Vec::new()];
+    for (from, to) in polygon.iter().zip(polygon.iter().cycle().skip(1)) {
+        let (here, there) = (level(from), level(to));
+        parts[usize::from(here > 0.0)].push(*from);
+        if (here > 0.0) != (there > 0.0) {
+            let share = (here / (here - there)) as f32;
+            let crossing = Vertex {
+                position: from.position.lerp(to.position, share),
+                normal: from.normal.lerp(to.normal, share),
+                sides: from.sides.lerp(to.sides, share),
+            };
+            parts.iter_mut().for_each(|part| part.push(crossing));
+        }
+    }
+    parts
 }

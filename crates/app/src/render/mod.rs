@@ -1,5 +1,6 @@
 //! Renders the entities into the viewport's image.
 
+mod beams;
 mod bodies;
 mod camera;
 mod floor;

@@ -11,7 +11,7 @@ use super::bodies::MeshCache;
 use super::camera::SceneCamera;
 use super::mesh::MeshBuilder;
 use crate::mirror::transform;
-use crate::playback::LatestSnapshot;
+use crate::playback::{LatestBending, LatestSnapshot};
 use crate::schedule::AppSet;
 use crate::visuals::ShapeVisual;
 
@@ -34,12 +34,15 @@ struct Shown {
 
 fn update(
     mut commands: Commands,
-    (latest, cache): (Res<LatestSnapshot>, Res<MeshCache>),
+    (latest, bending, cache): (Res<LatestSnapshot>, Res<LatestBending>, Res<MeshCache>),
     mut assets: ResMut<Assets<Mesh>>,
     mut eye: Single<&mut SceneCamera>,
     mut shown: Local<Shown>,
 ) {
-    let drawings = latest.0.iter().flat_map(|snapshot| snapshot.drawings());
+    let drawings = latest
+        .0
+        .iter()
+        .flat_map(|snapshot| snapshot.drawings_on(&bending.now));
     let solids = drawings.flat_map(|drawing: Drawing| drawing.solids);
     let solids: Vec<_> = solids
         .filter(|solid| solid.size.min() > 0.0)

@@ -12,7 +12,7 @@ use crate::schedule::AppSet;
 use tracking::FrameRequest;
 
 pub use camera::{FIELD_OF_VIEW, Lens, ViewCamera};
-pub use settings::{Graphics, PlottedSignals, ViewSettings, ViewportImage};
+pub use settings::{Graphics, PlottedSignals, STRESS, STRESS_COLORS, ViewSettings, ViewportImage};
 pub use snap::{SnapSettings, SnapSteps};
 pub use tracking::CameraLocked;
 

@@ -7,6 +7,11 @@ use trunnion_scene::Model;
 
 use super::snap::SnapSettings;
 
+/// The label of the overlay that colours flexible bodies by their stress.
+pub const STRESS: &str = "Stress";
+/// Its colours at no stress, at half of the most, and at the most, in sRGB.
+pub const STRESS_COLORS: [[u8; 3]; 3] = [[52, 110, 220], [240, 220, 80], [230, 45, 35]];
+
 #[derive(Resource, Default)]
 pub struct ViewSettings {
     /// The labels of the overlays that are switched on.

@@ -115,6 +115,11 @@ pub struct ShapeVisual {
 }
 
 impl ShapeVisual {
+    /// Whether it is visible, and is transparent or opaque as `clear` says.
+    pub fn is_drawn_as(&self, clear: bool) -> bool {
+        self.color[3] > 0 && (self.color[3] < u8::MAX) == clear
+    }
+
     /// Its corners, edges and faces, which are found on first use.
     pub fn features(&self) -> &Features {
         self.features.get_or_init(|| Features::new(&self.surface))

@@ -136,3 +136,22 @@ fn thousands_of_bodies_in_one_place_are_refused_before_they_collide() {
         0
     );
 }
+
+#[test]
+fn modes_lists_a_springs_frequency_and_leaves_out_the_free_ball() {
+    let spring = "spring: (stiffness: 200, damping: 4)";
+    let scene = HOIST.replace(r#"drive: Speed(target: "pace")"#, spring);
+    let harness = Harness::new(&scene.replace("solver: (step: \"0.1 s\")", "gravity: (0, 0, 0)"));
+    let table = harness.call("modes scene.ron --csv -").out;
+    let lines: Vec<_> = table.lines().collect();
+    assert_eq!((lines[0], lines.len()), ("mode,frequency,damping_ratio", 2));
+    let right = [1.0, 10.0 / std::f64::consts::TAU, 0.1];
+    for (cell, right) in lines[1].split(',').zip(right) {
+        assert!(
+            (cell.parse::<f64>().unwrap() - right).abs() < 1e-6,
+            "{table}"
+        );
+    }
+    assert!(harness.call("modes scene.ron").out.contains("last along Z"));
+    assert_eq!(harness.call("modes scene.ron --count 1000").status, 2);
+}

@@ -50,7 +50,7 @@ impl CablePath {
             let cause = "its whole `path` is on one body, so it can pull nothing";
             return Err(Diagnostic::error(cause).with_help("Put one end on another body."));
         }
-        let route = path.route(|id| model.bodies[id].pose);
+        let route = path.route(|id, _| model.bodies[id].pose);
         check_spans(&route)?;
         path.drawn_length = route.length();
         path.guides.iter_mut().for_each(|guide| guide.2 = 0.0);
@@ -61,11 +61,11 @@ impl CablePath {
     }
 
     /// Its way when its bodies have these poses.
-    pub fn route(&self, pose: impl Fn(BodyId) -> Pose) -> Route {
-        let placed = self
-            .guides
-            .iter()
-            .map(|(body, guide, wrap)| (guide.placed(&body.map(&pose).unwrap_or_default()), *wrap));
+    pub fn route(&self, pose: impl Fn(BodyId, Vector) -> Pose) -> Route {
+        let placed = self.guides.iter().map(|(body, guide, wrap)| {
+            let pose = body.map(|body| pose(body, guide.center));
+            (guide.placed(&pose.unwrap_or_default()), *wrap)
+        });
         let mut route = Route::default();
         route.trace(placed, |_| {});
         route

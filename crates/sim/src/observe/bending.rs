@@ -1,6 +1,7 @@
 //! The bent shapes of flexible bodies, for drawing them.
 
 use std::collections::{BTreeMap, VecDeque};
+use std::ops::Deref;
 
 use nalgebra::{Isometry3, Point3, Translation3, Vector3};
 use trunnion_dynamics::BeamSection;
@@ -23,6 +24,29 @@ pub struct BentBeam {
     /// The largest von Mises stress in it, in pascals.
     pub max_stress: f64,
     sections: Vec<BeamSection>,
+}
+
+/// A snapshot with its flexible bodies.
+#[derive(Clone, Copy)]
+pub(super) struct Bent<'a> {
+    pub snapshot: &'a Snapshot,
+    pub bending: &'a Bending,
+}
+
+impl Deref for Bent<'_> {
+    type Target = Snapshot;
+
+    fn deref(&self) -> &Snapshot {
+        self.snapshot
+    }
+}
+
+impl Bent<'_> {
+    /// The frame of a body, or of the world, as it is at a point of that frame.
+    pub fn pose(&self, body: Option<BodyId>, point: Vector3<f64>) -> Isometry3<f64> {
+        let pose = body.map(|body| self.bending.pose_at(self.snapshot, body, &point.into()));
+        pose.unwrap_or_default()
+    }
 }
 
 impl Simulation {
@@ -132,6 +156,10 @@ struct Hold {
 }
 
 impl Bending {
+    pub(super) const NONE: &Self = &Self {
+        beams: BTreeMap::new(),
+    };
+
     /// The frame of a body of the snapshot, as it is at a point of that frame.
     pub fn pose_at(
         &self,

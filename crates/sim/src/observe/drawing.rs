@@ -5,6 +5,7 @@ use trunnion_scene::schema::Glyph;
 use trunnion_scene::{BodyId, Element, ItemId, Joint, JointId, JointKind, Name};
 
 use super::Snapshot;
+use super::bending::{Bending, Bent};
 use super::curves::{hanging, helix};
 use super::solid::{self, Solid};
 
@@ -34,13 +35,25 @@ const RUBBER: [u8; 3] = [110, 200, 190];
 
 impl Snapshot {
     /// A drawing of each force element, and of each joint that is a rope, a rod or a strut.
+    /// Flexible bodies are taken as straight.
     pub fn drawings(&self) -> impl Iterator<Item = Drawing> {
-        let elements = self.model.elements.iter();
-        let joints = self.model.joints.entries();
-        (elements.filter_map(|element| self.element_drawing(element)))
-            .chain(joints.filter_map(|(id, joint)| self.joint_drawing(id, joint)))
+        self.drawings_on(Bending::NONE)
     }
 
+    /// The same, with their ends on the bent beams.
+    pub fn drawings_on<'a>(&'a self, bending: &'a Bending) -> impl Iterator<Item = Drawing> {
+        let bent = Bent {
+            snapshot: self,
+            bending,
+        };
+        let elements = self.model.elements.iter();
+        let joints = self.model.joints.entries();
+        (elements.filter_map(move |element| bent.element_drawing(element)))
+            .chain(joints.filter_map(move |(id, joint)| bent.joint_drawing(id, joint)))
+    }
+}
+
+impl Bent<'_> {
     fn element_drawing(&self, element: &Element) -> Option<Drawing> {
         let drawing = |line, points, color| Drawing {
             name: element.name.clone(),
@@ -110,10 +123,7 @@ impl Snapshot {
     fn solids(&self, element: &Element) -> Option<Vec<Solid>> {
         let place = || {
             let anchor = *element.anchors().first()?;
-            let pose = anchor
-                .body
-                .map(|id| self.bodies[id.index()].world_from_body);
-            Some(pose.unwrap_or_default() * Isometry3::from(anchor.point?))
+            Some(self.pose(anchor.body, anchor.point?) * Isometry3::from(anchor.point?))
         };
         Some(match element.kind.glyph {
             Glyph::Motor => {
@@ -161,8 +171,7 @@ impl Snapshot {
     }
 
     fn now(&self, body: Option<BodyId>, point: Vector3<f64>) -> Point3<f64> {
-        let pose = body.map(|id| self.bodies[id.index()].world_from_body);
-        pose.unwrap_or_default() * Point3::from(point)
+        self.pose(body, point) * Point3::from(point)
     }
 
     fn as_drawn(&self, body: Option<BodyId>, point: Vector3<f64>) -> Point3<f64> {

@@ -3,9 +3,9 @@
 use std::f64::consts::TAU;
 
 use nalgebra::{Point3, Rotation3, Unit, Vector3};
-use trunnion_scene::{BodyId, Element, Geometry, Pose};
+use trunnion_scene::{Element, Geometry};
 
-use super::Snapshot;
+use super::bending::Bent;
 use super::curves::{hanging, helix};
 use crate::element::{CablePath, bushing_ends, tyre_site, tyre_value};
 
@@ -17,11 +17,7 @@ const ARC_SEGMENTS: f64 = 48.0;
 /// A cable that is longer than its path by less than this share is drawn taut.
 const MIN_SLACK: f64 = 1e-6;
 
-impl Snapshot {
-    fn pose(&self, body: BodyId) -> Pose {
-        self.bodies[body.index()].world_from_body
-    }
-
+impl Bent<'_> {
     /// A short coil along a bushing's stiffest axis, from its place on the base to that on the body.
     pub(super) fn bushing_line(&self, element: &Element) -> Option<Vec<Point3<f64>>> {
         let (bodies, frames) = bushing_ends(&self.model, element)?;
@@ -33,7 +29,7 @@ impl Snapshot {
             2
         };
         let ends = [(0, -1.5), (1, 1.5)].map(|(end, along)| {
-            let pose = bodies[end].map(|id| self.pose(id)).unwrap_or_default();
+            let pose = self.pose(bodies[end], frames[end].translation.vector);
             pose * frames[end] * Point3::from(Vector3::ith(axis, along * radius))
         });
         Some(helix(ends, radius))
@@ -42,7 +38,7 @@ impl Snapshot {
     /// A cable's spans and arcs, and whether it is slack. Its longest span then sags by all the slack.
     pub(super) fn cable_line(&self, element: &Element) -> Option<(Vec<Point3<f64>>, bool)> {
         let path = CablePath::new(&self.model, element).ok()?;
-        let route = path.route(|id| self.pose(id));
+        let route = path.route(|id, point| self.pose(Some(id), point));
         let length = element
             .properties
             .number("length")
@@ -74,7 +70,7 @@ impl Snapshot {
         let Geometry::Cylinder { radius, length } = shape.geometry else {
             return None;
         };
-        let pose = self.pose(wheel) * shape.pose;
+        let pose = self.bodies[wheel.index()].world_from_body * shape.pose;
         let (center, axle) = (pose * Point3::origin(), pose * Vector3::z());
         let pushes = self.contacts.iter().filter_map(|contact| {
             let side = contact

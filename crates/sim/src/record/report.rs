@@ -39,7 +39,7 @@ impl Report {
             let expr = simulation.model.compile(expression).unwrap_or_default();
             Chart {
                 expression: expression.clone(),
-                unit: DisplayUnits::default().customary_for_signal(expr.dimension()),
+                unit: expr.display_unit(DisplayUnits::default()),
                 reader: SignalReader::new(simulation, expression),
                 needs_a_step: needs_a_step(&expr),
                 curve: Envelope::default(),

@@ -58,7 +58,7 @@ impl Study {
         let varied = self.axes.iter().map(|axis| &*axis.name);
         let unit = |expression| {
             let expr = self.scene.model().compile(expression).unwrap_or_default();
-            DisplayUnits::default().customary_for_signal(expr.dimension())
+            expr.display_unit(DisplayUnits::default())
         };
         let units: Vec<_> = varied.chain(self.results()).map(unit).collect();
         for (heading, unit) in headings.iter_mut().zip(&units) {

@@ -76,7 +76,17 @@ impl NumberBox<'_> {
         ui: &mut Ui,
         evaluate: impl Fn(&str) -> Result<Expr, Diagnostic>,
     ) -> Option<Change> {
-        let reading = self.read(&evaluate);
+        self.show_in(ui, None, evaluate)
+    }
+
+    /// The same, with a `unit` in place of the customary one for a text that has none.
+    pub fn show_in(
+        self,
+        ui: &mut Ui,
+        unit: Option<DisplayUnit>,
+        evaluate: impl Fn(&str) -> Result<Expr, Diagnostic>,
+    ) -> Option<Change> {
+        let reading = self.read(unit, &evaluate);
         let slid = self
             .slider_range
             .and_then(|slider_range| self.slider(ui, slider_range, &reading));
@@ -114,7 +124,11 @@ impl NumberBox<'_> {
             .or_else(|| self.drag(ui, &response, &reading))
     }
 
-    fn read(&self, evaluate: impl Fn(&str) -> Result<Expr, Diagnostic>) -> Reading {
+    fn read(
+        &self,
+        unit: Option<DisplayUnit>,
+        evaluate: impl Fn(&str) -> Result<Expr, Diagnostic>,
+    ) -> Reading {
         let text = self.entry.text.trim();
         let expr = evaluate(text).ok();
         let dimension = self.dimension.or(expr.as_ref().map(Expr::dimension));
@@ -123,7 +137,9 @@ impl NumberBox<'_> {
         // The user's choice covers lengths and angles. Tonnes or rpm stay as they were written.
         let is_chosen = [Dimension::LENGTH, Dimension::ANGLE].contains(&dimension);
         let kept = unit_of(self.model, text).filter(|_| !is_chosen);
-        let unit = kept.unwrap_or_else(|| self.units.customary(dimension));
+        let unit = kept
+            .or(unit)
+            .unwrap_or_else(|| self.units.customary(dimension));
         let value = expr.as_ref().and_then(Expr::constant);
         Reading {
             value: value.map(|value| value / unit.size),

@@ -9,6 +9,8 @@ pub fn label_of(name: &str) -> String {
         "Apgd" => "APGD",
         "omega" => "Omega ω",
         "lambda" => "Lambda λ",
+        "young_modulus" => "Young's modulus",
+        "poisson_ratio" => "Poisson's ratio",
         "view" => "Camera",
         "color" => "Colour",
         "center" | "Center" => "Centre",

@@ -2,6 +2,7 @@
 
 pub mod component;
 mod drive;
+mod flexible;
 mod heading;
 mod mass;
 mod placed;
@@ -98,6 +99,12 @@ const GROUPS: &[Group] = &[
     group("motor", "More", false, &["group"]),
     group("pump", "More", false, &["body", "position", "group"]),
     group("battery", "More", false, &["body", "position", "group"]),
+    group(
+        "material",
+        "Elasticity",
+        false,
+        &["young_modulus", "poisson_ratio"],
+    ),
     group("material", "Soft contact", false, &["stiffness", "damping"]),
     group(
         "material",
@@ -223,6 +230,7 @@ fn show_field(
         (Some(ItemId::Body(body)), "mass" | "center_of_mass" | "inertia") => {
             mass::field(ui, cx, path, field, body)
         }
+        (Some(ItemId::Body(body)), "flexible") => flexible::field(ui, cx, path, field, body),
         (Some(ItemId::Joint(joint)), "drive") => {
             Property::new(cx, path, field).show(ui, cx);
             drive::binding(ui, cx, path, joint);

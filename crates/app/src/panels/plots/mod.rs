@@ -42,7 +42,7 @@ fn show(ui: &mut Ui, cx: &mut UiContext, choices: &mut Choices) {
         drawn_at_first: index < own + PROBES_AT_FIRST,
         unit: model
             .compile(expression)
-            .map(|expr| cx.units.customary_for_signal(expr.dimension()))
+            .map(|expr| expr.display_unit(cx.units))
             .map_err(|problem| explain(&problem)),
         color: theme::curve(if index < own {
             expressions.len() - 1 - index

@@ -53,12 +53,11 @@ pub(super) fn show(ui: &mut Ui, cx: &mut UiContext, study_run: &StudyRun, view: 
         .map(String::as_str)
         .chain(study.results());
     let column = |(heading, expression): (&String, &str)| {
-        let unit = cx.units.customary_for_signal(
-            cx.model()
-                .compile(expression)
-                .unwrap_or_default()
-                .dimension(),
-        );
+        let unit = cx
+            .model()
+            .compile(expression)
+            .unwrap_or_default()
+            .display_unit(cx.units);
         (
             format!("{heading} ({})", printed(&unit.symbol)).replace(" ()", ""),
             unit,

@@ -4,6 +4,7 @@ mod bench;
 mod building;
 mod editors;
 mod fields;
+mod flexible;
 mod frame;
 mod running;
 mod soak;
