@@ -232,6 +232,8 @@ pub(crate) struct SpringRow {
     viscous: LinearForce,
     /// Of the stretch, in the last interval.
     acceleration: f64,
+    /// The stretch's rate at the start of that interval, and [`Self::alternation`] then.
+    earlier: [f64; 2],
 }
 
 impl SpringRow {
@@ -242,9 +244,46 @@ impl SpringRow {
             Scheme::Midpoint => law.elastic(stretch, self.acceleration, interval.length),
             Scheme::Euler => law.elastic_damped(stretch, weight, interval),
         };
-        (self.law, self.stretch) = (law, *stretch);
-        self.viscous = law.viscous(stretch, weight, interval);
-        let row = elastic.plus(&self.viscous).row(interval.length);
+        let viscous = law.viscous(stretch, weight, interval);
+        self.push_forces(law, [elastic, viscous], equation, rows);
+    }
+
+    /// The same for a spring that may be far too stiff for the step and is struck, as in a beam.
+    /// The filter of [`SpringLaw::elastic`] would stretch it by `h` times the blow's speed, with
+    /// energy from nowhere. This is the plain trapezoidal rule, with a damper of up to `k h / 2` on
+    /// a rate that alternates. A vibration of `ω h = 0.1` gets a damping ratio of 2e-4.
+    pub fn push_passive(&mut self, law: SpringLaw, equation: &Equation, rows: &mut impl PairRows) {
+        let (interval, stretch) = (rows.interval(), &equation.quantity);
+        if interval.scheme == Scheme::Euler {
+            return self.push(law, equation, rows);
+        }
+        let (stiffness, h) = (law.stiffness, interval.length);
+        let elastic = LinearForce {
+            slope: stiffness * h / 4.0,
+            offset: stiffness * (stretch.value + stretch.end) / 2.0,
+        };
+        let damping = law.damping + self.alternation(stretch.rate) * stiffness * h / 2.0;
+        let viscous =
+            SpringLaw { stiffness, damping }.viscous(stretch, rows.weight(equation), interval);
+        self.push_forces(law, [elastic, viscous], equation, rows);
+    }
+
+    /// From 0 for a steady rate to 1 for one that has changed its sign. It falls by at most half in an interval.
+    fn alternation(&self, rate: f64) -> f64 {
+        let [earlier, alternation] = self.earlier;
+        let (change, sum) = ((rate - earlier).powi(2), (rate + earlier).powi(2));
+        (change / (change + sum + f64::MIN_POSITIVE)).max(alternation / 2.0)
+    }
+
+    fn push_forces(
+        &mut self,
+        law: SpringLaw,
+        [elastic, viscous]: [LinearForce; 2],
+        equation: &Equation,
+        rows: &mut impl PairRows,
+    ) {
+        (self.law, self.stretch, self.viscous) = (law, equation.quantity, viscous);
+        let row = elastic.plus(&viscous).row(rows.interval().length);
         self.force
             .push(Some((row, Correction::None)), &equation.terms, rows);
     }
@@ -274,6 +313,7 @@ impl SpringRow {
             );
             let solved_rate = solution.problem.rate(terms);
             self.acceleration = (solved_rate + self.stretch.drift - self.stretch.rate) / h;
+            self.earlier = [self.stretch.rate, self.alternation(self.stretch.rate)];
             work.dampers += self.viscous.at(solved_rate) * solution.mean_rate(terms) * h;
         }
         self.force.commit(solution)

@@ -213,6 +213,27 @@ fn a_box_slides_out_along_a_drooping_fork_and_back_without_catching() {
     );
 }
 
+#[test]
+fn the_stress_at_the_heel_counts_a_load_on_any_slice() {
+    for (segments, at) in [(1, -0.4), (2, 0.1), (8, 0.3)] {
+        let scene = format!(
+            "{STEEL}, bodies: [{}, {}], joints: [{}]",
+            beam(FORK, &format!("{DAMPED}, segments: {segments}"), ""),
+            block("box", [at, 0.0, 0.0725], 200.0, [0.6, 0.1, 0.1], ""),
+            clamp([-1.0, 0.0, 0.0]),
+        );
+        let [stress] = run(&scene, 1.0, ["beam.max_stress"]);
+        let moment = 200.0 * G * (1.0 + at) + 2.0 * FORK_WEIGHT;
+        // The beam's own weight within half a segment of the clamp is left out.
+        let left_out = FORK_WEIGHT / (3.0 * f64::from(segments * segments));
+        assert_close(
+            stress.last(),
+            (moment - left_out) / (0.12 * 0.045 * 0.045 / 6.0),
+            5e-3,
+        );
+    }
+}
+
 /// A weightless mast 5 m long along X, with a carriage that has an overhung moment and runs from 1 m to 4 m.
 fn mast_with_carriage() -> String {
     let drive = r#"axis: (1, 0, 0), drive: Position(target: "3 * smoothstep(1.5, 5.5, t)")"#;

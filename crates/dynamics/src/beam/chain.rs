@@ -24,6 +24,8 @@ pub(crate) struct SpanLoad {
     pub span: usize,
     pub station: f64,
     pub load: Spatial,
+    /// The end whose node takes all of it, as it does a contact of its slice. Otherwise both share it.
+    pub carrier: Option<usize>,
 }
 
 /// One section of a bent beam.
@@ -103,12 +105,32 @@ impl Chain {
         }
     }
 
+    /// The load of a contact on the slice of one of its nodes, which is `body`.
+    pub fn contact_load(
+        &self,
+        body: &RigidBody,
+        node: u32,
+        point: &Vector3<f64>,
+        force: &Vector3<f64>,
+    ) -> SpanLoad {
+        let world_from_beam = body.frame() * self.body_from_beam;
+        let point = world_from_beam.inverse_transform_point(&(*point).into());
+        let force = world_from_beam.inverse_transform_vector(force);
+        let (span, station) = self.locate(point.z);
+        SpanLoad {
+            span,
+            station,
+            load: spatial(force, point.coords.xy().push(0.0).cross(&force)),
+            carrier: Some(usize::from(self.spans[span].nodes[0] != node)),
+        }
+    }
+
     /// The section at a station of one span. `loads` are those between the beam's nodes.
     pub fn section(
         &self,
         bodies: &[RigidBody],
         (index, station): (usize, f64),
-        loads: impl Iterator<Item = SpanLoad>,
+        loads: &[SpanLoad],
     ) -> BeamSection {
         let span = &self.spans[index];
         let deformed = span.deformed(|node| bodies[node].pose);
@@ -119,8 +141,8 @@ impl Chain {
         let section = deformed.section(station);
         let torque = torque - deformed.local_arm(station).cross(&force);
         let mut inner = spatial(force, torque);
-        for between in loads.filter(|load| load.span == index) {
-            inner += clamped_response(span, &between, station);
+        for between in loads.iter().filter(|load| load.span == index) {
+            inner += clamped_response(span, between, station);
         }
         BeamSection {
             body_from_section: self.body_from_section(station),
@@ -134,7 +156,11 @@ impl Chain {
 fn clamped_response(span: &Span, between: &SpanLoad, station: f64) -> Spatial {
     let on_displacement = span.interpolation(between.station).tr_mul(&between.load);
     let on_middle = shifted(&between.load, -span.offset(between.station));
-    let on_first = on_middle / 2.0 - shifted(&on_displacement, -span.length / 2.0);
+    let on_first = match between.carrier {
+        None => on_middle / 2.0 - shifted(&on_displacement, -span.length / 2.0),
+        Some(0) => shifted(&between.load, span.start - between.station),
+        Some(_) => Spatial::zeros(),
+    };
     let inner = shifted(&on_first, station - span.start);
     match station > between.station {
         true => inner - shifted(&between.load, station - between.station),

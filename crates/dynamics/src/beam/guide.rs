@@ -254,6 +254,7 @@ impl Element for Guide {
             span,
             station,
             load: -Give::new(&self.chain.spans[span], station).load(&self.last_forces()),
+            carrier: None,
         };
     }
 

@@ -90,7 +90,7 @@ impl Element for Segment {
                 damping: self.stiffness[index] * self.retardation,
             };
             let place = rows.next;
-            row.push(law, &equation, rows);
+            row.push_passive(law, &equation, rows);
             rows.problem.rows_mut()[place].continues_block = index > 0;
             // A node that is moved out of an overlap takes its neighbours along.
             rows.corrections[place] = Correction::Equality(0.0);

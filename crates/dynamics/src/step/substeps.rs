@@ -37,7 +37,7 @@ const MAX_VISIBLE_PHASE: f64 = 2.0;
 const FAINT_VIBRATION: f64 = 1e-4;
 /// The most work that joints may do in an interval, as a share of the island's kinetic energy.
 const MAX_JOINT_WORK: f64 = 3e-3;
-/// The same as a share of `Σ k Ψ²`, for a taut structure without weight that has all but stopped.
+/// The same as a share of `Σ k Ψ²`, for a taut beam without weight that has all but stopped.
 const MAX_JOINT_WORK_OF_STRAIN: f64 = 1e-5;
 /// A solve that fails, or meets an impact that was not foreseen, is tried again in halves down to
 /// this share of the step.
@@ -252,7 +252,7 @@ fn linked_demand(index: usize, state: &State, workspace: &Workspace, iteration: 
     spin.max(h * frequency)
 }
 
-/// Whether the work of an island's joints is small beside its motion, a step's fall, or the energy in its springs.
+/// Whether the work of an island's joints is small beside its motion, a step's fall, or the energy in its beams.
 fn keeps_energy(island: &Island, links: &Links, state: &State, workspace: &Workspace) -> bool {
     let fall = state.gravity.norm_squared() * workspace.interval.step.powi(2);
     let energy = |&index: &u32| {
@@ -266,8 +266,12 @@ fn keeps_energy(island: &Island, links: &Links, state: &State, workspace: &Works
             .max(body.momentum(&drift.pose, solved).dot(solved) / 2.0);
         MAX_JOINT_WORK * kinetic + body.mass * fall
     };
-    let excess = links.work.abs() - MAX_JOINT_WORK_OF_STRAIN * links.strain[1];
-    excess <= 0.0 || excess <= island.bodies.iter().map(energy).sum()
+    let work = links.work.abs();
+    let mut nodes = state.beams.values().flat_map(|beam| beam.chain.nodes());
+    work == 0.0
+        || work <= island.bodies.iter().map(energy).sum()
+        || (work <= MAX_JOINT_WORK_OF_STRAIN * links.strain[1]
+            && nodes.any(|node| island.bodies.contains(&node)))
 }
 
 /// Whether a contact that is to rebound took an impulse in the solve.

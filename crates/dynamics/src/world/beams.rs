@@ -173,9 +173,28 @@ impl World {
         true
     }
 
-    fn span_loads<'a>(&'a self, beam: &'a LiveBeam) -> impl Iterator<Item = SpanLoad> {
-        let guides = beam.riders.iter();
-        guides.map(|&(_, guide)| self.state.element::<Guide>(guide).load)
+    /// The loads of the last step between a beam's nodes: those of its sliders and its contacts.
+    fn span_loads(&self, beam: &LiveBeam) -> Vec<SpanLoad> {
+        let of_guide = |&(_, guide): &(u32, u32)| self.state.element::<Guide>(guide).load;
+        let mut loads: Vec<_> = beam.riders.iter().map(of_guide).collect();
+        let contacts = self.state.collisions.contacts().iter();
+        for contact in contacts.filter(|contact| contact.cache.force != Vector3::zeros()) {
+            for (side, force) in [-contact.cache.force, contact.cache.force]
+                .iter()
+                .enumerate()
+            {
+                let (node, tag) = (contact.bodies[side], contact.tags[side] as usize);
+                let body = &self.state.bodies[node as usize];
+                let is_slice = body
+                    .surfaces
+                    .get(tag)
+                    .is_some_and(|it| it.cuts != [false; 2]);
+                if is_slice && beam.chain.nodes().any(|own| own == node) {
+                    loads.push(beam.chain.contact_load(body, node, &contact.point, force));
+                }
+            }
+        }
+        loads
     }
 
     /// A beam's sections in order along it, near enough to draw it by. None for a rigid body.
@@ -183,35 +202,31 @@ impl World {
         let Some(beam) = self.beam(id) else {
             return Vec::new();
         };
-        let spans = beam.chain.spans.iter().enumerate();
+        let (spans, loads) = (beam.chain.spans.iter().enumerate(), self.span_loads(beam));
         let places = spans.flat_map(|(index, span)| {
             let first = u32::from(index > 0);
             let shares = (first..=PIECES).map(|piece| f64::from(piece) / f64::from(PIECES));
             shares.map(move |share| (index, span.start + share * span.length))
         });
-        let section =
-            |place| (beam.chain).section(&self.state.bodies, place, self.span_loads(beam));
+        let section = |place| beam.chain.section(&self.state.bodies, place, &loads);
         places.map(section).collect()
     }
 
     /// The largest von Mises stress in a beam, in pascals; zero for a rigid body.
-    /// It lies at a node, or just before or after a slider.
+    /// It lies at a node, or just before or after a load.
     pub fn max_stress(&self, id: BodyId) -> f64 {
         let Some(beam) = self.beam(id) else {
             return 0.0;
         };
-        let spans = beam.chain.spans.iter().enumerate();
+        let (spans, loads) = (beam.chain.spans.iter().enumerate(), self.span_loads(beam));
         let ends = spans.flat_map(|(index, span)| {
             [span.start, (span.start + span.length).next_up()].map(|station| (index, station))
         });
-        let at_sliders = self.span_loads(beam).flat_map(|load| {
+        let at_loads = loads.iter().flat_map(|load| {
             [load.station, load.station.next_up()].map(|station| (load.span, station))
         });
-        let section =
-            |place| (beam.chain).section(&self.state.bodies, place, self.span_loads(beam));
-        let stresses = ends
-            .chain(at_sliders)
-            .map(|place| section(place).max_stress);
+        let section = |place| beam.chain.section(&self.state.bodies, place, &loads);
+        let stresses = ends.chain(at_loads).map(|place| section(place).max_stress);
         stresses.fold(0.0, f64::max)
     }
 
