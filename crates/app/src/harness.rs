@@ -98,7 +98,7 @@ impl TestApp {
         }
     }
 
-    fn is_busy(&self) -> bool {
+    pub fn is_busy(&self) -> bool {
         self.playback().is_busy()
             || self.get::<Diagnostics>().task.is_busy()
             || self.get::<Imports>().task.is_busy()

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use bevy::prelude::*;
-use trunnion_scene::BodyId;
+use trunnion_scene::{BodyId, ItemId, Model};
 
 use super::components::{
     Bend, Body, Contact, Contacts, Held, Highlight, JointReaction, MirroredPose, PartEntities,
@@ -19,51 +19,43 @@ pub fn reconcile(
     mut commands: Commands,
     (latest, visuals): (Res<LatestSnapshot>, Res<BodyVisuals>),
     mut entities: ResMut<PartEntities>,
-    bodies: Query<(Entity, &Name, &Body)>,
-    joints: Query<(Entity, &Name), With<JointReaction>>,
+    bodies: Query<&Body>,
+    mut mirrored: Local<Arc<Model>>,
 ) {
-    let model = latest.0.as_ref().map(|snapshot| &snapshot.model);
-    let mut old_bodies: HashMap<_, _> = bodies
-        .iter()
-        .map(|(entity, name, body)| (name.as_str(), (entity, body)))
-        .collect();
-    let mut old_joints: HashMap<_, _> = joints
-        .iter()
-        .map(|(entity, name)| (name.as_str(), entity))
-        .collect();
+    let model = latest.0.as_ref().map(|snapshot| snapshot.model.clone());
+    let earlier = std::mem::replace(&mut *mirrored, model.unwrap_or_default());
+    let mut old_bodies: Vec<_> = entities.bodies.drain(..).map(Some).collect();
+    let mut old_joints: Vec<_> = entities.joints.drain(..).map(Some).collect();
 
-    entities.bodies.clear();
-    for (record, visual) in model
-        .iter()
-        .flat_map(|model| model.bodies.iter())
-        .zip(visuals.iter())
-    {
-        let body = Body {
+    for (record, visual) in mirrored.bodies.iter().zip(visuals.iter()) {
+        let body = || Body {
             visual: visual.clone(),
         };
-        entities
-            .bodies
-            .push(match old_bodies.remove(&*record.name) {
-                Some((entity, old)) if Arc::ptr_eq(&old.visual, visual) => entity,
-                Some((entity, _)) => commands.entity(entity).insert(body).id(),
-                None => commands
-                    .spawn((Name::new(record.name.to_string()), body))
-                    .id(),
-            });
+        let is_current =
+            |entity| (bodies.get(entity)).is_ok_and(|old| Arc::ptr_eq(&old.visual, visual));
+        let old = earlier.find_body(&record.name);
+        let entity = match old.and_then(|old| old_bodies[old.index()].take()) {
+            Some(entity) if is_current(entity) => entity,
+            Some(entity) => commands.entity(entity).insert(body()).id(),
+            None => commands
+                .spawn((Name::new(record.name.to_string()), body()))
+                .id(),
+        };
+        entities.bodies.push(entity);
     }
-    entities.joints.clear();
-    for record in model.iter().flat_map(|model| model.joints.iter()) {
+    for record in mirrored.joints.iter() {
+        let old = match earlier.find_item(&record.name) {
+            Some(ItemId::Joint(old)) => old_joints[old.index()].take(),
+            _ => None,
+        };
         let spawn = || {
             commands
                 .spawn((Name::new(record.name.to_string()), JointReaction::default()))
                 .id()
         };
-        entities
-            .joints
-            .push(old_joints.remove(&*record.name).unwrap_or_else(spawn));
+        entities.joints.push(old.unwrap_or_else(spawn));
     }
-    let gone = old_bodies.into_values().map(|(entity, _)| entity);
-    for entity in gone.chain(old_joints.into_values()) {
+    for entity in old_bodies.into_iter().chain(old_joints).flatten() {
         commands.entity(entity).despawn();
     }
 }

@@ -1,7 +1,6 @@
 //! The visuals of all the scene's bodies, and picking among them.
 
-use std::collections::{BTreeMap, HashMap};
-use std::ops::Bound;
+use std::collections::HashMap;
 use std::sync::{Arc, Weak};
 
 use nalgebra::{Isometry3, Point3, Vector3};
@@ -16,8 +15,8 @@ use super::body::{BodyVisual, DisplayMode, VisualKey};
 pub struct BodyVisuals {
     model: Arc<Model>,
     visuals: Vec<Arc<BodyVisual>>,
-    /// The index of each body, sorted by name, which keeps a component's bodies together.
-    indices: BTreeMap<Name, usize>,
+    /// The bodies of components and their indices, sorted by name, which keeps each component's together.
+    placed: Vec<(Name, usize)>,
     /// The visuals in use, by the text of their keys.
     made: HashMap<String, Weak<BodyVisual>>,
     /// The bodies that have planes.
@@ -53,18 +52,29 @@ impl BodyVisuals {
         };
         let renumbered = !model.has_same_parts(&self.model);
         let earlier = std::mem::replace(&mut self.model, model.clone());
-        let changed: Vec<_> = model.bodies.changed_since(&earlier.bodies).collect();
-        let dropped = (model.bodies.len()..earlier.bodies.len()).map(BodyId::new);
-        for id in changed.iter().copied().chain(dropped) {
-            if let Some(body) = earlier.bodies.get(id) {
-                self.indices.remove(&body.name);
+        if renumbered {
+            let placed = model.bodies.entries();
+            let placed = placed.filter(|(_, body)| body.place.component.is_some());
+            self.placed = placed
+                .map(|(id, body)| (body.name.clone(), id.index()))
+                .collect();
+            self.placed.sort();
+        }
+        let before = self.visuals.clone();
+        self.visuals.resize(model.bodies.len(), Arc::default());
+        let mut redrawn = Vec::new();
+        for id in model.bodies.changed_since(&earlier.bodies) {
+            // Deleting a body moves all later ones up the list, and they keep their visuals.
+            let body = &model.bodies[id];
+            let looks_alike = |&old: &BodyId| {
+                earlier.bodies[old].fixed == body.fixed && earlier.bodies[old].shapes == body.shapes
+            };
+            match earlier.find_body(&body.name).filter(looks_alike) {
+                Some(old) => self.visuals[id.index()] = before[old.index()].clone(),
+                None => redrawn.push(id),
             }
         }
-        let names = changed
-            .iter()
-            .map(|&id| (model.bodies[id].name.clone(), id.index()));
-        self.indices.extend(names);
-        self.remake(&changed, renumbered)
+        self.remake(&redrawn, renumbered)
     }
 
     /// Sets the display mode of each body that is `chosen` by its name and by whether it has a
@@ -93,12 +103,6 @@ impl BodyVisuals {
     }
 
     fn remake(&mut self, bodies: &[BodyId], mut changed: bool) -> bool {
-        // Keep the old visuals alive to the end, so that a body that has only moved up the list
-        // reuses its own.
-        let mut replaced = Vec::new();
-        let count = self.model.bodies.len();
-        self.visuals
-            .resize(count.max(self.visuals.len()), Arc::default());
         for &id in bodies {
             let body = &self.model.bodies[id];
             let design = VisualKey::new(body, self.looks.get(&body.name).copied());
@@ -106,12 +110,11 @@ impl BodyVisuals {
             let visual = made.upgrade().unwrap_or_else(|| Arc::new(design.build()));
             *made = Arc::downgrade(&visual);
             changed |= !Arc::ptr_eq(&visual, &self.visuals[id.index()]);
-            replaced.push(std::mem::replace(&mut self.visuals[id.index()], visual));
+            self.visuals[id.index()] = visual;
         }
-        self.visuals.truncate(count);
         if changed {
             self.made.retain(|_, visual| visual.strong_count() > 0);
-            self.grounds = (0..count)
+            self.grounds = (0..self.visuals.len())
                 .filter(|&i| !self.visuals[i].planes.is_empty())
                 .collect();
         }
@@ -128,19 +131,16 @@ impl BodyVisuals {
 
     /// A body's index in the snapshot.
     pub fn find(&self, body: &str) -> Option<usize> {
-        self.indices.get(body).copied()
+        self.model.find_body(body).map(BodyId::index)
     }
 
     /// The body of this name, or the bodies of the component of this name.
     pub fn within(&self, name: &str) -> impl Iterator<Item = usize> + use<'_> {
         // `/` is the character after `.`.
-        let (first, end) = (format!("{name}."), format!("{name}/"));
-        let inside = self
-            .indices
-            .range::<str, _>((Bound::Included(&*first), Bound::Excluded(&*end)));
-        self.find(name)
-            .into_iter()
-            .chain(inside.map(|(_, &body)| body))
+        let [first, end] = [format!("{name}."), format!("{name}/")]
+            .map(|bound| self.placed.partition_point(|(name, _)| **name < *bound));
+        let inside = self.placed[first..end].iter().map(|&(_, body)| body);
+        self.find(name).into_iter().chain(inside)
     }
 
     /// Each plane with its body, its frame in the world, and its colour.

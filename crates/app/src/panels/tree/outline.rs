@@ -1,5 +1,6 @@
 //! The rows of the model tree. They are built once, and kept until the scene's parts change.
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, HashMap};
 use std::fmt::Debug;
 use std::sync::Arc;
@@ -41,7 +42,6 @@ pub struct Row {
 #[derive(Clone, Default)]
 pub struct Outline {
     pub rows: Vec<Row>,
-    places: HashMap<String, usize>,
     model: Option<Arc<Model>>,
     lengths: Vec<usize>,
 }
@@ -61,7 +61,7 @@ impl Outline {
             ..Self::default()
         };
         let contents = Contents::new(document.model());
-        let mut groups = BTreeMap::<_, Vec<Path>>::new();
+        let mut groups = BTreeMap::<_, Vec<Row>>::new();
         let mut lists = Vec::new();
         for (list, record) in records::lists() {
             let mut loose = Vec::new();
@@ -70,7 +70,7 @@ impl Outline {
                     .map(|group| groups.entry(group).or_default());
                 group
                     .unwrap_or(&mut loose)
-                    .push(Path::from(list).index(index));
+                    .push(Row::of_record(document, list, index, value));
             }
             lists.push((record.field("group").is_none(), list, loose));
         }
@@ -82,18 +82,18 @@ impl Outline {
                 group.to_string(),
                 format!("group:{group}"),
             );
-            outline.add_folder(row, &members, document, &contents);
+            outline.add_folder(row, members, document.model(), &contents);
         }
         for (_, list, loose) in lists.into_iter().filter(|(.., loose)| !loose.is_empty()) {
             let mut row = Row::new(Role::List, "", label_of(list), format!("list:{list}"));
             row.open_at_first = !FOLDED_LISTS.contains(&list);
-            outline.add_folder(row, &loose, document, &contents);
+            outline.add_folder(row, loose, document.model(), &contents);
         }
         outline
     }
 
     pub fn place_of(&self, key: &str) -> Option<usize> {
-        self.places.get(key).copied()
+        self.rows.iter().position(|row| row.key == key)
     }
 
     /// Whether the rows still match the document. A change of group leaves the model as it is, so
@@ -128,16 +128,15 @@ impl Outline {
             && candidates.into_iter().all(is_current)
     }
 
-    fn add_folder(&mut self, row: Row, members: &[Path], document: &Document, contents: &Contents) {
+    fn add_folder(&mut self, row: Row, members: Vec<Row>, model: &Model, contents: &Contents) {
         self.add(row, None, |outline, folder| {
-            for path in members {
-                let list = records::locate(path).map_or("", |(list, ..)| list);
-                let key = records::key_at(document, path).unwrap_or_default();
-                let text = record_title(document, path);
-                let row = Row::new(Role::Record(path.clone()), list_icon(list), text, key);
+            for row in members {
+                let copies = match &row.role {
+                    Role::Record(path) => contents.copies.get(path),
+                    _ => None,
+                };
                 outline.add(row, Some(folder), |outline, record| {
-                    let model = document.model();
-                    for &copy in contents.copies.get(path).into_iter().flatten() {
+                    for &copy in copies.into_iter().flatten() {
                         match *model.components[copy].name == outline.rows[record].key {
                             true => outline.add_contents(copy, record, model, contents),
                             false => {
@@ -179,7 +178,6 @@ impl Outline {
     fn add(&mut self, row: Row, parent: Option<usize>, children: impl FnOnce(&mut Self, usize)) {
         let at = self.rows.len();
         let depth = parent.map_or(0, |parent| self.rows[parent].depth + 1);
-        self.places.entry(row.key.clone()).or_insert(at);
         self.rows.push(Row {
             depth,
             parent,
@@ -203,6 +201,18 @@ impl Row {
             end: 0,
             open_at_first,
         }
+    }
+
+    fn of_record(document: &Document, list: &'static str, index: usize, record: &Value) -> Self {
+        let path = Path::from(list).index(index);
+        // Only in a scene with problems can a name be another record's too.
+        let key = match document.problems() {
+            [] => records::key(list, index, record),
+            _ => records::key_at(document, &path).unwrap_or_default(),
+        };
+        let text = records::text_field(record, "name")
+            .map_or_else(|| record_title(document, &path), Cow::into_owned);
+        Self::new(Role::Record(path), list_icon(list), text, key)
     }
 
     pub fn is_folder(&self) -> bool {

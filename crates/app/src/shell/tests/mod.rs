@@ -7,6 +7,7 @@ mod fields;
 mod flexible;
 mod frame;
 mod running;
+mod scale;
 mod soak;
 mod tree;
 

@@ -14,7 +14,7 @@ fn selected(window: &mut Window) -> Vec<String> {
         .collect()
 }
 
-fn many_bodies(count: usize) -> String {
+pub fn many_bodies(count: usize) -> String {
     let body = |index| {
         format!(
             "(name: \"ball_{index}\", fixed: true, position: ({index}, 0, 0), shapes: [(geometry: Sphere(radius: 0.1))]),\n"
