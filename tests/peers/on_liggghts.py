@@ -93,7 +93,7 @@ class Setup:
             units si
             atom_style granular
             atom_modify map array
-            boundary f f f
+            boundary m m m
             newton off
             communicate single vel yes
             soft_particles yes
