@@ -1,7 +1,8 @@
 //! Times loading and editing scenes of several sizes: `cargo run -p trunnion-scene --example scale`.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use cpu_time::ThreadTime;
 use trunnion_scene::{Diagnostic, Document, Edit, Path, Value};
 
 const EDITS: u32 = 20;
@@ -67,6 +68,6 @@ fn body(number: usize) -> String {
 }
 
 fn timed<T>(work: impl FnOnce() -> T) -> (T, Duration) {
-    let start = Instant::now();
+    let start = ThreadTime::now();
     (work(), start.elapsed())
 }
