@@ -192,7 +192,7 @@ fn energy_cycle_costs_two_lifts_and_two_starts() {
         right / 1e3,
         0.02,
     );
-    assert_close(figure(&found, "Cycles"), 60.0, 0.02);
+    assert_close(figure(&found, "Pace"), 60.0, 0.02);
     assert_close(figure(&found, "Consumption"), right * 60.0 / 3.6e6, 0.03);
     assert_near(figure(&found, "Error of the energy ledger"), 0.0, 1.0);
 }

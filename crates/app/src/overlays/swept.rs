@@ -48,10 +48,7 @@ fn draw(painter: &OverlayPainter, swept: Res<Swept>) -> Vec<LegendRow> {
     let footprint = theme::curve(0);
     for outline in path.footprints() {
         for (from, to) in outline.iter().zip(outline.iter().cycle().skip(1)) {
-            painter.line(
-                [*from, *to],
-                Stroke::new(1.0, footprint.gamma_multiply(0.7)),
-            );
+            painter.line([*from, *to], Stroke::new(1.0, footprint));
         }
     }
     for side in [near, far] {

@@ -42,7 +42,7 @@ impl Turn {
             let (margin, acceleration) = (rig.margin(), acceleration.sample(&rig.simulation));
             samples.push([rig.time() - since, 1e3 * margin, acceleration]);
             roll = roll.max(rig.lean());
-            path.iter_mut().for_each(|it| it.record(&rig.simulation));
+            path.iter_mut().for_each(|it| it.sample(&rig.simulation));
             if advance.is_none() && rig.turned_from(direction).abs() > FRAC_PI_2 {
                 advance = Some((rig.axes().translation.vector - from).dot(&direction));
             }
@@ -107,7 +107,9 @@ pub(super) fn j_turn(mut rig: Rig, outcome: &mut Outcome) -> Result<(), Error> {
         } else if turn.least_margin() > 0.0 {
             format!("{name} it keeps a margin of {margin}.")
         } else {
-            format!("{name} it lifts a wheel and rolls by {roll}, and does not overturn.")
+            format!(
+                "{name} its margin is used up and it rolls by {roll}, but it does not overturn."
+            )
         };
         let curve = |at: usize| Series::line(&name, turn.samples.iter().map(|it| (it[0], it[at])));
         margins.push(curve(1));
@@ -148,7 +150,7 @@ pub(super) fn aisle(mut rig: Rig, outcome: &mut Outcome) -> Result<(), Error> {
     let mut path = SweptPath::new(&rig.simulation.model).ok_or("It has no wheels.".to_owned())?;
     let since = rig.time();
     let has_turned = rig.run(PATIENCE, |rig| {
-        path.record(&rig.simulation);
+        path.sample(&rig.simulation);
         rig.push(Control::Steer, 1.0);
         if rig.time() > since + STEERING {
             cruise.hold(rig, CREEP);
@@ -160,6 +162,7 @@ pub(super) fn aisle(mut rig: Rig, outcome: &mut Outcome) -> Result<(), Error> {
             .to_owned()
             .into());
     }
+    path.record(&rig.simulation);
     outcome.add("Swept width", 1e3 * path.aisle_width(), "mm");
     let width = 1e3 * (path.aisle_width() + CLEARANCE);
     outcome.add("Working aisle", width, "mm");

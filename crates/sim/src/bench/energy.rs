@@ -125,7 +125,7 @@ pub(super) fn energy_cycle(mut rig: Rig, outcome: &mut Outcome) -> Result<(), Er
         .map(|it| it[1].abs())
         .fold(0.0, f64::max);
     outcome.add("Greatest speed", 3.6 * fastest, "km/h");
-    let cycles = outcome.add("Cycles", 3600.0 / duration, "an hour");
+    let cycles = outcome.add("Pace", 3600.0 / duration, "cycles an hour");
     outcome.add(
         "Work of the drives in a cycle",
         meter.given / KILOJOULE,

@@ -190,7 +190,7 @@ impl Outcome {
     ) -> String {
         let name = name.into();
         let figure = Figure { name, value, unit };
-        let text = format!("{} {unit}", format_number(value, 3));
+        let text = format!("{} {unit}", format_number((value * 1e4).round() / 1e4, 3));
         self.figures.push(figure);
         text
     }

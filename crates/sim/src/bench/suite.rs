@@ -86,6 +86,10 @@ fn perform(test: Test, mut rig: Rig) -> Outcome {
     };
     let (alerts, mut outcome) = (Alerts::default(), Outcome::new(test));
     rig.alerts = alerts.clone();
+    if rig.truck.is_rating_guessed && rig.need_forks().is_ok() && test != Test::JTurn {
+        let warning = "The rated load is a guess. Give the bench the true one.";
+        outcome.warnings.push(warning.to_owned());
+    }
     if let Err(error) = procedure(rig, &mut outcome) {
         outcome = Outcome {
             grade: Grade::NotRun,

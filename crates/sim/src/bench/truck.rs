@@ -38,6 +38,8 @@ pub struct Truck {
     pub(super) seat: (BodyId, Vector3<f64>),
     pub(super) mass: f64,
     pub(super) rated_load: f64,
+    /// Whether nothing in the scene tells that load.
+    pub(super) is_rating_guessed: bool,
     facts: Vec<[String; 2]>,
 }
 
@@ -172,6 +174,7 @@ impl Truck {
             payload,
             mass,
             rated_load: 0.0,
+            is_rating_guessed: false,
             facts: Vec::new(),
         };
         let [rear, front] = truck.axles(model);
@@ -180,8 +183,13 @@ impl Truck {
             let cause = format!("`{frame}` has no wheelbase: all its wheels are on one axle");
             return Err(Diagnostic::error(cause).with_help("Move the wheels to where they belong."));
         }
-        let origin;
-        (truck.rated_load, origin) = truck.rating(model);
+        let (rating, origin) = (
+            truck.rating(model),
+            ", guessed: give the true one".to_owned(),
+        );
+        truck.is_rating_guessed = rating.is_none();
+        let (load, origin) = rating.unwrap_or_else(|| (truck.likely_load(model), origin));
+        truck.rated_load = load;
         truck.facts = truck.describe(model, &origin);
         Ok(truck)
     }
@@ -223,23 +231,28 @@ impl Truck {
     }
 
     /// The rated load, and where that figure is from.
-    fn rating(&self, model: &Model) -> (f64, String) {
+    fn rating(&self, model: &Model) -> Option<(f64, String)> {
         if let Some(given) = self.settings.number("rated_load") {
-            return (given, String::new());
+            return Some((given, String::new()));
         }
         let parameter = format!("{}rated_load", prefix(&model.bodies[self.frame].name));
         if let Some(ItemId::Parameter(id)) = model.find_item(&parameter) {
-            return (model.parameters[id].value, format!(", from {parameter}"));
+            return Some((model.parameters[id].value, format!(", from {parameter}")));
         }
-        if let Some((id, Ok(own))) = self.payload.map(|id| (id, mass_properties(model, id))) {
-            return (own.mass, format!(", the mass of {}", model.bodies[id].name));
-        }
+        let (id, origin) = (self.payload?, &model.bodies[self.payload?].name);
+        Some((
+            mass_properties(model, id).ok()?.mass,
+            format!(", the mass of {origin}"),
+        ))
+    }
+
+    /// A rated load that suits its mass and its overhang, to two digits.
+    fn likely_load(&self, model: &Model) -> f64 {
         let (front, heel) = (self.axles(model)[1], self.heel(model).unwrap_or_default());
         let arm = heel.x + self.setting("load_center") - front;
         // The origin lies under the centre of mass. A load within the wheels tips nothing.
         let load = self.mass * (RATED_SHARE * front / arm.max(0.0)).clamp(0.0, 0.5);
-        let rounded = format!("{load:.1e}").parse().unwrap_or(load);
-        (rounded, ", guessed: give the true one".to_owned())
+        format!("{load:.1e}").parse().unwrap_or(load)
     }
 
     /// The X of the rearmost and of the foremost hub.

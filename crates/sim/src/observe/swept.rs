@@ -13,6 +13,8 @@ use crate::{Simulation, Snapshot, geometry};
 
 /// A new footprint is kept once a corner has moved this far, in metres, from the last.
 const SPACING: f64 = 0.3;
+/// The time between samples, in seconds. A corner on a curve at 5 m/s² strays 1.6 mm from the chord.
+const INTERVAL: f64 = 0.05;
 /// Beyond this many footprints, every second is dropped and the spacing doubles.
 const MAX_FOOTPRINTS: usize = 400;
 /// A body stands for its furthest corners in this many directions round each of its axes. A round
@@ -63,6 +65,13 @@ impl SweptPath {
     /// Whether it can follow a run of this model.
     pub fn is_of(&self, model: &Arc<Model>) -> bool {
         Arc::ptr_eq(&self.model, model) || self.model.bodies == model.bodies
+    }
+
+    /// As [`record`](Self::record), but only as often as a path needs. Call it after every step.
+    pub(crate) fn sample(&mut self, simulation: &Simulation) {
+        if (self.footprints.last()).is_none_or(|last| simulation.time() > last.time + INTERVAL) {
+            self.record(simulation);
+        }
     }
 
     /// Adds the present state of a run.
@@ -199,29 +208,39 @@ impl SweptPath {
 
 /// The corners of a body's shapes that can lie on its outline, in its own frame.
 fn corners_of(body: &Body) -> Vec<Point3<f64>> {
-    let all: Vec<_> = edges_of(body).flatten().collect();
+    let all = Vec::from_iter(meshes_of(body).flat_map(|(corners, _)| corners));
     let directions = (0..DIRECTIONS).flat_map(|at| {
         let (sin, cos) = (TAU * f64::from(at) / f64::from(DIRECTIONS)).sin_cos();
-        [[cos, sin, 0.0], [0.0, cos, sin], [sin, 0.0, cos]].map(Vector3::from)
+        [[cos, sin, 0.0], [0.0, cos, sin], [sin, 0.0, cos]]
     });
-    let furthest = |direction: Vector3<f64>| {
-        let reach = |at: &usize| direction.dot(&all[*at].coords);
-        (0..all.len()).max_by(|a, b| reach(a).total_cmp(&reach(b)))
+    let places = Vec::from_iter(all.iter().map(|corner| <[f64; 3]>::from(*corner)));
+    let furthest = |[x, y, z]: [f64; 3]| {
+        let reaches = places.iter().map(|at| x * at[0] + y * at[1] + z * at[2]);
+        Some(reaches.enumerate().max_by(|a, b| a.1.total_cmp(&b.1))?.0)
     };
     let kept = BTreeSet::from_iter(directions.filter_map(furthest));
     kept.into_iter().map(|at| all[at]).collect()
 }
 
-/// The edges of the triangles of a body's shapes, in its own frame.
+/// The corners and the triangles of each of a body's shapes, in its own frame.
+fn meshes_of(body: &Body) -> impl Iterator<Item = (Vec<Point3<f64>>, Vec<[u32; 3]>)> {
+    body.shapes.iter().filter_map(|shape| {
+        let solid = geometry(&shape.geometry).ok().filter(|it| !it.is_plane())?;
+        let mesh = solid.tessellate();
+        let corners = mesh
+            .positions
+            .iter()
+            .map(|&at| shape.pose * Point3::from(at));
+        Some((corners.collect(), mesh.triangles))
+    })
+}
+
+/// The edges of those triangles.
 pub(crate) fn edges_of(body: &Body) -> impl Iterator<Item = [Point3<f64>; 2]> {
-    body.shapes.iter().flat_map(|shape| {
-        let solid = geometry(&shape.geometry).ok().filter(|it| !it.is_plane());
-        let mesh = solid.map(|solid| solid.tessellate());
-        let edges = mesh.iter().flat_map(|mesh| {
-            let corner = |at: u32| shape.pose * Point3::from(mesh.positions[at as usize]);
-            let edges = |&[a, b, c]: &[u32; 3]| [[a, b], [b, c], [c, a]];
-            (mesh.triangles.iter().flat_map(edges)).map(move |ends| ends.map(corner))
-        });
-        Vec::from_iter(edges)
+    meshes_of(body).flat_map(|(corners, triangles)| {
+        let edges = triangles
+            .into_iter()
+            .flat_map(|[a, b, c]| [[a, b], [b, c], [c, a]]);
+        edges.map(move |ends| ends.map(|at| corners[at as usize]))
     })
 }

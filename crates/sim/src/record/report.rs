@@ -64,7 +64,7 @@ impl Report {
     pub fn record(&mut self, simulation: &Simulation) {
         self.alert_counts.record(simulation);
         self.energy.record(simulation);
-        self.path.iter_mut().for_each(|it| it.record(simulation));
+        self.path.iter_mut().for_each(|it| it.sample(simulation));
         for chart in &mut self.charts {
             let value = chart.reader.sample(simulation);
             match simulation.steps() {
@@ -134,7 +134,8 @@ impl Report {
             writeln!(page, "</section>")?;
         }
         // A vehicle that stood still has only its first and its present footprint.
-        if let Some(path) = self.path.as_ref().filter(|it| it.footprints().len() > 2) {
+        if let Some(mut path) = self.path.clone().filter(|it| it.footprints().len() > 2) {
+            path.record(simulation);
             let width = format_number(path.aisle_width(), 4);
             let section = Section {
                 title: "Swept path".to_owned(),

@@ -143,28 +143,28 @@ fn left_of(from: &Point3<f64>, to: &Point3<f64>, point: &Point3<f64>, up: &Vecto
 }
 
 /// The convex hull of points in a plane, anticlockwise, by Andrew's monotone chain.
-pub(crate) fn outline(mut points: Vec<Point3<f64>>, up: &Vector3<f64>) -> Vec<Point3<f64>> {
+pub(crate) fn outline(points: Vec<Point3<f64>>, up: &Vector3<f64>) -> Vec<Point3<f64>> {
     let along = up.cross(&Vector3::ith(up.iamin(), 1.0));
     let key = |point: &Point3<f64>| [along, up.cross(&along)].map(|axis| axis.dot(&point.coords));
-    points.sort_by(|a, b| {
-        key(a)[0]
-            .total_cmp(&key(b)[0])
-            .then(key(a)[1].total_cmp(&key(b)[1]))
-    });
+    let mut points = Vec::from_iter(points.into_iter().map(|point| (key(&point), point)));
+    points.sort_by(|(a, _), (b, _)| a[0].total_cmp(&b[0]).then(a[1].total_cmp(&b[1])));
+    let turns_left = |from: [f64; 2], to: [f64; 2], next: [f64; 2]| {
+        (to[0] - from[0]) * (next[1] - from[1]) > (to[1] - from[1]) * (next[0] - from[0])
+    };
     let mut hull = Vec::new();
     for _ in 0..2 {
-        let mut chain: Vec<Point3<f64>> = Vec::new();
+        let mut chain: Vec<([f64; 2], Point3<f64>)> = Vec::new();
         for point in &points {
             while chain
                 .last_chunk()
-                .is_some_and(|[from, to]| left_of(from, to, point, up) <= 0.0)
+                .is_some_and(|[from, to]| !turns_left(from.0, to.0, point.0))
             {
                 chain.pop();
             }
             chain.push(*point);
         }
         chain.pop();
-        hull.extend(chain);
+        hull.extend(chain.into_iter().map(|(_, point)| point));
         points.reverse();
     }
     hull

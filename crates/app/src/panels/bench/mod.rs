@@ -26,7 +26,9 @@ const PANEL: Panel = Panel {
     ..Panel::DEFAULT
 };
 
-const LIST_WIDTH: f32 = 250.0;
+const LIST_WIDTH: f32 = 266.0;
+/// The room between a grade and the page beside the list.
+const GUTTER: f32 = 16.0;
 
 pub fn plugin(app: &mut App) {
     app.add_stateful_panel(PANEL, show);
@@ -138,7 +140,7 @@ fn list(ui: &mut Ui, bench: &TestBench, choices: &mut Choices) {
                 (choices.page, choices.chart) = (page, 0);
             }
             let state = outcome::state(bench, test).unwrap_or(RichText::new(""));
-            cell(ui, ui.available_width(), Align::Max, state);
+            cell(ui, ui.available_width() - GUTTER, Align::Max, state);
         });
     }
 }

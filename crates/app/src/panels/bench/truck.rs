@@ -10,7 +10,7 @@ use crate::analysis::TestBench;
 use crate::context::UiContext;
 use crate::forms;
 
-const FORM_WIDTH: f32 = 330.0;
+const FORM_WIDTH: f32 = 300.0;
 
 pub(super) fn show(ui: &mut Ui, cx: &mut UiContext, bench: &TestBench) {
     let area = |name| ScrollArea::vertical().id_salt(name).auto_shrink(false);

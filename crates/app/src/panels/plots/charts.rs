@@ -3,10 +3,10 @@
 use egui::{ScrollArea, Ui};
 use egui_phosphor::regular as icons;
 use egui_plot::{FilledArea, Line, PlotUi, Points, VLine};
-use trunnion_scene::DisplayUnit;
+use trunnion_scene::{DisplayUnit, format_number};
 use trunnion_sim::plot::spectrum;
 use trunnion_ui::chart::{chart, decimated, legend, pad_y_range};
-use trunnion_ui::units::{number, printed};
+use trunnion_ui::units::printed;
 use trunnion_ui::{theme, widgets};
 
 use super::curves::{Against, Choices, Curve, SPANS};
@@ -169,7 +169,7 @@ impl Frame<'_> {
         shown.inner
     }
 
-    /// The spectrum of each curve, with its highest peak named. Returns the times that they are of.
+    /// The spectrum of each curve, and in the legend the frequency of its highest peak. Returns the times that they are of.
     fn spectra(&self, ui: &mut Ui, curves: &[&Curve], unit: &DisplayUnit) -> [f64; 2] {
         let up = label(Some("amplitude"), unit);
         let plot = chart(
@@ -196,9 +196,9 @@ impl Frame<'_> {
                     let Some(&peak) = lines.iter().max_by(|a, b| a[1].total_cmp(&b[1])) else {
                         continue;
                     };
-                    let name = format!("{}: peak at {} Hz", curve.expression, number(peak[0]));
+                    let name = format!("{} Hz", format_number(peak[0], 3));
                     plot.line(
-                        Line::new(&name, decimated(&lines, most))
+                        Line::new("", decimated(&lines, most))
                             .color(curve.color)
                             .width(1.5),
                     );
