@@ -26,7 +26,7 @@ fn bench_reports_its_tests_and_the_saved_studies() {
 fn overrated_truck_fails_and_a_wrong_setting_is_refused() {
     let call = |options| harness().call(&format!("bench truck.ron --test load-chart {options}"));
     assert_eq!(call("--rated-load 3t").status, 3);
-    for (options, cause) in [("--rated-load 3m", "a mass"), ("--with lift=uo", "`up`")] {
+    for (options, cause) in [("--rated-load 3m", "a mass"), ("--with lift=upp", "`up`")] {
         let refused = call(options);
         assert!(
             refused.status == 2 && refused.err.contains(cause),

@@ -66,7 +66,7 @@ impl Test {
             Self::Braking => [
                 "braking",
                 "Braking",
-                "From top speed, forks first and at travelling height, the drive is let go and the brake is \
+                "From top speed, forks first, low and tilted back, the drive is let go and the brake is \
                  pressed. It passes if the truck stops, and nothing but its wheels touches the floor.",
             ],
             Self::JTurn => [

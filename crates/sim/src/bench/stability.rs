@@ -12,12 +12,7 @@ use crate::plot::{Chart, Series};
 
 /// A truck has tipped once its margin is below this, in metres.
 const TIPPED: f64 = 1e-4;
-/// The table turns at this many radians a second for each metre of margin that is left, so it
-/// slows as the truck is about to tip.
-const RATE_PER_MARGIN: f64 = 0.4;
-/// Its least rate, in rad/s.
-const CREEP: f64 = 0.004;
-/// It turns no further than this, in radians.
+/// The table turns no further than this, in radians.
 const STEEPEST: f64 = 1.1;
 /// The load centres of the chart, as multiples of the rated one.
 const CENTERS: [f64; 5] = [0.8, 1.0, 1.2, 1.6, 2.0];
@@ -92,27 +87,35 @@ fn edge_toward(rig: &Rig, side: Vector3<f64>) -> Vector3<f64> {
 }
 
 /// The margin in millimetres against the angle in degrees, until the truck tips. Leaning gravity is
-/// the same as leaning the floor, and jolts nothing.
+/// the same as leaning the floor. The truck comes to rest at each angle, as a swaying one tips too soon.
 fn tilt(mut rig: Rig, downhill: Vector3<f64>) -> Result<Vec<(f64, f64)>, Error> {
-    let (start, mut angle, mut curve) = (rig.time(), 0.0_f64, Vec::new());
-    // The distance to the edge that it tips over. Only the least so far counts, or the rate would
-    // follow the truck's swaying, and feed it.
-    let mut left = f64::INFINITY;
-    rig.run(STEEPEST / CREEP, |rig| {
-        let margin = rig.margin();
-        let is_over = margin < TIPPED || angle > STEEPEST;
-        if is_over || curve.is_empty() || rig.simulation.steps().is_multiple_of(10) {
-            curve.push((angle.to_degrees(), 1e3 * margin));
+    /// The first and the greatest turn between two rests, in radians.
+    const TURNS: [f64; 2] = [0.03, 0.15];
+    /// The share of the remaining angle, by the last secant, that each turn takes.
+    const SHARE: f64 = 0.75;
+    /// The last secant reaches over no more than this, in radians.
+    const EXTRAPOLATED: f64 = 0.003;
+    /// The angle is known well enough once one this much greater has tipped the truck.
+    const BRACKET: f64 = 3e-4;
+    let mut curve = vec![(0.0, 1e3 * rig.margin())];
+    let (mut angle, mut turn, mut tipped) = (0.0_f64, TURNS[0], STEEPEST);
+    while rig.margin() >= TIPPED && tipped - angle > BRACKET {
+        let (mut trial, next) = (rig.clone(), (angle + turn).min(angle.midpoint(tipped)));
+        trial.settle(|track, _| track.set_gravity(leaning(downhill, next)))?;
+        if trial.margin() < TIPPED {
+            tipped = next;
+            continue;
         }
-        left = left.min(distance_to_edge(rig, downhill));
-        let rate = (RATE_PER_MARGIN * left).max(CREEP) * (rig.time() - start).min(1.0);
-        angle += rate * rig.step();
-        rig.simulation
-            .binding
-            .world
-            .set_gravity(leaning(downhill, angle));
-        is_over
-    })?;
+        let [before, left] = [&rig, &trial].map(|rig| distance_to_edge(rig, downhill));
+        let rest = left * (next - angle) / (before - left).max(0.0);
+        (rig, angle, turn) = (trial, next, (SHARE * rest).min(TURNS[1]));
+        curve.push((angle.to_degrees(), 1e3 * rig.margin()));
+        if rest < EXTRAPOLATED {
+            angle = tipped.min(angle + rest);
+            break;
+        }
+    }
+    curve.push((angle.to_degrees(), 0.0));
     Ok(curve)
 }
 

@@ -9,7 +9,8 @@ use crate::plot::{Chart, Series};
 /// The truck is watched for this long after it stands, in seconds, as it may still be pitching over.
 const AFTERMATH: f64 = 1.5;
 
-pub(super) fn braking(start: Rig, outcome: &mut Outcome) -> Result<(), Error> {
+pub(super) fn braking(mut start: Rig, outcome: &mut Outcome) -> Result<(), Error> {
+    start.tilt_back()?;
     let (mut speeds, mut margins, mut sentences) = (Vec::new(), Vec::new(), Vec::new());
     let cases = [("Laden", 1.0), ("Unladen", 0.0)];
     let mut has_passed = true;

@@ -173,7 +173,7 @@ impl Chart {
             Vec::from_iter(places.filter(|(x, y)| !x.is_nan() && !y.is_nan()))
         };
         let is_gap = |(x, _): &(f64, f64)| x.is_nan() && !series.is_filled;
-        for line in series.points.split(is_gap) {
+        for line in series.points.split(is_gap).filter(|line| !line.is_empty()) {
             write!(
                 f,
                 r#"<{element} {pen} clip-path="url(#{})" points=""#,
