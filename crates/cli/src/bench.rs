@@ -18,7 +18,7 @@ use crate::scene_args::{SceneArgs, in_option};
 
 const EXAMPLES: &str = "\
 Examples:
-  trunnion bench builtin:hydraulic_truck.ron --report truck.html
+  trunnion bench builtin:electric_truck.ron --report truck.html
   trunnion bench truck.ron --rated-load 1.2t --test tilt-table,load-chart --csv -
 
 The scene's `bench` record names whatever the bench does not find by itself.";
