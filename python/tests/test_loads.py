@@ -2,10 +2,10 @@ import os
 import subprocess
 from itertools import product
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pytest
-from numpy.typing import NDArray
 
 from trunnion import Scene, SceneError, Simulation, SimulationWarning, Table
 
@@ -21,7 +21,7 @@ BAR = """Scene(
 WEIGHT = 98.1
 
 
-def rows(table: Table, kind: str) -> NDArray[np.float64]:
+def rows(table: Table, kind: str) -> Any:
     """The point, the force and the torque of each load of a kind."""
     columns = [table[prefix + axis] for prefix in ["", "f", "t"] for axis in "xyz"]
     return np.column_stack(columns)[table["kind"] == kind].reshape(-1, 3, 3)
@@ -54,9 +54,9 @@ def test_a_bar_that_is_let_go_hangs_on_its_hinge_with_a_quarter_of_its_weight() 
     simulation.step()
     table = simulation.loads("bar")
     np.testing.assert_allclose(
-        rows(table, "joint"), [[[-0.5, 0, 0], [0, 0, WEIGHT / 4], [0, 0, 0]]], atol=0.01
+        rows(table, "joint"), np.array([[[-0.5, 0, 0], [0, 0, WEIGHT / 4], [0, 0, 0]]]), atol=0.01
     )
-    inertia = [[0, 0, 0], [0, 0, 0.75 * WEIGHT], [0, -WEIGHT / 8, 0]]
+    inertia = np.array([[0, 0, 0], [0, 0, 0.75 * WEIGHT], [0, -WEIGHT / 8, 0]])
     np.testing.assert_allclose(rows(table, "inertia"), [inertia], atol=0.01)
 
 
@@ -88,7 +88,7 @@ def test_springs_forces_and_contacts_act_at_their_points() -> None:
     table = simulation.loads("bar")
     support = ((WEIGHT - 20) * 0.5 + 40 * 0.75) / 0.9
     np.testing.assert_allclose(rows(table, "spring")[0, :2], [[0, 0, 0], [0, 0, 20]], atol=0.01)
-    np.testing.assert_allclose(rows(table, "force")[0, :2], [[0.25, 0, 0], [0, 5, -40]], atol=0.01)
+    np.testing.assert_allclose(rows(table, "force")[0, :2], np.array([[0.25, 0, 0], [0, 5, -40]]), atol=0.01)
     np.testing.assert_allclose(rows(table, "contact")[0, :2, 2], [-0.01, support], rtol=0.01)
     assert rows(simulation.loads("stop"), "contact")[0, 1, 2] == pytest.approx(-support, rel=0.01)
 

@@ -132,7 +132,7 @@ impl Layout {
 
     fn with(separator: u8, text: &str, names: [&str; 2]) -> Option<Self> {
         let mut rows: Vec<_> = rows(text, separator).take(MAX_TITLE_ROWS).collect();
-        let (first, columns, count) = rows.iter().enumerate().find_map(|(at, row)| {
+        let candidates = rows.iter().enumerate().filter_map(|(at, row)| {
             let columns = [row.column(names[0])?, row.column(names[1])?];
             let count = rows[at..]
                 .iter()
@@ -145,7 +145,12 @@ impl Layout {
                 .all(|it| it.cells.len() <= row.cells.len());
             (row.cells.len() > 1 && is_widest && (count > 0 || is_numbers))
                 .then_some((at, columns, count))
-        })?;
+        });
+        // Data that start without a time are taken only for their error to name its line.
+        let lacks_time = |&(at, [time, _], count): &(usize, [usize; 2], usize)| {
+            !is_value(rows[at + count].cell(time))
+        };
+        let (first, columns, count) = candidates.min_by_key(lacks_time)?;
         Some(Self {
             separator,
             columns,
