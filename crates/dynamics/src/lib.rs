@@ -46,6 +46,7 @@ mod world;
 
 pub use beam::{Beam, BeamSection, Fitting, Profile};
 pub use body::{Body, BodyState, Shape};
+pub use collision::{OverlapTest, PlacedShape};
 pub use element::{Bushing, BushingState, Cable, CableGuide, CableState};
 pub use element::{MouseSpring, Spring, SpringState};
 pub use id::{BatteryId, BodyId, CouplingId, JointId, MaterialId, PumpId, SpringId};

@@ -22,6 +22,8 @@ pub(super) struct Pair {
     pub slots: [u32; 2],
     pub first: u32,
     pub count: u32,
+    /// The shapes are at least this far apart.
+    pub clearance: f32,
 }
 
 impl Pair {
@@ -216,6 +218,7 @@ impl BroadPhase {
             slots,
             first: 0,
             count: 0,
+            clearance: 0.0,
         };
         let mut found = self.found.iter().peekable();
         self.spare.clear();

@@ -13,7 +13,7 @@ mod proxy;
 #[cfg(test)]
 mod tests;
 
-use nalgebra::Isometry3;
+use nalgebra::{Isometry3, Vector3};
 use trunnion_ccp::growth;
 use trunnion_ccp::parallel::{self, Grain};
 
@@ -23,7 +23,7 @@ use broad::BroadPhase;
 pub use contact::{BodyMotion, Collider, Contact};
 use narrow::NarrowPhase;
 pub use overlap::{OverlapTest, PlacedShape};
-use proxy::{Ball, Proxy, Status};
+use proxy::{Ball, Proxy, Span, Status};
 
 /// The shapes of all bodies and the contacts between them.
 #[derive(Clone, Debug, Default)]
@@ -36,6 +36,7 @@ pub struct Collisions {
     broad: BroadPhase,
     narrow: NarrowPhase,
     areas: Areas,
+    span: Span,
 }
 
 impl Collisions {
@@ -99,14 +100,25 @@ impl Collisions {
     }
 
     /// Finds the contacts for a step of this length. `motion` is asked about each body that has
-    /// shapes, by its number, and `gravity` is the length of that vector.
-    pub fn update(&mut self, motion: impl Fn(usize) -> BodyMotion + Sync, step: f64, gravity: f64) {
-        let sag = gravity.abs() * step * step;
+    /// shapes, by its number. `margin` widens the envelope.
+    pub fn update(
+        &mut self,
+        motion: impl Fn(usize) -> BodyMotion + Sync,
+        step: f64,
+        gravity: &Vector3<f64>,
+        margin: f64,
+    ) {
+        let span = Span {
+            step,
+            sag: gravity.norm() * step * step + margin / 2.0,
+            down: gravity.try_normalize(0.0).unwrap_or_default(),
+        };
+        let is_same_step = std::mem::replace(&mut self.span, span) == span;
         let follow = |(proxies, balls): (&mut [Proxy], &mut [Ball])| {
             let mut has_changed = false;
             for (proxy, ball) in proxies.iter_mut().zip(balls) {
                 if ball.status.is_present() {
-                    proxy.follow(ball, &motion(ball.body as usize), step, sag);
+                    proxy.follow(ball, &motion(ball.body as usize), span, is_same_step);
                 }
                 has_changed |= ball.status.has_changed();
             }
@@ -124,7 +136,7 @@ impl Collisions {
                 .all(|ball| ball.resting || !ball.status.is_present())
         {
             self.narrow
-                .update(&mut self.broad.pairs, &self.proxies, &self.balls, sag);
+                .update(&mut self.broad.pairs, &self.proxies, &self.balls, span);
         }
     }
 

@@ -6,9 +6,10 @@ use trunnion_ccp::parallel::{self, Grain, Items};
 use super::broad::Pair;
 use super::contact::{Contact, ContactCache};
 use super::pair::{
-    HORIZON, ManifoldFinder, ManifoldPoint, SHALLOW, Scale, Shape, envelope, spheres_miss,
+    HORIZON, ManifoldFinder, ManifoldPoint, SHALLOW, Scale, Shape, clearance, envelope,
+    spheres_miss,
 };
-use super::proxy::{Ball, Proxy};
+use super::proxy::{Ball, Proxy, Span};
 use crate::shape::{Bounds, Convex, Kind, highest};
 
 /// The fewest pairs in a parallel task, and the most tasks.
@@ -48,16 +49,30 @@ struct Inputs<'a> {
     proxies: &'a [Proxy],
     balls: &'a [Ball],
     previous: &'a [Contact],
-    sag: f64,
+    span: Span,
+}
+
+impl Inputs<'_> {
+    /// The most by which two shapes can have come nearer since the last update.
+    fn approach(&self, slots: [u32; 2]) -> f64 {
+        let [a, b] = slots.map(|slot| match self.balls[slot as usize].paused {
+            true => (Vector3::zeros(), 0.0),
+            false => (
+                self.proxies[slot as usize].drift,
+                self.proxies[slot as usize].swing,
+            ),
+        });
+        (b.0 - a.0).norm() + a.1 + b.1
+    }
 }
 
 impl NarrowPhase {
-    pub fn update(&mut self, pairs: &mut [Pair], proxies: &[Proxy], balls: &[Ball], sag: f64) {
+    pub fn update(&mut self, pairs: &mut [Pair], proxies: &[Proxy], balls: &[Ball], span: Span) {
         let inputs = Inputs {
             proxies,
             balls,
             previous: &self.contacts,
-            sag,
+            span,
         };
         let batches = &mut self.batches.0;
         if pairs.len() < 2 * MIN_BATCH || !parallel::is_shared() {
@@ -153,17 +168,18 @@ impl Batch {
             );
             let previous = &inputs.previous[pair.contacts()];
             let first = self.contacts.len();
+            if pair.clearance > 0.0 && !((a.resting || a.paused) && (b.resting || b.paused)) {
+                pair.clearance -= inputs.approach(pair.slots) as f32;
+            }
             if (a.resting && b.resting) || a.paused || b.paused {
-                self.contacts.extend_from_slice(previous);
+                if !previous.is_empty() {
+                    self.contacts.extend_from_slice(previous);
+                }
             } else if (b.center - a.center).norm_squared() <= (a.range + b.range).powi(2) {
                 if a.is_sphere && b.is_sphere {
-                    self.add_spheres(a, b, previous, inputs.sag);
+                    self.add_spheres(a, b, previous, inputs.span.sag);
                 } else {
-                    self.add_shapes(
-                        [pair.slots[0] as usize, pair.slots[1] as usize],
-                        previous,
-                        inputs,
-                    );
+                    self.add_shapes(pair, previous, inputs);
                 }
             }
             (pair.first, pair.count) = (first as u32, (self.contacts.len() - first) as u32);
@@ -205,9 +221,15 @@ impl Batch {
     }
 
     #[inline(never)]
-    fn add_shapes(&mut self, slots: [usize; 2], previous: &[Contact], inputs: &Inputs) {
+    fn add_shapes(&mut self, pair: &mut Pair, previous: &[Contact], inputs: &Inputs) {
+        let slots = pair.slots.map(|slot| slot as usize);
         let (a, b) = (&inputs.balls[slots[0]], &inputs.balls[slots[1]]);
         let proxies = [&inputs.proxies[slots[0]], &inputs.proxies[slots[1]]];
+        // Each ball's range has its share of the envelope.
+        let widest = (a.range - a.radius) + (b.range - b.radius);
+        if f64::from(pair.clearance) > widest {
+            return;
+        }
         if !Bounds::about(a.center, proxies[0].extent(a))
             .meets(&Bounds::about(b.center, proxies[1].extent(b)))
         {
@@ -227,8 +249,16 @@ impl Batch {
             geometry: &proxies[i].geometry,
             at: &places[i],
         };
-        let mut scale = Scale::new(smaller.radius, &places, inputs.sag);
-        scale.may_be_deep = may_be_deep(proxies, [a, b], previous, inputs.sag);
+        let mut scale = Scale::new(smaller.radius, &places, inputs.span.sag, inputs.span.down);
+        if previous.is_empty() && f64::from(pair.clearance) <= scale.envelope {
+            pair.clearance = clearance([shape(0), shape(1)], &scale) as f32;
+        }
+        if f64::from(pair.clearance) > scale.envelope {
+            return;
+        }
+        pair.clearance = 0.0;
+        scale.hint = highest(previous, |contact| -contact.gap).map(|contact| contact.normal);
+        scale.may_be_deep = may_be_deep(proxies, [a, b], previous, inputs.span.sag);
         let points = self.finder.find(shape(0), shape(1), scale);
 
         let first = self.contacts.len();
@@ -248,7 +278,7 @@ impl Batch {
 fn may_be_deep(proxies: [&Proxy; 2], balls: [&Ball; 2], previous: &[Contact], sag: f64) -> bool {
     let [a, b] = proxies.map(|proxy| &proxy.geometry);
     match (&a.kind, &b.kind) {
-        (Kind::Revolution(_), _) | (_, Kind::Revolution(_)) => {}
+        (Kind::Revolution(_) | Kind::Union(_), _) | (_, Kind::Revolution(_) | Kind::Union(_)) => {}
         (Kind::Convex(Convex::Frustum(_)), Kind::Convex(Convex::Frustum(_))) => {}
         _ => return false,
     }

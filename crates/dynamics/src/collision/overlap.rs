@@ -32,7 +32,7 @@ impl PlacedShape {
         }
     }
 
-    pub fn bounds(&self) -> Bounds {
+    pub(crate) fn bounds(&self) -> Bounds {
         Bounds::about(self.center, Vector3::repeat(self.geometry.radius))
     }
 

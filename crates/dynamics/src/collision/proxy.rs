@@ -1,5 +1,7 @@
 //! A shape's place in the world, and the fat bounds within which its pairs stay valid.
 
+use std::f64::consts::FRAC_1_SQRT_2;
+
 use nalgebra::{Isometry3, Matrix3, Vector3};
 
 use super::contact::{BodyMotion, Collider};
@@ -36,6 +38,16 @@ impl Status {
     }
 }
 
+/// The step that contacts are found for.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) struct Span {
+    pub step: f64,
+    /// How far an unforeseen acceleration may move a body in it: g h², and half of any margin.
+    pub sag: f64,
+    /// The direction of gravity, or zero.
+    pub down: Vector3<f64>,
+}
+
 /// A shape's bounding sphere. It rules out most pairs, and describes a sphere fully.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Ball {
@@ -49,7 +61,7 @@ pub(super) struct Ball {
     pub tag: u32,
     pub is_sphere: bool,
     pub fixed: bool,
-    /// Fixed or asleep, and just where it was.
+    /// Just where it was at the last update, and bound for the same place.
     pub resting: bool,
     pub paused: bool,
     /// Its pairs are listed for one step only. In a fast pour, bounds for more steps would meet hundreds of shapes.
@@ -106,6 +118,8 @@ pub(super) struct Proxy {
     offset: Vector3<f64>,
     /// How far the centre has moved since the last update.
     pub drift: Vector3<f64>,
+    /// How far turning has moved any point of the surface meanwhile.
+    pub swing: f64,
     pub fat: FatBounds,
     extent: Vector3<f64>,
     /// The step's rotation vector times the radius, less any turning that leaves the shape in place.
@@ -137,6 +151,7 @@ impl Proxy {
             spin: Vector3::zeros(),
             roll: 0.0,
             drift: Vector3::zeros(),
+            swing: 0.0,
             fat: FatBounds::default(),
         }
     }
@@ -160,11 +175,18 @@ impl Proxy {
 
     /// Moves with the body, and takes new fat bounds if the old ones no longer fit.
     #[inline(always)]
-    pub fn follow(&mut self, ball: &mut Ball, body: &BodyMotion, step: f64, sag: f64) {
-        ball.paused = body.paused;
+    pub fn follow(
+        &mut self,
+        ball: &mut Ball,
+        body: &BodyMotion,
+        Span { step, sag, .. }: Span,
+        is_same_step: bool,
+    ) {
+        let was_paused = std::mem::replace(&mut ball.paused, body.paused);
         if body.paused {
             return;
         }
+        let course = (ball.travel, self.spin, self.roll);
         let centered = self.offset.norm_squared() == 0.0;
         let arm = if centered {
             self.offset
@@ -181,7 +203,10 @@ impl Proxy {
             ball.status = ball.status.max(Status::Moved);
         }
         ball.fixed = body.fixed;
-        ball.resting = (body.fixed || body.asleep) && !moved && ball.status == Status::Listed;
+        let is_repeated =
+            is_same_step && !was_paused && course == (ball.travel, self.spin, self.roll);
+        ball.resting =
+            (body.fixed || body.asleep || is_repeated) && !moved && ball.status == Status::Listed;
         if !ball.resting && !ball.is_plane() {
             self.fit_bounds(ball, sag);
         }
@@ -200,7 +225,13 @@ impl Proxy {
         if !self.geometry.is_plane() {
             self.spin = turn * self.geometry.radius;
         }
-        std::mem::replace(&mut self.rotation, rotation) != rotation
+        let change = rotation - std::mem::replace(&mut self.rotation, rotation);
+        self.swing = self.geometry.radius
+            * match self.geometry.is_round() {
+                true => change.column(2).norm(),
+                false => change.norm() * FRAC_1_SQRT_2,
+            };
+        change != Matrix3::zeros()
     }
 
     fn fit_bounds(&mut self, ball: &mut Ball, sag: f64) {
@@ -223,7 +254,10 @@ impl Proxy {
         ball.range = ball.radius + margin;
 
         if !ball.is_sphere {
-            self.extent = self.measure(ball.radius).add_scalar(margin);
+            self.extent = self
+                .geometry
+                .half_lengths(&self.rotation)
+                .add_scalar(margin);
         }
         let left = self.fat.radius - ball.range;
         let fits = (0.0..=MAX_SLACK * slack).contains(&left)
@@ -254,23 +288,5 @@ impl Proxy {
         } else {
             self.extent
         }
-    }
-
-    /// The half lengths of a box that holds the shape alone. A wheel's stay the same as it rolls.
-    fn measure(&self, radius: f64) -> Vector3<f64> {
-        let (half, round) = (&self.geometry.half, self.geometry.is_round());
-        Vector3::from_fn(|i, _| {
-            let [x, y, z] = [
-                self.rotation[(i, 0)],
-                self.rotation[(i, 1)],
-                self.rotation[(i, 2)],
-            ];
-            let across = if round {
-                (x * x + y * y).sqrt() * half.x
-            } else {
-                x.abs() * half.x + y.abs() * half.y
-            };
-            radius.min(across + z.abs() * half.z)
-        })
     }
 }

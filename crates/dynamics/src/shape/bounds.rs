@@ -12,18 +12,21 @@ pub(crate) struct Bounds {
 }
 
 impl Bounds {
+    #[inline]
     pub fn from_points(points: impl IntoIterator<Item = Vector3<f64>>) -> Self {
         let empty = Self {
             low: Vector3::repeat(f64::MAX),
             high: Vector3::repeat(f64::MIN),
         };
-        let grow = |all: Self, point| Self {
-            low: all.low.inf(&point),
-            high: all.high.sup(&point),
+        // Plain comparisons, as `f64::min` also handles NaN and takes three times as long.
+        let grow = |all: Self, point: Vector3<f64>| Self {
+            low: all.low.zip_map(&point, |a, b| if b < a { b } else { a }),
+            high: all.high.zip_map(&point, |a, b| if b > a { b } else { a }),
         };
         points.into_iter().fold(empty, grow)
     }
 
+    #[inline]
     pub fn about(center: Vector3<f64>, half: Vector3<f64>) -> Self {
         Self {
             low: center - half,
@@ -40,19 +43,23 @@ impl Bounds {
         }
     }
 
+    #[inline]
     pub fn center(&self) -> Vector3<f64> {
         (self.low + self.high) / 2.0
     }
 
+    #[inline]
     pub fn half(&self) -> Vector3<f64> {
         (self.high - self.low) / 2.0
     }
 
     /// The greatest `direction · p` of any point `p` inside.
+    #[inline]
     pub fn reach(&self, direction: &Vector3<f64>) -> f64 {
         direction.dot(&self.center()) + direction.abs().dot(&self.half())
     }
 
+    #[inline]
     pub fn widened(&self, margin: f64) -> Self {
         Self {
             low: self.low.add_scalar(-margin),
@@ -60,6 +67,7 @@ impl Bounds {
         }
     }
 
+    #[inline(always)]
     pub fn meets(&self, other: &Self) -> bool {
         ordered(&self.low, &other.high) & ordered(&other.low, &self.high)
     }
@@ -73,6 +81,7 @@ impl Bounds {
     }
 }
 
+#[inline(always)]
 fn ordered(low: &Vector3<f64>, high: &Vector3<f64>) -> bool {
     (low.x <= high.x) & (low.y <= high.y) & (low.z <= high.z)
 }

@@ -72,18 +72,33 @@ impl Convex {
         }
     }
 
+    #[inline]
     pub fn bounds(&self) -> Bounds {
         match self {
+            Self::Polyhedron(Polyhedron::Box(half)) => Bounds::about(Vector3::zeros(), *half),
             Self::Polyhedron(Polyhedron::Hull(hull)) => hull.bounds,
+            Self::Polyhedron(Polyhedron::Triangle(corners, _)) => Bounds::from_points(*corners),
+            Self::Frustum(Frustum { radii, heights }) => {
+                let radius = radii[0].max(radii[1]);
+                Bounds {
+                    low: Vector3::new(-radius, -radius, heights[0]),
+                    high: Vector3::new(radius, radius, heights[1]),
+                }
+            }
             _ => Bounds::from_reach(|direction| self.reach(&direction)),
         }
     }
 
     /// Whether a point is nearer than `distance`. Most often the plane of some face shows that it is not.
     pub fn is_within(&self, point: &Vector3<f64>, distance: f64) -> bool {
+        let mut highest = f64::MIN;
         let mut planes = (0..self.face_count()).map(|face| self.face_plane(face));
-        planes.all(|(normal, level)| normal.dot(point) - level < distance)
-            && self.nearest(point).distance < distance
+        let is_near_planes = planes.all(|(normal, level)| {
+            highest = highest.max(normal.dot(point) - level);
+            highest < distance
+        });
+        let is_inside = highest <= 0.0 && matches!(self, Self::Polyhedron(Polyhedron::Hull(_)));
+        is_near_planes && (is_inside || self.nearest(point).distance < distance)
     }
 
     /// The number of flat faces.

@@ -55,6 +55,7 @@ impl Frustum {
         }
     }
 
+    #[inline]
     pub fn reach(&self, direction: &Vector3<f64>) -> f64 {
         let sideways = direction.xy().norm();
         let rim = |end: usize| sideways * self.radii[end] + direction.z * self.heights[end];

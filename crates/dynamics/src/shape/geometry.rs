@@ -33,6 +33,8 @@ pub struct Geometry {
     /// The half lengths of a box with the same centre that holds it too.
     pub(crate) half: Vector3<f64>,
     pub(super) thickness: f64,
+    /// The convex hull of a solid that has several parts, if that is a polyhedron with few corners.
+    pub(crate) hull: Option<Arc<Geometry>>,
 }
 
 #[derive(Clone, Debug)]
@@ -43,6 +45,8 @@ pub(crate) enum Kind {
     Compound(Arc<Pieces>, Option<Arc<Tessellation>>),
     Revolution(Arc<Revolution>),
     Mesh(Arc<Mesh>),
+    /// Two solids in one frame, which may overlap.
+    Union(Arc<[Geometry; 2]>),
 }
 
 impl Geometry {
@@ -54,6 +58,7 @@ impl Geometry {
             radius: f64::INFINITY,
             half: Vector3::repeat(f64::INFINITY),
             thickness: f64::INFINITY,
+            hull: None,
         }
     }
 
@@ -162,6 +167,16 @@ impl Geometry {
         Ok(Self::around(Kind::Mesh(mesh.clone()), &mesh.vertices))
     }
 
+    /// This solid and another, of which neither is a plane. Where they overlap, mass counts twice.
+    pub fn union(self, other: Self) -> Self {
+        let both = [self, other];
+        let bounds = Bounds::from_reach(|along| both[0].reach(&along).max(both[1].reach(&along)));
+        let (center, half) = (bounds.center(), bounds.half());
+        let [a, b] = (both.each_ref()).map(|solid| (solid.center - center).norm() + solid.radius);
+        let radius = a.max(b).min(half.norm());
+        Self::new(Kind::Union(Arc::new(both)), center, radius, half)
+    }
+
     pub fn is_plane(&self) -> bool {
         matches!(self.kind, Kind::Plane)
     }
@@ -185,6 +200,7 @@ impl Geometry {
         match &self.kind {
             Kind::Convex(Convex::Ellipsoid(radii)) => radii.x == radii.y,
             Kind::Convex(Convex::Polyhedron(_)) | Kind::Compound(..) | Kind::Mesh(_) => false,
+            Kind::Union(_) => false,
             Kind::Convex(_) | Kind::Plane | Kind::Revolution(_) => true,
         }
     }
@@ -198,13 +214,19 @@ impl Geometry {
             Kind::Compound(pieces, _) => pieces.visit(test, visit),
             Kind::Revolution(revolution) => revolution.filled.visit(test, visit),
             Kind::Mesh(mesh) => mesh.visit(test, visit),
+            Kind::Union(both) => {
+                let test: &dyn Fn(&Bounds) -> bool = &test;
+                let visit: &mut dyn FnMut(Part) = &mut visit;
+                both.iter()
+                    .for_each(|solid| solid.visit_parts(test, &mut *visit));
+            }
         }
     }
 
     /// Whether the bounds of any convex part meet these.
     pub(crate) fn has_part_in(&self, region: &Bounds) -> bool {
         let tree = match &self.kind {
-            Kind::Plane | Kind::Convex(_) => return true,
+            Kind::Plane | Kind::Convex(_) | Kind::Union(_) => return true,
             Kind::Compound(pieces, _) => &pieces.tree,
             Kind::Revolution(revolution) => &revolution.filled.tree,
             Kind::Mesh(mesh) => &mesh.tree,
@@ -212,14 +234,30 @@ impl Geometry {
         tree.find(|bounds| bounds.meets(region)).next().is_some()
     }
 
+    /// Whether a point is inside the solid, or nearer to it than `distance`.
+    pub(crate) fn is_within(&self, point: &Vector3<f64>, distance: f64) -> bool {
+        match &self.kind {
+            Kind::Compound(pieces, _) => {
+                let near = Bounds::from_points([*point]).widened(distance);
+                let mut near = pieces.tree.find(|bounds| bounds.meets(&near));
+                near.any(|piece| pieces.convexes[piece].is_within(point, distance))
+            }
+            Kind::Union(both) => both.iter().any(|solid| solid.is_within(point, distance)),
+            _ => self.distance(point, distance) < distance,
+        }
+    }
+
     /// The distance from a point to the surface, if that is within `range`, and otherwise some
     /// larger one. It is negative inside any solid but a mesh.
-    pub(crate) fn distance(&self, point: &Vector3<f64>, range: f64) -> f64 {
+    pub fn distance(&self, point: &Vector3<f64>, range: f64) -> f64 {
         match &self.kind {
             Kind::Plane => point.z,
             Kind::Revolution(solid) => solid
                 .section()
                 .distance(&[point.xy().norm(), point.z].into()),
+            Kind::Union(both) => both[0]
+                .distance(point, range)
+                .min(both[1].distance(point, range)),
             _ => {
                 let (near, mut least) =
                     (Bounds::from_points([*point]).widened(range), f64::INFINITY);
@@ -232,11 +270,12 @@ impl Geometry {
         }
     }
 
-    /// How far, at most, the solid reaches along a unit direction. Exact if it is convex.
+    /// How far, at most, the solid reaches along a unit direction. Exact if it is convex or round.
     #[inline]
     pub(crate) fn reach(&self, direction: &Vector3<f64>) -> f64 {
         match &self.kind {
             Kind::Convex(convex) => convex.reach(direction),
+            Kind::Revolution(solid) => solid.section().reach(direction),
             _ => self.center.dot(direction) + self.half.dot(&direction.abs()).min(self.radius),
         }
     }
@@ -275,7 +314,9 @@ impl Geometry {
             radius,
             half,
             thickness: 0.0,
+            hull: None,
         };
+        geometry.hull = geometry.simple_hull().map(Arc::new);
         geometry.thickness = geometry.measure_thickness();
         geometry
     }

@@ -101,6 +101,7 @@ impl Geometry {
             Kind::Convex(convex) => of_convex(convex),
             Kind::Compound(pieces, _) => pieces.convexes.iter().map(of_convex).sum(),
             Kind::Revolution(revolution) => of_profile(revolution.profile.points()),
+            Kind::Union(both) => both.iter().map(|solid| solid.mass_properties(1.0)).sum(),
             Kind::Mesh(mesh) => of_mesh(mesh, self.center),
         };
         MassProperties {

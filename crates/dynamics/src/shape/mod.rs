@@ -11,6 +11,7 @@ mod iter;
 mod mass;
 mod mesh;
 mod nearest;
+mod outer;
 mod outline;
 mod parts;
 mod polyhedron;

@@ -30,6 +30,12 @@ impl Geometry {
             };
             return (origin.z >= 0.0 && direction.z < 0.0).then_some(hit);
         }
+        if let Kind::Union(both) = &self.kind {
+            let hits = both
+                .iter()
+                .filter_map(|solid| solid.cast_ray(origin, direction));
+            return highest(hits, |hit| -hit.distance);
+        }
         if let Kind::Revolution(solid) = &self.kind {
             let walls = solid.section().walls.iter();
             let hits = walls.flat_map(|wall| enter_wall(wall, origin, direction));
@@ -75,6 +81,7 @@ impl Geometry {
                 );
                 inside
             }
+            Kind::Union(both) => both.iter().any(|solid| solid.encloses(point)),
             _ => false,
         }
     }

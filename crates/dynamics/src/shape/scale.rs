@@ -27,17 +27,20 @@ impl Geometry {
                 let profile = solid.profile.points().iter().map(|point| point * factor);
                 return Self::revolution(&profile.collect::<Vec<_>>());
             }
+            Kind::Union(both) => return Ok(both[0].scaled(factor)?.union(both[1].scaled(factor)?)),
             Kind::Mesh(mesh) => {
                 let vertices: Vec<_> = mesh.vertices.iter().map(|point| point * factor).collect();
                 return Self::mesh(&vertices, &mesh.triangles);
             }
         };
+        let hull = self.hull.as_ref().map(|hull| hull.scaled(factor));
         Ok(Self {
             kind,
             center: self.center * factor,
             radius: self.radius * factor,
             half: self.half * factor,
             thickness: self.thickness * factor,
+            hull: hull.transpose()?.map(Arc::new),
         })
     }
 
@@ -55,6 +58,7 @@ impl Geometry {
                 Vector3::new(corner.x, 0.0, corner.y)
             }
             Kind::Mesh(mesh) => mesh.vertices[0],
+            Kind::Union(both) => both[0].inner_point(),
         }
     }
 }

@@ -32,6 +32,7 @@ impl Geometry {
                 .map(of_convex)
                 .fold(Tessellation::default(), Tessellation::join),
             Kind::Revolution(revolution) => lathe(revolution.profile.points(), SEGMENTS),
+            Kind::Union(both) => both[0].tessellate().join(both[1].tessellate()),
             Kind::Mesh(mesh) => Tessellation::shaded(&mesh.vertices, &mesh.triangles),
         }
     }

@@ -37,6 +37,7 @@ impl Geometry {
             Kind::Plane | Kind::Convex(_) => overall,
             Kind::Compound(pieces, _) => thinnest_of_pieces(pieces, inset).min(overall),
             Kind::Revolution(solid) => thinnest_of_profile(solid.profile.points()).min(overall),
+            Kind::Union(both) => both[0].thickness.min(both[1].thickness),
             Kind::Mesh(mesh) => {
                 let wall = self.thinnest_of_mesh(mesh, inset);
                 wall.min(overall).max(SHEET * self.radius)

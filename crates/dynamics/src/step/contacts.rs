@@ -118,10 +118,8 @@ pub(super) fn find_contacts(state: &mut State, workspace: &Workspace) {
             paused: workspace.paused.any_of(&[index as u32]),
         }
     };
-    // The envelope allows 2 a h² for an unforeseen acceleration a, which the margin adds to.
-    let h = workspace.interval.length;
-    let acceleration = state.gravity.norm() + state.settings.margin / (2.0 * h * h);
-    state.collisions.update(motion, h, acceleration);
+    let (h, margin) = (workspace.interval.length, state.settings.margin);
+    state.collisions.update(motion, h, &state.gravity, margin);
     if !state.beams.is_empty() {
         open_seams(state.collisions.contacts_mut(), &state.bodies);
     }

@@ -228,7 +228,7 @@ impl World {
             fixed: self.state.bodies[body].is_fixed(),
             ..BodyMotion::default()
         };
-        collisions.update(motion, self.state.settings.step, 0.0);
+        collisions.update(motion, self.state.settings.step, &Vector3::zeros(), 0.0);
         collisions
     }
 

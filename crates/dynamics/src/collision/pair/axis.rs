@@ -30,6 +30,14 @@ pub(super) struct Axis {
     pub flat: bool,
 }
 
+/// An edge that may touch the other solid, with the normals of its two faces.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct NearEdge {
+    start: Vector3<f64>,
+    along: Vector3<f64>,
+    normals: [Vector3<f64>; 2],
+}
+
 /// The gap between two solids along a unit direction.
 #[inline]
 pub(super) fn gap_along([a, b]: [Solid; 2], normal: &Vector3<f64>) -> f64 {
@@ -60,6 +68,17 @@ impl<'a> Search<'a> {
         self.best.gap > self.scale.envelope
     }
 
+    /// Whether they are, or are parts of larger shapes whose motion cannot close their gap.
+    pub fn stay_apart(&self) -> bool {
+        let ([a, b], Axis { normal, gap, .. }) = (self.solids, self.best);
+        let spare = gap - self.scale.least_envelope - self.scale.held_up(&normal);
+        let is_part = !(a.is_whole() && b.is_whole());
+        self.apart()
+            || (is_part
+                && spare > 0.0
+                && spare > a.turning_along(&normal) + b.turning_along(&-normal))
+    }
+
     #[inline]
     fn beats_best(&self, gap: f64) -> bool {
         gap > self.best.gap + MIN_IMPROVEMENT * self.scale.size
@@ -85,29 +104,43 @@ impl<'a> Search<'a> {
             if self.apart() {
                 return;
             }
-            let own_from_other = own.at.rotation.transpose() * other.at.rotation;
-            let origin = own.at.local_point(&other.at.origin);
-            if let Some(Polyhedron::Triangle([a, b, c], _)) = other.polyhedron() {
-                let [a, b, c] = [own_from_other * a, own_from_other * b, own_from_other * c];
-                self.faces_of(side, |normal| {
-                    normal.dot(&origin) + normal.dot(&a).min(normal.dot(&b)).min(normal.dot(&c))
-                });
-            } else {
-                let other_from_own = own_from_other.transpose();
-                self.faces_of(side, |normal| {
-                    normal.dot(&origin) - other.convex.reach(&-(other_from_own * normal))
-                });
+            let (rotation, origin) = own.at.sees(other.at);
+            let back = rotation.transpose();
+            match other.polyhedron() {
+                Some(Polyhedron::Triangle([a, b, c], _)) => {
+                    let [a, b, c] = [rotation * a, rotation * b, rotation * c];
+                    self.faces_of(side, |normal, _| {
+                        normal.dot(&origin) + normal.dot(&a).min(normal.dot(&b)).min(normal.dot(&c))
+                    });
+                }
+                Some(hull @ Polyhedron::Hull(_)) => {
+                    // Most faces are ruled out by the corner that was lowest for an earlier one.
+                    let toward = rotation * other.middle() + origin - own.middle();
+                    let mut corner =
+                        rotation * hull.vertex(hull.support(&-(back * toward))) + origin;
+                    self.faces_of(side, |normal, to_beat| {
+                        if normal.dot(&corner) > to_beat {
+                            corner =
+                                rotation * hull.vertex(hull.support(&-(back * normal))) + origin;
+                        }
+                        normal.dot(&corner)
+                    });
+                }
+                _ => self.faces_of(side, |normal, _| {
+                    normal.dot(&origin) - other.convex.reach(&-(back * normal))
+                }),
             }
         }
     }
 
-    /// `lowest` gives the other solid's least height along a direction, in this one's frame.
+    /// `lowest` gives the other solid's least height along a direction, in this one's frame. If that
+    /// is under the height that it is given, so may any result be.
     #[inline(always)]
-    fn faces_of(&mut self, side: usize, lowest: impl Fn(&Vector3<f64>) -> f64) {
+    fn faces_of(&mut self, side: usize, mut lowest: impl FnMut(&Vector3<f64>, f64) -> f64) {
         let own = self.solids[side];
         for face in 0..own.convex.face_count() {
             let (normal, level) = own.convex.face_plane(face);
-            let gap = lowest(&normal) - level;
+            let gap = lowest(&normal, level + self.best.gap) - level;
             if self.beats_best(gap) {
                 let normal = own.at.rotation * if side == 0 { normal } else { -normal };
                 self.best = Axis {
@@ -124,12 +157,16 @@ impl<'a> Search<'a> {
 
     /// Tries the directions that edges, rims and round sides give. Returns whether the true one is
     /// sure to be among those tried so far.
-    pub fn ridges(&mut self) -> bool {
+    pub fn ridges(&mut self, near: &mut Vec<NearEdge>) -> bool {
         use Convex::{Capsule, Frustum, Polyhedron};
         match self.solids.map(|solid| solid.convex) {
-            [Polyhedron(first), Polyhedron(second)] => self.edge_pairs(first, second),
-            [Frustum(frustum), Polyhedron(_)] => self.frustum_and_edges(0, frustum),
-            [Polyhedron(_), Frustum(frustum)] => self.frustum_and_edges(1, frustum),
+            [Polyhedron(first), Polyhedron(second)] => self.edge_pairs([first, second], near),
+            [Frustum(frustum), Polyhedron(other)] => {
+                self.frustum_and_edges(0, frustum, other, near)
+            }
+            [Polyhedron(other), Frustum(frustum)] => {
+                self.frustum_and_edges(1, frustum, other, near)
+            }
             [Capsule { .. }, _] => return self.capsule(0),
             [_, Capsule { .. }] => return self.capsule(1),
             [Frustum(first), Frustum(second)] => {
@@ -146,71 +183,93 @@ impl<'a> Search<'a> {
         true
     }
 
-    /// Two edges can meet only if their arcs on the sphere of normals cross.
-    fn edge_pairs(&mut self, first: &Polyhedron, second: &Polyhedron) {
-        let [a, b] = self.solids;
-        let b_from_a = b.at.rotation.transpose() * a.at.rotation;
-        for edge in first.edges() {
-            let [start, end] = first.ends(edge);
-            let along = b_from_a * (end - start);
-            let (left, right) = (
-                b_from_a * first.normal(edge.faces[0]),
-                b_from_a * first.normal(edge.faces[1]),
+    /// Two edges can meet only if their arcs on the sphere of normals cross. It works in the second
+    /// solid's frame, on the edges that reach the other solid along the best direction so far.
+    fn edge_pairs(&mut self, [first, second]: [&Polyhedron; 2], near: &mut Vec<NearEdge>) {
+        let ([a, b], Axis { normal, gap, .. }) = (self.solids, self.best);
+        let slab = self.scale.envelope.max(-gap) - gap + self.scale.graze;
+        near.clear();
+        add_near_edges(second, &b.at.local_direction(&-normal), slab, near);
+        let count = near.len();
+        add_near_edges(first, &a.at.local_direction(&normal), slab, near);
+        let (others, own) = near.split_at(count);
+        let (rotation, origin) = b.at.sees(a.at);
+        for edge in own {
+            let (along, [left, right]) = (
+                rotation * edge.along,
+                [rotation * edge.normals[0], rotation * edge.normals[1]],
             );
-            for other in second.edges() {
-                let sign = along.dot(&second.normal(other.faces[0]));
-                if sign * along.dot(&second.normal(other.faces[1])) >= 0.0 {
-                    continue;
-                }
-                let [start, end] = second.ends(other);
-                let other_along = (end - start) * sign;
-                if other_along.dot(&left) > 0.0 && other_along.dot(&right) < 0.0 {
-                    self.try_direction(0, b.at.rotation * along.cross(&other_along));
+            for other in others {
+                let sign = along.dot(&other.normals[0]);
+                if sign * along.dot(&other.normals[1]) < 0.0
+                    && (sign * other.along.dot(&left) > 0.0)
+                        & (sign * other.along.dot(&right) < 0.0)
+                {
+                    let across = along.cross(&other.along) * sign;
+                    let offset = other.start - origin - rotation * edge.start;
+                    if self.beats_best(across.dot(&offset) / across.norm()) {
+                        self.try_direction(0, b.at.rotation * across);
+                    }
                 }
             }
         }
     }
 
-    fn frustum_and_edges(&mut self, side: usize, frustum: &Frustum) {
+    fn frustum_and_edges(
+        &mut self,
+        side: usize,
+        frustum: &Frustum,
+        polyhedron: &Polyhedron,
+        edges: &mut Vec<NearEdge>,
+    ) {
         let (own, other) = (self.solids[side], self.solids[1 - side]);
         let [low, high] = frustum.heights;
-        let middle = own.at.point(&(Vector3::z() * f64::midpoint(low, high)));
-        self.try_direction(1 - side, other.nearest(&middle).normal);
-        let range = frustum.radii[0]
-            .max(frustum.radii[1])
-            .hypot((high - low) / 2.0)
-            + self.scale.envelope;
-        // On a large frustum this is nearly the true direction, and rules out most edges.
-        let facing = own.nearest(&other.center()).normal;
-        self.try_direction(side, facing);
-        let near = self.scale.envelope - self.best.gap.min(0.0);
-        let ceiling = own.reach(&facing) + near;
-        for edge in other.edges() {
-            if self.apart()
-                || edge.iter().all(|end| facing.dot(end) > ceiling)
-                || (nearest_on_segment(&middle, edge) - middle).norm() > range
-            {
+        let middle = Vector3::z() * f64::midpoint(low, high);
+        if own.whole.radius < other.whole.radius {
+            self.try_direction(1 - side, other.nearest(&own.at.point(&middle)).normal);
+        }
+        // On a large frustum this is nearly the true direction.
+        self.try_direction(side, own.nearest(&other.center()).normal);
+        let Axis { normal, gap, .. } = self.best;
+        let inward = other
+            .at
+            .local_direction(&if side == 0 { -normal } else { normal });
+        let (rotation, origin) = own.at.sees(other.at);
+        // The solids are no farther apart than the foremost corner is, and no deeper than the best gap.
+        let corner = rotation * polyhedron.vertex(polyhedron.support(&inward)) + origin;
+        let farthest = frustum.nearest(&corner).distance.min(self.scale.envelope);
+        let near = farthest.max(-gap) + self.scale.graze;
+        let range = (frustum.radii[0].max(frustum.radii[1])).hypot((high - low) / 2.0) + near;
+        let slope = frustum.slope();
+        edges.clear();
+        add_near_edges(polyhedron, &inward, near - gap, edges);
+        for edge in edges.iter() {
+            let (start, along) = (rotation * edge.start + origin, rotation * edge.along);
+            let ends = [start, start + along];
+            if self.apart() {
+                return;
+            } else if (nearest_on_segment(&middle, ends) - middle).norm_squared() > range * range {
                 continue;
             }
-            let ends = edge.map(|end| own.at.local_point(&end));
-            let along = (ends[1] - ends[0]).normalize();
-            let (center, half) = (
-                ends[0].lerp(&ends[1], 0.5),
-                (ends[1] - ends[0]).norm() / 2.0,
-            );
+            let (center, length) = (start + along / 2.0, along.norm());
+            let along = along / length;
             let is_near = |&rim: &usize| {
-                let out = center.xy().norm() - frustum.radii[rim];
-                out.hypot(center.z - frustum.heights[rim]) <= half + near
+                let offset = Vector2::new(
+                    center.xy().norm() - frustum.radii[rim],
+                    center.z - frustum.heights[rim],
+                );
+                offset.norm() <= length / 2.0 + near
             };
             let rims = (0..2).filter(is_near);
-            let rims = rims.map(|rim| rim_to_line(frustum, rim, &ends[0], &along));
+            let rims = rims.map(|rim| rim_to_line(frustum, rim, &start, &along));
             let corners = ends.map(|end| frustum.nearest(&end).normal);
-            for normal in side_normals_across(frustum, &along)
-                .into_iter()
-                .chain(rims)
-                .chain(corners)
-            {
-                self.try_direction(side, own.at.rotation * normal);
+            let sides = side_normals_across(&slope, &along).into_iter();
+            for normal in sides.chain(rims).chain(corners) {
+                // The gap to the whole polyhedron is no larger than that to this edge.
+                let lowest = normal.dot(&ends[0]).min(normal.dot(&ends[1]));
+                if self.beats_best(lowest - frustum.reach(&normal)) {
+                    self.try_direction(side, own.at.rotation * normal);
+                }
             }
         }
     }
@@ -317,9 +376,32 @@ impl<'a> Search<'a> {
     }
 }
 
-/// The two normals of a frustum's side that are square to a line. They are NaN if there are none.
-fn side_normals_across(frustum: &Frustum, along: &Vector3<f64>) -> [Vector3<f64>; 2] {
-    let (slope, level) = (frustum.slope(), along.xy().normalize());
+/// Adds the edges with an end that is within `slab` of a polyhedron's farthest point along a direction.
+fn add_near_edges(
+    polyhedron: &Polyhedron,
+    direction: &Vector3<f64>,
+    slab: f64,
+    near: &mut Vec<NearEdge>,
+) {
+    let level = polyhedron.reach(direction) - slab;
+    for edge in polyhedron.edges() {
+        let [start, end] = polyhedron.ends(edge);
+        if (start.dot(direction) >= level) | (end.dot(direction) >= level) {
+            near.push(NearEdge {
+                start,
+                along: end - start,
+                normals: [
+                    polyhedron.normal(edge.faces[0]),
+                    polyhedron.normal(edge.faces[1]),
+                ],
+            });
+        }
+    }
+}
+
+/// The two normals of a frustum's side, of this slope, that are square to a line. They are NaN if there are none.
+fn side_normals_across(slope: &Vector2<f64>, along: &Vector3<f64>) -> [Vector3<f64>; 2] {
+    let level = along.xy().normalize();
     let cosine = -slope.y * along.z / (slope.x * along.xy().norm());
     let sideways = Vector2::new(-level.y, level.x) * (1.0 - cosine * cosine).sqrt();
     [sideways, -sideways].map(|sideways| ((level * cosine + sideways) * slope.x).push(slope.y))
@@ -341,7 +423,7 @@ fn rim_to_line(
     let normal = if radius > 0.0 {
         ellipsoid_normal(&Vector2::new(radius, radius * along.z.abs()), &seen)
     } else {
-        seen
+        seen.normalize()
     };
     major * normal.x + minor * normal.y
 }

@@ -4,6 +4,7 @@ use nalgebra::{Matrix3, Vector3};
 
 use super::finder::ManifoldFinder;
 use super::manifold::{ManifoldPoint, NEGLIGIBLE};
+use super::motion::FAST;
 use super::solid::Placement;
 
 /// A rectangle cut by four lines has eight corners at most.
@@ -37,6 +38,17 @@ impl View {
             gaps: Vector3::from_fn(|i, _| center[i].abs() - half[i] - reach(i)),
         }
     }
+
+    /// Whether the gap across some two edges is more than `envelope`.
+    fn is_parted_by_edges(&self, half: &Vector3<f64>, envelope: f64) -> bool {
+        self.edges.column_iter().any(|edge| {
+            (0..3).any(|axis| {
+                let across = Vector3::ith(axis, 1.0).cross(&edge);
+                let reach = half.dot(&across.abs()) + self.edges.tr_mul(&across).abs().sum();
+                self.center.dot(&across).abs() - reach > envelope * across.norm()
+            })
+        })
+    }
 }
 
 impl ManifoldFinder {
@@ -55,16 +67,28 @@ impl ManifoldFinder {
         if gap > scale.envelope {
             return true;
         }
-        // Boxes that are apart and closing may yet pass each other.
-        let closing = || gap > scale.graze && gap < (b.travel - a.travel).norm();
-        if gap < -NEGLIGIBLE * scale.size || closing() {
-            return false;
+        let is_on_b = gap_b > gap_a + 1e-3 * scale.graze;
+        let (at, view, axis, travel) = match is_on_b {
+            true => (b, &from_b, axis_b, a.travel - b.travel),
+            false => (a, &from_a, axis_a, b.travel - a.travel),
+        };
+        let closing = -at.rotation.column(axis).dot(&travel) * view.center[axis].signum();
+        let grazes = [1, 2]
+            .iter()
+            .any(|side| view.gaps[(axis + side) % 3] > -scale.graze);
+        if grazes {
+            // Unless the plane would stop them, boxes that only graze have no points.
+            return gap >= closing.max(-scale.graze);
         }
-        if gap_b > gap_a + 1e-3 * scale.graze {
-            self.flipped(|finder| finder.box_on_face(halves[1], b, &from_b, axis_b, halves[0]))
-        } else {
-            self.box_on_face(halves[0], a, &from_a, axis_a, halves[1])
-        }
+        // Fast boxes that are apart and closing may yet pass each other.
+        let may_pass = gap > scale.graze && gap < closing && travel.norm() >= FAST * scale.size;
+        let lies = gap >= -NEGLIGIBLE * scale.size
+            && !may_pass
+            && match is_on_b {
+                true => self.flipped(|it| it.box_on_face(halves[1], b, view, axis, halves[0])),
+                false => self.box_on_face(halves[0], a, view, axis, halves[1]),
+            };
+        lies || from_a.is_parted_by_edges(halves[0], scale.envelope)
     }
 
     fn box_on_face(
@@ -77,9 +101,6 @@ impl ManifoldFinder {
     ) -> bool {
         let (scale, sign) = (self.scale, other.center[axis].signum());
         let sideways = [(axis + 1) % 3, (axis + 2) % 3];
-        if sideways.iter().any(|&side| other.gaps[side] > -scale.graze) {
-            return false;
-        }
         let facing = Vector3::from_fn(|i, _| other.edges[(axis, i)] / other_half[i]).iamax();
         let edge = |i: usize| -> Vector3<f64> { other.edges.column((facing + i) % 3).into() };
         let middle = other.center - edge(0) * (sign * other.edges[(axis, facing)].signum());

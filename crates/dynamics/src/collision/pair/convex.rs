@@ -18,7 +18,7 @@ const TOGETHER: f64 = 1e-2;
 /// Ridges that miss each other by this share of the size meet, as far as round-off can tell.
 const ROUND_OFF: f64 = 1e-9;
 /// With more pairs of edges than this, GJK is quicker than trying each.
-const MAX_EDGE_PAIRS: usize = 10_000;
+const MAX_EDGE_PAIRS: usize = 40_000;
 
 impl ManifoldFinder {
     /// Adds the points, and returns the axis unless the solids are too far apart.
@@ -47,13 +47,13 @@ impl ManifoldFinder {
         // The cheap directions come first, and most often the points along one prove it right.
         if edges(solids[0]) * edges(solids[1]) <= MAX_EDGE_PAIRS {
             search.faces();
-            if search.apart() {
+            if search.stay_apart() {
                 return None;
             }
             if self.proves(solids, &search.best) {
                 return Some(search.best);
             }
-            settled = search.ridges();
+            settled = search.ridges(&mut self.edges);
             if !settled && !search.apart() && !search.best.flat && self.proves(solids, &search.best)
             {
                 return Some(search.best);
@@ -68,7 +68,7 @@ impl ManifoldFinder {
         if is_general && !settled && !search.apart() {
             search.general();
         }
-        if search.apart() {
+        if search.stay_apart() {
             return None;
         }
         if let Some(frusta) = frusta {

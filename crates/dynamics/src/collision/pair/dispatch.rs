@@ -14,7 +14,9 @@ impl ManifoldFinder {
         self.scale = scale;
         self.points.clear();
         let halves = box_half(a).zip(box_half(b));
-        if !halves.is_some_and(|halves| self.boxes(halves.into(), [a.at, b.at])) {
+        if !halves.is_some_and(|halves| self.boxes(halves.into(), [a.at, b.at]))
+            && !self.hulls([a, b])
+        {
             self.shapes(a, b);
         }
         let convex = |shape: Shape| matches!(shape.geometry.kind, Kind::Plane | Kind::Convex(_));
@@ -26,12 +28,17 @@ impl ManifoldFinder {
         &self.points
     }
 
-    fn shapes(&mut self, a: Shape, b: Shape) {
+    pub(super) fn shapes(&mut self, a: Shape, b: Shape) {
         if rank(b.geometry) < rank(a.geometry) {
             return self.flipped(|finder| finder.shapes(b, a));
         }
         match (&a.geometry.kind, &b.geometry.kind) {
             (Kind::Plane, _) => self.plane(a.at, b),
+            (Kind::Union(both), _) => {
+                for geometry in both.iter() {
+                    self.shapes(Shape { geometry, ..a }, b);
+                }
+            }
             (Kind::Revolution(solid), _) => self.revolution(solid, a, b),
             (Kind::Convex(first), Kind::Convex(second)) => {
                 self.solids([a.solid(Part::whole(first)), b.solid(Part::whole(second))]);
@@ -56,6 +63,7 @@ impl ManifoldFinder {
         let Some(axis) = self.convex_pair(solids) else {
             return f64::INFINITY;
         };
+        self.least_gap = self.least_gap.min(axis.gap);
         self.record_sunk(solids, &axis, first);
         if self.correct_seam(solids, &axis, first) {
             self.look_past_seam(solids, &axis, first);
@@ -91,9 +99,10 @@ fn box_half<'a>(shape: Shape<'a>) -> Option<&'a Vector3<f64>> {
 fn rank(geometry: &Geometry) -> u8 {
     match geometry.kind {
         Kind::Plane => 0,
-        Kind::Revolution(_) => 1,
-        Kind::Compound(..) => 2,
-        Kind::Mesh(_) => 3,
-        Kind::Convex(_) => 4,
+        Kind::Union(_) => 1,
+        Kind::Revolution(_) => 2,
+        Kind::Compound(..) => 3,
+        Kind::Mesh(_) => 4,
+        Kind::Convex(_) => 5,
     }
 }

@@ -2,6 +2,7 @@
 
 use nalgebra::Vector3;
 
+use super::axis::NearEdge;
 use super::manifold::{ManifoldPoint, Scale};
 use super::patch::Patch;
 use super::reduce::Reducer;
@@ -13,6 +14,9 @@ pub(in crate::collision) struct ManifoldFinder {
     pub(super) points: Vec<ManifoldPoint>,
     /// The deepest point between any two convex parts, before seams were corrected.
     pub(super) sunk: Option<ManifoldPoint>,
+    /// The least gap between any two convex parts.
+    pub(super) least_gap: f64,
+    pub(super) edges: Vec<NearEdge>,
     pub(super) patches: [Patch; 2],
     pub(super) spare: Vec<Vector3<f64>>,
     pub(super) candidates: Candidates,

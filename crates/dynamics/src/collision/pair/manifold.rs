@@ -11,6 +11,12 @@ pub(super) const NEGLIGIBLE: f64 = 1e-3;
 /// Bodies at rest overlap by this share of that radius at most.
 pub(in crate::collision) const SHALLOW: f64 = 1e-2;
 
+/// Shapes at rest get a contact within this share of that radius.
+const CUSHION: f64 = 0.01;
+/// A body that is held up falls short of its free travel by its sag, and by half as much again if it
+/// is slightly sunk and being pushed out.
+const SAG_ALLOWANCE: f64 = 1.5;
+
 /// The steps ahead over which a contact can stop a body. The midpoint rule gives its impulse half a
 /// step in, and that keeps the gap open for a whole step more.
 pub(in crate::collision) const HORIZON: f64 = 1.5;
@@ -18,7 +24,7 @@ pub(in crate::collision) const HORIZON: f64 = 1.5;
 /// The gap within which shapes are given a contact. `motion` is how far they may close in the step
 /// at their free speeds, and `sag` is g h².
 pub(in crate::collision) fn envelope(size: f64, motion: f64, sag: f64) -> f64 {
-    0.01 * size + HORIZON * motion + 2.0 * sag
+    CUSHION * size + HORIZON * motion + 2.0 * sag
 }
 
 /// The lengths by which a pair is judged. No tolerance is absolute.
@@ -27,19 +33,29 @@ pub(in crate::collision) struct Scale {
     /// The bounding radius of the smaller shape.
     pub(super) size: f64,
     pub(super) graze: f64,
-    pub(super) envelope: f64,
+    pub envelope: f64,
+    /// What is left of the envelope without turning and the fall under gravity.
+    pub(super) least_envelope: f64,
     /// The part of a free body's travel that is due to gravity.
     pub(super) sag: f64,
+    /// The direction of that part, or zero.
+    down: Vector3<f64>,
+    /// The normal of the pair's deepest contact in the last step.
+    pub hint: Option<Vector3<f64>>,
     /// Whether the shapes may overlap deeply, as when one was just put there.
     pub may_be_deep: bool,
 }
 
 impl Scale {
-    pub fn new(size: f64, [a, b]: &[Placement; 2], sag: f64) -> Self {
-        let motion = (b.travel - a.travel).norm() + a.spin.norm() + b.spin.norm();
+    pub fn new(size: f64, [a, b]: &[Placement; 2], sag: f64, down: Vector3<f64>) -> Self {
+        let (travel, fall) = (b.travel - a.travel, HORIZON * sag);
+        let motion = travel.norm() + a.spin.norm() + b.spin.norm();
+        let held = travel - down * travel.dot(&down).clamp(-fall, fall);
         Self {
+            least_envelope: (CUSHION * size).max(2.0 * sag) + held.norm(),
             envelope: envelope(size, motion / HORIZON, sag),
-            sag: HORIZON * sag,
+            sag: fall,
+            down,
             ..Self::at_rest(size)
         }
     }
@@ -49,9 +65,17 @@ impl Scale {
             size,
             graze: GRAZE * size,
             envelope: envelope(size, 0.0, 0.0),
+            least_envelope: envelope(size, 0.0, 0.0),
             sag: 0.0,
+            down: Vector3::zeros(),
+            hint: None,
             may_be_deep: false,
         }
+    }
+
+    /// How much of its free travel along a direction a body will not make if something holds it up.
+    pub(super) fn held_up(&self, direction: &Vector3<f64>) -> f64 {
+        SAG_ALLOWANCE * self.sag * self.down.dot(direction).abs()
     }
 
     /// Travel sideways below this length has no meaningful direction.

@@ -7,11 +7,13 @@
 
 mod axis;
 mod boxes;
+mod clearance;
 mod convex;
 mod dispatch;
 mod finder;
 mod manifold;
 mod motion;
+mod outside;
 mod parts;
 mod patch;
 mod reduce;
@@ -19,6 +21,7 @@ mod revolved;
 mod seam;
 mod solid;
 
+pub(super) use clearance::clearance;
 pub(super) use finder::ManifoldFinder;
 pub(super) use manifold::{HORIZON, ManifoldPoint, SHALLOW, Scale, envelope};
 pub(super) use motion::spheres_miss;

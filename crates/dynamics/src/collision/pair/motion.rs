@@ -13,7 +13,7 @@ use super::solid::{Placement, Solid};
 use crate::shape::{Bounds, Convex, Kind};
 
 /// Travel of more than this share of the size in a step can carry a solid around a corner.
-const FAST: f64 = 0.05;
+pub(super) const FAST: f64 = 0.05;
 /// The most steps of conservative advancement.
 const MAX_ADVANCES: usize = 8;
 
@@ -36,10 +36,7 @@ impl ManifoldFinder {
         // Polyhedra that touch are already covered by the rule for grazing.
         let angular = || solids.iter().all(|solid| solid.polyhedron().is_some());
         let lying = found && axis.gap <= graze && (axis.flat || angular());
-        // Flush with a face's plane, and leaving it only by a step's fall, a solid is held up beside it.
-        let flush =
-            axis.flat && axis.gap <= graze && -axis.normal.dot(&travel) <= 1.5 * self.scale.sag;
-        if lying || flush || axis.gap < -graze || axis.gap + axis.normal.dot(&travel) >= 0.0 {
+        if lying || axis.gap < -graze || axis.gap + axis.normal.dot(&travel) >= 0.0 {
             return;
         }
         if let Some(shift) = self.passing(solids, axis, &travel) {
@@ -116,16 +113,25 @@ impl ManifoldFinder {
         travel: &Vector3<f64>,
     ) -> Option<Vector3<f64>> {
         let ([a, b], scale) = (solids, self.scale);
+        // No gap is larger than the way from a point of one solid to a point of the other.
+        let nearest = [a.support(&axis.normal), b.support(&-axis.normal)];
+        let witnesses = [
+            nearest[1] - nearest[0],
+            b.support(&axis.normal) - nearest[0],
+            nearest[1] - a.support(&-axis.normal),
+        ];
         let passes = |normal: Vector3<f64>| {
             let rise = normal.dot(travel);
             let along = travel - normal * rise;
             if axis.gap.max(0.0) + axis.normal.dot(&along) >= -1e-6 * scale.graze {
                 return None;
             }
+            if witnesses.iter().any(|it| normal.dot(it) < -scale.graze) {
+                return None;
+            }
             let gap = gap_along(solids, &normal) + scale.graze;
             let turning = || a.at.spin.cross(&normal).norm() + b.at.spin.cross(&normal).norm();
-            // The free travel of a body that is held up includes a step's fall.
-            (gap >= 0.0 && gap + rise + 1.5 * scale.sag >= turning()).then_some(along)
+            (gap >= 0.0 && gap + rise + scale.held_up(&normal) >= turning()).then_some(along)
         };
         let mut along_face = a
             .face_normals()
@@ -202,7 +208,7 @@ impl ManifoldFinder {
             // Beside a face, its plane is not the one that parts the solids most.
             let mut search = Search::new(solids, self.scale);
             search.best = axis;
-            if !search.ridges() {
+            if !search.ridges(&mut self.edges) {
                 search.general();
             }
             axis = search.best;

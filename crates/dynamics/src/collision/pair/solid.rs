@@ -2,7 +2,7 @@
 
 use nalgebra::{Matrix3, Vector3};
 
-use crate::shape::{Bounds, Convex, Geometry, Nearest, Part, Polyhedron, nearest_on_segment};
+use crate::shape::{Bounds, Convex, Geometry, Kind, Nearest, Part, Polyhedron, nearest_on_segment};
 
 pub(super) type Segment = [Vector3<f64>; 2];
 
@@ -34,15 +34,13 @@ impl Placement {
         self.local_direction(&(point - self.origin))
     }
 
-    /// The bounds, in this frame, of a solid that has the given reach in the `other` frame.
-    pub(super) fn bounds_of(&self, other: &Self, reach: impl Fn(&Vector3<f64>) -> f64) -> Bounds {
-        let (other_from_self, origin) = (
-            other.rotation.transpose() * self.rotation,
+    /// The axes and the origin of another placement, in this one's frame.
+    #[inline(always)]
+    pub(super) fn sees(&self, other: &Self) -> (Matrix3<f64>, Vector3<f64>) {
+        (
+            self.rotation.transpose() * other.rotation,
             self.local_point(&other.origin),
-        );
-        Bounds::from_reach(|direction| {
-            origin.dot(&direction) + reach(&(other_from_self * direction))
-        })
+        )
     }
 }
 
@@ -53,6 +51,11 @@ pub(in crate::collision) struct Shape<'a> {
 }
 
 impl<'a> Shape<'a> {
+    pub(super) fn bounds_in(&self, frame: &Placement) -> Bounds {
+        let (rotation, origin) = frame.sees(self.at);
+        self.geometry.bounds_at(&rotation, &origin)
+    }
+
     pub(super) fn solid(self, Part { convex, covered }: Part<'a>) -> Solid<'a> {
         Solid {
             convex,
@@ -80,6 +83,29 @@ impl<'a> Solid<'a> {
         }
     }
 
+    pub fn bounds_in(&self, frame: &Placement) -> Bounds {
+        let (rotation, origin) = frame.sees(self.at);
+        self.convex.bounds_at(&rotation, &origin)
+    }
+
+    pub fn is_whole(&self) -> bool {
+        matches!(self.whole.kind, Kind::Convex(_))
+    }
+
+    /// The most by which the shape's turning carries any point of this part along a unit direction.
+    pub fn turning_along(&self, direction: &Vector3<f64>) -> f64 {
+        let (spin, radius) = (&self.at.spin, self.whole.radius);
+        // A point at the arm r moves by θ × r, which is r · (direction × θ) along it, and curves by θ² r / 2.
+        let (curve, across) = (spin.norm_squared() / (2.0 * radius), direction.cross(spin));
+        let length = across.norm();
+        if length == 0.0 {
+            return curve;
+        }
+        let across = self.at.local_direction(&across) / length;
+        let arm = self.convex.reach(&across) - across.dot(&self.whole.center);
+        curve + arm.max(0.0) * length / radius
+    }
+
     /// The outward normal, if this is a triangle of a closed mesh.
     pub fn front(&self) -> Option<Vector3<f64>> {
         match (self.convex, self.covered) {
@@ -95,8 +121,14 @@ impl<'a> Solid<'a> {
         self.at.origin.dot(direction) + self.convex.reach(&self.at.local_direction(direction))
     }
 
+    /// The centre of its bounds, in its own frame.
+    #[inline]
+    pub fn middle(&self) -> Vector3<f64> {
+        self.convex.bounds().center()
+    }
+
     pub fn center(&self) -> Vector3<f64> {
-        self.at.point(&self.convex.bounds().center())
+        self.at.point(&self.middle())
     }
 
     pub fn support(&self, direction: &Vector3<f64>) -> Vector3<f64> {

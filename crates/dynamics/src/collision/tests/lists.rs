@@ -4,7 +4,7 @@ use std::f64::consts::FRAC_PI_2;
 
 use nalgebra::{Isometry3, UnitQuaternion, Vector3};
 
-use super::{GRAVITY, Rng, STEP, collider, contacts, cuboid, fixed_at, least_gap, lying, moving};
+use super::{DOWNWARD, Rng, STEP, collider, contacts, cuboid, fixed_at, least_gap, lying, moving};
 use crate::collision::{BodyMotion, Collider, Collisions, Contact};
 use crate::shape::Geometry;
 
@@ -68,7 +68,7 @@ impl Swarm {
             self.toggle(body as usize);
         }
         self.collisions
-            .update(|body| self.bodies[body], STEP, GRAVITY);
+            .update(|body| self.bodies[body], STEP, &DOWNWARD, 0.0);
     }
 }
 
@@ -148,8 +148,8 @@ fn a_crowd_that_falls_together_has_the_contacts_of_a_slow_one_and_no_more_pairs(
             ..bodies[body]
         };
         let [slow, fast] = &mut lists;
-        slow.update(|body| bodies[body], STEP, GRAVITY);
-        fast.update(falling, STEP, GRAVITY);
+        slow.update(|body| bodies[body], STEP, &DOWNWARD, 0.0);
+        fast.update(falling, STEP, &DOWNWARD, 0.0);
         assert!(slow.contacts().len() > 200 && fast.contacts() == slow.contacts());
         assert!(fall < 40.0 || fast.broad.pairs.len() <= slow.broad.pairs.len());
         for body in &mut bodies {
@@ -175,7 +175,7 @@ fn marked_wheel() -> (Collisions, [BodyMotion; 2]) {
         fixed_at(Vector3::zeros()),
         lying(Vector3::z() * 0.2, Vector3::zeros()),
     ];
-    collisions.update(|body| bodies[body], STEP, GRAVITY);
+    collisions.update(|body| bodies[body], STEP, &DOWNWARD, 0.0);
     collisions
         .contacts_mut()
         .iter_mut()
@@ -191,7 +191,7 @@ fn a_rolling_wheel_keeps_the_warm_start_of_each_rim() {
             Vector3::new(0.04 * step, 0.02 * step, 0.2),
             Vector3::y() * 0.2 * step,
         );
-        collisions.update(|body| bodies[body], STEP, GRAVITY);
+        collisions.update(|body| bodies[body], STEP, &DOWNWARD, 0.0);
         assert_eq!(collisions.contacts().len(), 2);
         for contact in collisions.contacts() {
             assert!(
@@ -207,10 +207,10 @@ fn a_sleeping_body_keeps_its_contacts_until_the_floor_is_moved() {
     let (mut collisions, mut bodies) = marked_wheel();
     let before = collisions.contacts().to_vec();
     bodies[1].asleep = true;
-    collisions.update(|body| bodies[body], STEP, GRAVITY);
+    collisions.update(|body| bodies[body], STEP, &DOWNWARD, 0.0);
     assert_eq!(collisions.contacts(), before);
     bodies[0].pose.translation.z = -1.0;
-    collisions.update(|body| bodies[body], STEP, GRAVITY);
+    collisions.update(|body| bodies[body], STEP, &DOWNWARD, 0.0);
     assert_eq!(collisions.contacts(), []);
 }
 
@@ -225,7 +225,7 @@ fn ignored_and_fixed_pairs_have_no_contacts() {
     ] {
         collisions.set_ignored(ignored);
         bodies[1].fixed = fixed;
-        collisions.update(|body| bodies[body], STEP, GRAVITY);
+        collisions.update(|body| bodies[body], STEP, &DOWNWARD, 0.0);
         assert_eq!(collisions.contacts().len(), count);
     }
 }

@@ -3,6 +3,7 @@ mod lists;
 mod manifolds;
 mod revolved;
 mod seams;
+mod spared;
 mod steps;
 
 use nalgebra::{Isometry3, Vector3};
@@ -14,6 +15,7 @@ const STEP: f64 = 0.005;
 /// The time over which a contact can stop a body.
 const AHEAD: f64 = 1.5 * STEP;
 const GRAVITY: f64 = 9.81;
+const DOWNWARD: Vector3<f64> = Vector3::new(0.0, 0.0, -GRAVITY);
 
 /// Seeded numbers, by SplitMix64.
 struct Rng(u64);
@@ -69,7 +71,7 @@ fn contacts(shapes: [&Geometry; 2], bodies: [BodyMotion; 2]) -> Vec<Contact> {
     let mut collisions = Collisions::default();
     collisions.set_body(0, collider(shapes[0]));
     collisions.set_body(1, collider(shapes[1]));
-    collisions.update(|body| bodies[body], STEP, GRAVITY);
+    collisions.update(|body| bodies[body], STEP, &DOWNWARD, 0.0);
     collisions.contacts().to_vec()
 }
 

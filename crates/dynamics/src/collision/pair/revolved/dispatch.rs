@@ -97,11 +97,16 @@ impl ManifoldFinder {
         // A fast shape that is outside now may be bound for a hollow, with any of its parts ahead.
         if (b.at.travel - a.at.travel).norm() > self.scale.size / 2.0 {
             return self.search_features(a, b, |search, b| {
-                visit_near_polyhedra(own, b, envelope, |part, _| search.polyhedron(own, part));
+                visit_near_polyhedra(own, [a, b], Vector2::repeat(envelope), |part, _| {
+                    search.polyhedron(own, part)
+                });
             });
         }
         self.sunk = None;
-        visit_near_polyhedra(own, b, envelope, |part, is_outside| {
+        let least = self.scale.least_envelope + a.at.spin.norm() + b.at.spin.norm();
+        let [x, y, z] = [own.spokes[0], own.spokes[1], own.axis].map(|it| self.scale.held_up(&it));
+        let range = Vector2::new(x + y, z).map(|fall| envelope.min(least + fall));
+        visit_near_polyhedra(own, [a, b], range, |part, is_outside| {
             if !(is_outside && self.touches_from_outside(own, a, part)) {
                 self.search_features(a, b, |search, Shape { at, .. }| {
                     search.polyhedron(own, Solid { at, ..part })
@@ -115,9 +120,7 @@ impl ManifoldFinder {
     fn touches_from_outside(&mut self, own: &Revolved, a: Shape, other: Solid) -> bool {
         let (first, sunk, scale) = (self.points.len(), self.sunk, self.scale);
         let mut least = f64::INFINITY;
-        let around_other =
-            a.at.bounds_of(other.at, |direction| other.convex.reach(direction));
-        let around_other = around_other.widened(scale.envelope);
+        let around_other = other.bounds_in(a.at).widened(scale.envelope);
         a.geometry.visit_parts(
             |bounds| bounds.meets(&around_other),
             |part| least = least.min(self.solids([a.solid(part), other])),
@@ -195,24 +198,25 @@ impl ManifoldFinder {
     }
 }
 
-/// Visits the parts of a shape that may be within `range` of a solid, each with whether its middle
+/// Visits the parts of a shape that may be within `range` of a solid, across and along its axis, each with whether its middle
 /// lies outside the bounds of the solid's section.
 fn visit_near_polyhedra(
     solid: &Revolved,
-    other: Shape,
-    range: f64,
+    [shape, other]: [Shape; 2],
+    range: Vector2<f64>,
     mut visit: impl FnMut(Solid, bool),
 ) {
-    let around = other
-        .at
-        .bounds_of(solid.at, |direction| solid.section.reach(direction));
-    let (around, section) = (around.widened(range), solid.section);
+    let (around, section) = (
+        shape.bounds_in(other.at).widened(range.max()),
+        solid.section,
+    );
     let visit = |part: Part| {
         let Convex::Polyhedron(polyhedron) = part.convex else {
             return;
         };
         let (bounds, center) = bounds_of_polyhedron(solid, polyhedron, other.at);
-        let is_near = |wall: &Wall| Rect::from_points(wall.ends).widened(range).meets(&bounds);
+        let bounds = bounds.with(bounds.low - range).with(bounds.high + range);
+        let is_near = |wall: &Wall| Rect::from_points(wall.ends).meets(&bounds);
         if section.walls.iter().any(is_near) || section.contains(&center) {
             visit(
                 other.solid(part),

@@ -5,7 +5,7 @@ use trunnion_ccp::tangents;
 
 use super::trace::{Circle, TURNS};
 use crate::collision::pair::solid::{Placement, Shape};
-use crate::shape::{Nearest, Rim, Section};
+use crate::shape::{Nearest, Rim, Section, Wall};
 
 /// The sine of the angle by which a surface may dip below a contact's plane through round-off.
 const ROUND_OFF: f64 = 1e-9;
@@ -21,6 +21,8 @@ pub(super) struct Revolved<'a> {
     pub thickness: f64,
     /// Unit vectors across the axis. They do not turn with the solid, so neither do its contacts.
     pub spokes: [Vector3<f64>; 2],
+    /// Only circles whose (radius, z) reaches a level along this direction can touch the other solid.
+    front: (Vector2<f64>, f64),
 }
 
 impl<'a> Revolved<'a> {
@@ -32,7 +34,30 @@ impl<'a> Revolved<'a> {
             axis,
             thickness: geometry.thickness(),
             spokes: tangents(&axis),
+            front: (Vector2::zeros(), 0.0),
         }
+    }
+
+    /// The solid of which only the points that reach `level` along a unit direction can touch.
+    pub fn facing(&self, direction: &Vector3<f64>, level: f64) -> Self {
+        let along = Vector2::new(self.axis.cross(direction).norm(), self.axis.dot(direction));
+        Self {
+            front: (along, level - self.at.origin.dot(direction)),
+            ..*self
+        }
+    }
+
+    /// Whether the circle through a point of the section can touch.
+    #[inline(always)]
+    pub fn is_in_front(&self, at: &Vector2<f64>) -> bool {
+        self.front.0.dot(at) >= self.front.1
+    }
+
+    /// The walls that can touch.
+    #[inline]
+    pub fn front_walls(&self) -> impl Iterator<Item = &'a Wall> {
+        let walls = self.section.walls.iter();
+        walls.filter(|wall| self.is_in_front(&wall.ends[0]) | self.is_in_front(&wall.ends[1]))
     }
 
     /// The unit vector from the axis at the angle with this cosine and sine.
@@ -82,9 +107,22 @@ impl<'a> Revolved<'a> {
         Nearest { normal, distance }
     }
 
+    /// Its least and its greatest height along a unit direction.
     #[inline]
-    pub fn reach(&self, direction: &Vector3<f64>) -> f64 {
-        self.at.origin.dot(direction) + self.section.reach(&self.at.local_direction(direction))
+    pub fn span(&self, direction: &Vector3<f64>) -> [f64; 2] {
+        let (across, rise) = (self.axis.cross(direction).norm(), self.axis.dot(direction));
+        let mut span = [f64::MAX, f64::MIN];
+        for rim in self.section.rims {
+            let (low, high) = (
+                rise * rim.at.y - across * rim.at.x,
+                rise * rim.at.y + across * rim.at.x,
+            );
+            span = [
+                if low < span[0] { low } else { span[0] },
+                if high > span[1] { high } else { span[1] },
+            ];
+        }
+        span.map(|height| height + self.at.origin.dot(direction))
     }
 
     pub fn rims(&self) -> impl Iterator<Item = &'a Rim> + use<'a> {
