@@ -36,6 +36,7 @@ pub mod records;
 mod rewrite;
 pub mod space;
 mod spread;
+mod switching;
 #[cfg(test)]
 mod tests;
 mod tyres;
@@ -51,4 +52,5 @@ pub use merging::{merge, split};
 pub use motion::Motion;
 pub use moving::move_bodies;
 pub use spread::spread;
+pub use switching::switch_geometry;
 pub use tyres::Tread;

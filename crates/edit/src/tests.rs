@@ -1,6 +1,6 @@
 use nalgebra::{Point3, UnitQuaternion, Vector3};
 use proptest::prelude::*;
-use trunnion_scene::{BodyId, DisplayUnits, Document, Edit, Geometry, Path, Value};
+use trunnion_scene::{BodyId, DisplayUnits, Document, Edit, Geometry, Path, Value, schema};
 use trunnion_sim::mass_properties;
 
 use crate::copies::copies;
@@ -165,5 +165,50 @@ proptest! {
         let found = values::angles(orientation, Vector3::repeat(near));
         let again = UnitQuaternion::from_euler_angles(found.x, found.y, found.z);
         prop_assert!((again / orientation).imag().norm() < 1e-9);
+    }
+}
+
+#[test]
+fn a_shape_that_is_switched_to_another_kind_fills_the_same_box() {
+    let text = r#"Scene(version: 1, bodies: [(name: "pin", shapes: [
+        (geometry: Revolution(profile: [(0, 0.01), (0.003, 0.01), (0.002, 0.03), (0, 0.03)]), rotation: ("90 deg", 0, 0)),
+    ])])"#;
+    let path = body(0).field("shapes").index(0).field("geometry");
+    for kind in [
+        "Box",
+        "Cylinder",
+        "Capsule",
+        "Cone",
+        "Ellipsoid",
+        "Extrusion",
+        "Hull",
+    ] {
+        let to = schema::GEOMETRIES
+            .iter()
+            .find(|it| it.name == kind)
+            .unwrap();
+        let document = edited(text, |old| {
+            crate::switch_geometry(old, DisplayUnits::default(), &path, to).unwrap()
+        });
+        let shape = &document.model().bodies[BodyId::new(0)].shapes[0];
+        let corners = trunnion_sim::geometry(&shape.geometry)
+            .unwrap()
+            .tessellate();
+        let corners = corners
+            .positions
+            .iter()
+            .map(|&at| (shape.pose * Point3::from(at)).coords);
+        let low = corners.clone().reduce(|a, b| a.inf(&b)).unwrap();
+        let high = corners.reduce(|a, b| a.sup(&b)).unwrap();
+        let errors = [
+            low - Vector3::new(-3e-3, -0.03, -3e-3),
+            high - Vector3::new(3e-3, -0.01, 3e-3),
+        ];
+        let allowed = if kind == "Hull" { 2e-4 } else { 1e-9 };
+        assert!(
+            errors.iter().all(|error| error.amax() < allowed),
+            "{}",
+            document.text()
+        );
     }
 }

@@ -2,8 +2,8 @@
 
 use std::sync::{Arc, OnceLock};
 
-use nalgebra::{Matrix3, Matrix4};
-use trunnion_dynamics::shape::{Geometry, GeometryError, MassProperties};
+use nalgebra::{Isometry3, Matrix3, Matrix4};
+use trunnion_dynamics::shape::{Geometry, GeometryError, MassProperties, convex_hull};
 use trunnion_scene::{Collision, Diagnostic, Mesh};
 
 use crate::cache::Cache;
@@ -12,7 +12,12 @@ use crate::format::file_name;
 use crate::mesh::{Solid, Surface};
 use crate::mesh_file::MeshFile;
 use crate::progress::Progress;
+use crate::simple::{self, Form, SimpleShape, Simplification};
+use crate::size_limits::MAX_PIECES;
 use crate::types::{Result, Vector};
+
+/// The convex pieces that a part without its fine detail may have, unless its outline needs more.
+const FEW_PIECES: usize = 24;
 
 /// A mesh at its true size, in the frame of its shape.
 #[derive(Debug)]
@@ -28,6 +33,8 @@ pub struct MeshAsset {
     hull: OnceLock<Result<Geometry>>,
     /// The decomposition for each tolerance.
     pieces: Cache<Option<f64>, Pieces>,
+    /// For each [`Simplification`].
+    simple: [OnceLock<Option<Arc<SimpleShape>>>; 4],
 }
 
 impl MeshAsset {
@@ -46,10 +53,7 @@ impl MeshAsset {
     fn new(record: Mesh) -> Result<Self> {
         let file = MeshFile::read(&record.file)?;
         let (solids, scale) = select(&file, &record)?;
-        let mut whole = Surface::default();
-        solids
-            .iter()
-            .for_each(|solid| whole.extend(&solid.surface, &scale));
+        let whole = joined(solids, &scale);
         let surface = geometry(&whole).map_err(|cause| to_error(&record, cause))?;
         let closed = solids.iter().all(|solid| solid.closed);
         let mass = if closed {
@@ -65,6 +69,7 @@ impl MeshAsset {
             file,
             hull: OnceLock::new(),
             pieces: Cache::new(),
+            simple: Default::default(),
         })
     }
 
@@ -88,19 +93,67 @@ impl MeshAsset {
     /// Convex pieces that stand out from the surface by no more than the tolerance. This can take
     /// seconds the first time, and is listed in [`jobs`](crate::jobs) meanwhile.
     pub fn pieces(&self, tolerance: Option<f64>) -> Result<Arc<Pieces>> {
-        self.pieces.get(
-            tolerance,
-            |_| false,
-            || {
-                let progress =
-                    Progress::start(format!("Decomposing {}", file_name(&self.record.file)));
-                let (solids, scale) = select(&self.file, &self.record)?;
-                let scaled = solids.iter().map(|solid| solid.transformed(&scale));
-                let pieces = Pieces::new(scaled.collect(), tolerance, &progress);
-                pieces.map_err(|cause| to_error(&self.record, cause))
-            },
-        )
+        let decompose = || self.decompose(tolerance, MAX_PIECES);
+        self.pieces.get(tolerance, |_| false, decompose)
     }
+
+    /// The simplest shape that leaves out no more than is allowed, if there is one.
+    pub fn simple(&self, allowed: Simplification) -> Option<Arc<SimpleShape>> {
+        let find = || {
+            let (solids, scale) = select(&self.file, &self.record).ok()?;
+            let surface = joined(solids, &scale);
+            if allowed != Simplification::Detail {
+                return simple::round(&surface, &self.mass, allowed).map(Arc::new);
+            }
+            let other = || simple::extrusion(&surface).or_else(|| self.few_pieces(surface.size()));
+            (self.simple(Simplification::Grooves)).or_else(|| other().map(Arc::new))
+        };
+        self.simple[allowed as usize].get_or_init(find).clone()
+    }
+
+    /// Few convex pieces with few corners each, for a part of this size.
+    fn few_pieces(&self, size: f64) -> Option<SimpleShape> {
+        let pieces = self.decompose(None, FEW_PIECES).ok()?;
+        let slack = convex::DEFAULT_TOLERANCE * size;
+        let coarse = |corners: &Vec<Vector>| {
+            let hull = convex_hull(corners, slack).filter(|hull| 2 * hull.0.len() < corners.len());
+            hull.map_or_else(|| corners.clone(), |hull| hull.0)
+        };
+        let corners: Vec<_> = pieces.corners.iter().map(coarse).collect();
+        let lost = if corners == pieces.corners {
+            0.0
+        } else {
+            slack
+        };
+        let geometry = match &corners[..] {
+            [only] => Geometry::hull(only),
+            _ => Geometry::pieces(&corners),
+        };
+        Some(SimpleShape {
+            geometry: geometry.ok()?,
+            pose: Isometry3::identity(),
+            form: Form::Pieces(corners.len()),
+            radius: 0.0,
+            deviation: pieces.deviation.max(lost),
+            drops_detail: pieces.deviation > pieces.tolerance,
+        })
+    }
+
+    fn decompose(&self, tolerance: Option<f64>, budget: usize) -> Result<Pieces> {
+        let progress = Progress::start(format!("Decomposing {}", file_name(&self.record.file)));
+        let (solids, scale) = select(&self.file, &self.record)?;
+        let scaled = solids.iter().map(|solid| solid.transformed(&scale));
+        let pieces = Pieces::new(scaled.collect(), tolerance, budget, &progress);
+        pieces.map_err(|cause| to_error(&self.record, cause))
+    }
+}
+
+fn joined(solids: &[Solid], scale: &Matrix4<f64>) -> Surface {
+    let mut whole = Surface::default();
+    for solid in solids {
+        whole.extend(&solid.surface, scale);
+    }
+    whole
 }
 
 /// The solids that a record selects, and the scaling to their true size.

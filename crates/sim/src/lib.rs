@@ -54,7 +54,7 @@ pub use trunnion_import as import;
 pub use trunnion_scene as scene;
 
 pub use alert::{Alert, AlertKind, StepFailure};
-pub use binding::{collision, geometry, mass_properties, solver_settings};
+pub use binding::{MeshShapes, collision, geometry, mass_properties, solver_settings};
 pub use check::{CheckReport, check};
 pub use control::{Command, ProgramState};
 #[allow(deprecated)]

@@ -55,10 +55,21 @@ fn a_bush_is_warned_of_if_it_cannot_slide_down_its_shaft_and_only_then() {
         (16, 10.0, "collision: Triangles", Some("facets")),
         (16, 9.8, "collision: Triangles", None),
         (48, 10.0, "collision: Triangles", None),
-        (48, 10.0, r#"tolerance: "0.3 mm""#, Some("convex pieces")),
-        (48, 10.0, r#"tolerance: "0.002 mm""#, None),
+        (
+            48,
+            10.0,
+            r#"collision: Pieces, tolerance: "0.3 mm""#,
+            Some("convex pieces"),
+        ),
+        (
+            48,
+            10.0,
+            r#"collision: Pieces, tolerance: "0.002 mm""#,
+            None,
+        ),
         (48, 10.0, "collision: Hull", Some("convex pieces")),
-        (48, 9.0, "", None),
+        (48, 9.0, "collision: Pieces", None),
+        (16, 10.0, "", None),
     ];
     for (flats, shaft, options, cause) in cases {
         let scene = bush_and_shaft(&folder, flats, shaft, 0.051, options);
@@ -107,7 +118,7 @@ fn a_key_that_convex_pieces_wedge_in_a_bore_is_warned_of() {
             "Box(size: (0.007, 0.007, 0.05))",
         )
     };
-    let found = warnings(&keyed(r#"tolerance: "1.5 mm""#));
+    let found = warnings(&keyed(r#"collision: Pieces, tolerance: "1.5 mm""#));
     assert!(
         found.len() == 1 && found[0].contains("drawn clear of `shaft`"),
         "{found:?}"

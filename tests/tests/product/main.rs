@@ -44,6 +44,7 @@ mod released;
 mod requirements;
 mod shapes;
 mod signals;
+mod simple_shapes;
 mod solvers;
 mod spatial;
 mod status;

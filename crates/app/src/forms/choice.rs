@@ -2,7 +2,7 @@
 
 use egui::{Ui, WidgetInfo, WidgetType};
 use trunnion_edit::values::text_of;
-use trunnion_edit::{candidates, materials};
+use trunnion_edit::{candidates, materials, switch_geometry};
 use trunnion_scene::schema::{self, DefaultValue, Record, Target};
 use trunnion_scene::{Edit, Value};
 use trunnion_ui::widgets::{self, label_of};
@@ -74,8 +74,11 @@ pub fn alternative(
     });
 }
 
-/// Changes to another alternative, keeping the fields that mean the same in both.
+/// Changes to another alternative, keeping the fields that mean the same in both, and a shape's size.
 fn switch(cx: &UiContext, property: &Property, from: Option<&Record>, to: &'static Record) -> Edit {
+    if let Some(edit) = switch_geometry(cx.document, cx.units, &property.path, to) {
+        return edit;
+    }
     let kept = to.fields.iter().filter_map(|field| {
         let before = from?
             .field(field.name)

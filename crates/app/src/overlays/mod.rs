@@ -8,8 +8,8 @@ pub mod glyph;
 pub mod limits;
 pub mod markers;
 mod masses;
+mod mesh_shapes;
 mod outlines;
-mod pieces;
 mod reactions;
 mod scale;
 mod stability;
@@ -27,7 +27,7 @@ pub fn plugin(app: &mut App) {
         reactions::plugin,
         masses::plugin,
         outlines::plugin,
-        pieces::plugin,
+        mesh_shapes::plugin,
         stability::plugin,
         stress::plugin,
         swept::plugin,

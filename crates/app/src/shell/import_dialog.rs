@@ -171,7 +171,7 @@ fn mesh_options(ui: &mut Ui, options: &mut MeshOptions, file: &MeshFile) {
             &mut options.collision,
             &kinds,
             |kind| match kind {
-                Collision::Auto => "Convex pieces, or triangles if fixed or driven",
+                Collision::Auto => "The simplest shape that fits",
                 Collision::Pieces => "Convex pieces",
                 Collision::Triangles => "Its exact triangles",
                 Collision::Hull => "Its hull, with every hollow filled",

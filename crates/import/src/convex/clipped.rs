@@ -224,6 +224,11 @@ impl ClippedSolid {
             let bridge = self.bridge();
             across.extend((bridge - normal * normal.dot(&bridge)).try_normalize(0.0));
         }
+        // A cut across the length of a bore leaves it as it is in both halves, at no more cost than any other.
+        across.retain(|axis| {
+            let is_along = |facet: &&Facet| facet.plane.normal.dot(axis).abs() < 1e-3;
+            concave.is_empty() || !concave.iter().all(is_along)
+        });
         let through = across
             .into_iter()
             .map(|normal| Plane::through(&self.worst, normal));

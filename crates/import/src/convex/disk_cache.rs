@@ -11,7 +11,7 @@ use crate::types::Vector;
 /// A quicker decomposition is not worth a file.
 const MIN_DURATION: Duration = Duration::from_secs(1);
 /// Part of the key. Raise it when the algorithm gives other pieces for the same input.
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 
 /// The corners of each piece, and the largest deviation.
 pub type Decomposition = (Vec<Vec<Vector>>, f64);
@@ -20,10 +20,10 @@ type Stored = ((Vec<Vec<[u64; 3]>>, u64), u64);
 
 pub fn get_or_compute(
     solids: Vec<Solid>,
-    tolerance: f64,
+    (tolerance, budget): (f64, usize),
     compute: impl FnOnce(Vec<Solid>) -> Decomposition,
 ) -> Decomposition {
-    let path = path(&solids, tolerance);
+    let path = path(&solids, tolerance, budget);
     let stored = path
         .as_ref()
         .and_then(|path| serde_json::from_slice::<Stored>(&fs::read(path).ok()?).ok());
@@ -52,11 +52,16 @@ pub fn get_or_compute(
     (pieces, deviation)
 }
 
-fn path(solids: &[Solid], tolerance: f64) -> Option<PathBuf> {
+fn path(solids: &[Solid], tolerance: f64, budget: usize) -> Option<PathBuf> {
     let solids = solids
         .iter()
         .map(|Solid { surface, .. }| hash(&(bits(&surface.vertices), &surface.triangles)));
-    let key = hash(&(VERSION, tolerance.to_bits(), solids.collect::<Vec<_>>()));
+    let key = hash(&(
+        VERSION,
+        tolerance.to_bits(),
+        budget,
+        solids.collect::<Vec<_>>(),
+    ));
     let folders = directories::ProjectDirs::from("", "", "trunnion")?;
     Some(folders.cache_dir().join(format!("pieces/{key:016x}.json")))
 }

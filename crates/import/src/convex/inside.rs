@@ -55,6 +55,12 @@ impl InsideTest {
         }
     }
 
+    /// Whether a ray meets the surface.
+    pub fn is_hit(&self, origin: &Vector, direction: &Vector) -> bool {
+        let ray = Ray::new(to_glam(origin), to_glam(direction));
+        self.mesh.intersects_local_ray(&ray, f64::MAX)
+    }
+
     /// The distance from a point to the surface.
     pub fn distance(&self, point: &Vector) -> f64 {
         self.mesh.distance_to_local_point(to_glam(point), true)

@@ -12,7 +12,7 @@ use trunnion_dynamics::shape::{Geometry, GeometryError};
 
 use clipped::{ClippedSolid, Facet};
 use disk_cache::Decomposition;
-pub use hull::extreme_points;
+pub use hull::{Plane, extreme_points};
 pub use inside::InsideTest;
 
 use crate::mesh::{Solid, Surface, bounds};
@@ -28,6 +28,8 @@ const ROUND_OFF: f64 = 1e-6;
 const MAX_EXACT_PIECES: usize = 150;
 /// If they do not, it is cut to this share of the tolerance, as such plates are often gears or cams.
 const PRISMATIC_TOLERANCE: f64 = 0.1;
+/// Once the pieces have used up their budget, they may stand out by this many times the tolerance.
+const OVER_BUDGET: f64 = 10.0;
 /// A solid with more triangles is decimated to about this many first.
 const MAX_FINE_TRIANGLES: usize = 40_000;
 
@@ -45,17 +47,20 @@ pub struct Pieces {
 }
 
 impl Pieces {
+    /// Beyond `budget` pieces, cuts are made only where the deviation is far over the tolerance.
     pub(crate) fn new(
         solids: Vec<Solid>,
         tolerance: Option<f64>,
+        budget: usize,
         progress: &Progress,
     ) -> Result<Self, GeometryError> {
         let [low, high] = bounds(solids.iter().flat_map(|solid| solid.surface.bounds()));
         let epsilon = ROUND_OFF * (high - low).norm().max(low.amax().max(high.amax()) / 4.0);
         let tolerance = tolerance.unwrap_or(DEFAULT_TOLERANCE * (high - low).norm());
-        let (corners, deviation) = disk_cache::get_or_compute(solids, tolerance, |solids| {
-            decompose(solids, epsilon, tolerance, progress)
-        });
+        let (corners, deviation) =
+            disk_cache::get_or_compute(solids, (tolerance, budget), |solids| {
+                decompose(solids, epsilon, tolerance, budget, progress)
+            });
         Ok(Self {
             geometry: Geometry::pieces(&corners)?,
             corners,
@@ -81,6 +86,7 @@ fn decompose(
     solids: Vec<Solid>,
     epsilon: f64,
     tolerance: f64,
+    budget: usize,
     progress: &Progress,
 ) -> Decomposition {
     let mut cutters: Vec<_> = solids
@@ -89,14 +95,16 @@ fn decompose(
         .collect();
 
     let mut first = None;
-    while cutters
-        .iter()
-        .map(|cutter| cutter.open.len())
-        .sum::<usize>()
-        < MAX_PIECES
-    {
+    let count = |cutters: &[Cutter]| cutters.iter().map(|it| it.open.len()).sum::<usize>();
+    while count(&cutters) < MAX_PIECES {
+        let enough = if count(&cutters) < budget {
+            1.0
+        } else {
+            OVER_BUDGET
+        };
         let open = cutters.iter_mut().map(|cutter| (cutter.excess(), cutter));
-        let Some((excess @ 1.0.., cutter)) = open.max_by(|a, b| a.0.total_cmp(&b.0)) else {
+        let worst = open.max_by(|a, b| a.0.total_cmp(&b.0));
+        let Some((excess, cutter)) = worst.filter(|worst| worst.0 >= enough) else {
             break;
         };
         // The number of pieces is roughly inversely proportional to the deviation.
@@ -106,7 +114,7 @@ fn decompose(
 
     let (mut corners, mut deviation) = (Vec::new(), 0.0_f64);
     for cutter in cutters {
-        let (pieces, worst) = cutter.finish();
+        let (pieces, worst) = cutter.finish(budget.min(MAX_EXACT_PIECES));
         corners.extend(
             pieces
                 .into_iter()
@@ -186,9 +194,9 @@ impl Cutter {
         )
     }
 
-    fn finish(mut self) -> Decomposition {
+    fn finish(mut self, most: usize) -> Decomposition {
         let mut close_enough = None;
-        while self.prismatic && self.open.len() <= MAX_EXACT_PIECES {
+        while self.prismatic && self.open.len() <= most {
             if self.excess() < PRISMATIC_TOLERANCE {
                 close_enough.get_or_insert_with(|| self.pieces());
             }

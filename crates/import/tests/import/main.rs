@@ -6,6 +6,7 @@ mod drawings;
 mod formats;
 mod pieces;
 mod repair;
+mod simple;
 mod step;
 mod urdf;
 mod xacro;

@@ -12,8 +12,9 @@ use trunnion_scene::{
     Shape, limits,
 };
 
-use super::body::{geometry, mass_properties};
+use super::body::mass_properties;
 use super::convert;
+use super::geometry::geometry;
 use crate::element::{bushing_ends, tyre_site};
 
 /// A joint slides along a beam if the cosine between their axes is above this.

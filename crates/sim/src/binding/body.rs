@@ -1,16 +1,12 @@
 //! A body's shapes as solids, and the mass that they give it.
 
-use std::sync::Arc;
-
 use nalgebra::Matrix3;
 use trunnion_dynamics as dynamics;
 use trunnion_dynamics::shape::{self, MassProperties};
-use trunnion_import as import;
-use trunnion_scene::{
-    Body, BodyId, Collision, Diagnostic, Geometry, ItemId, Mesh, Model, Path, Severity,
-};
+use trunnion_scene::{Body, BodyId, Collision, Diagnostic, ItemId, Model, Path, Pose, Severity};
 
-use super::linkage;
+use super::geometry::{geometry, load_mesh};
+use super::mesh_shapes::{MeshShapes, collision};
 
 /// The relative tolerance of the triangle inequality of the principal moments. A flat plate meets
 /// it exactly, and data sheets round to three digits.
@@ -19,75 +15,22 @@ const ROUNDING: f64 = 5e-3;
 /// inverted.
 const MIN_MOMENT_RATIO: f64 = 1e-14;
 
-/// The solid of a geometry, or why there is none.
-pub fn geometry(geometry: &Geometry) -> Result<shape::Geometry, String> {
-    use shape::Geometry as Made;
-    let made = match geometry {
-        Geometry::Plane => Ok(Made::plane()),
-        Geometry::Box { size } => Made::cuboid(*size),
-        Geometry::Sphere { radius } => Made::sphere(*radius),
-        Geometry::Cylinder { radius, length } => Made::cylinder(*radius, *length),
-        Geometry::Capsule { radius, length } => Made::capsule(*radius, *length),
-        Geometry::Cone { radius, length } => Made::cone(*radius, *length),
-        Geometry::Ellipsoid { size } => Made::ellipsoid(size / 2.0),
-        Geometry::Hull { points } => Made::hull(points),
-        Geometry::Extrusion { outline, depth } => Made::extrusion(outline, *depth),
-        Geometry::Helix {
-            profile,
-            turns,
-            advance,
-        } => Made::helix(profile, *turns, *advance),
-        Geometry::Revolution { profile } => Made::revolution(profile),
-        Geometry::Mesh(mesh) => {
-            return Ok(load_mesh(mesh)
-                .map_err(|diagnostic| diagnostic.message)?
-                .surface
-                .clone());
-        }
-    };
-    made.map_err(|cause| cause.to_string())
-}
-
-/// The collision shape of a body's mesh, with `Auto` decided.
-pub fn collision(model: &Model, body: BodyId, mesh: &Mesh) -> Collision {
-    match mesh.collision {
-        Collision::Auto if linkage::is_driven(model, body) => Collision::Triangles,
-        Collision::Auto => Collision::Pieces,
-        chosen => chosen,
-    }
-}
-
-/// The solid as which a body's shape collides.
+/// The solid as which a body's shape collides, and its pose in the body.
 pub(crate) fn collider(
-    model: &Model,
+    chosen: &MeshShapes,
     body: BodyId,
     shape: &trunnion_scene::Shape,
-) -> Result<shape::Geometry, Diagnostic> {
-    let Some(mesh) = shape.geometry.mesh() else {
-        return geometry(&shape.geometry).map_err(Diagnostic::error);
+) -> Result<(shape::Geometry, Pose), Diagnostic> {
+    let solid = match (shape.geometry.mesh(), chosen.simple(body, shape)) {
+        (_, Some(simple)) => return Ok((simple.geometry.clone(), shape.pose * simple.pose)),
+        (None, _) => geometry(&shape.geometry).map_err(Diagnostic::error)?,
+        (Some(mesh), _) => match (load_mesh(mesh)?, collision(chosen.model, body, mesh)) {
+            (asset, Collision::Hull) => asset.hull()?,
+            (asset, Collision::Pieces) => asset.pieces(mesh.tolerance)?.geometry.clone(),
+            (asset, _) => asset.surface.clone(),
+        },
     };
-    let asset = load_mesh(mesh)?;
-    match collision(model, body, mesh) {
-        Collision::Hull => asset.hull(),
-        Collision::Pieces => Ok(asset.pieces(mesh.tolerance)?.geometry.clone()),
-        _ => Ok(asset.surface.clone()),
-    }
-}
-
-/// Loads a mesh. A location in the mesh's file goes into the message, since the scene's line is
-/// added later.
-fn load_mesh(mesh: &Mesh) -> Result<Arc<import::MeshAsset>, Diagnostic> {
-    import::MeshAsset::load(mesh).map_err(|diagnostic| {
-        let message = match (diagnostic.file.as_str(), diagnostic.line) {
-            ("", _) => diagnostic.message,
-            (file, None) => format!("{file}: {}", diagnostic.message),
-            (file, Some(line)) => format!("{file}:{line}: {}", diagnostic.message),
-        };
-        Diagnostic {
-            advice: diagnostic.advice,
-            ..Diagnostic::error(message)
-        }
-    })
+    Ok((solid, shape.pose))
 }
 
 /// A body's mass, centre of mass and inertia in its own frame: as given, or else from its shapes.
@@ -95,12 +38,18 @@ pub fn mass_properties(model: &Model, body: BodyId) -> Result<MassProperties, Di
     Ok(Solid::with_mass_only(model, body)?.mass)
 }
 
+/// The volume of a body's colliding shapes, as they are drawn.
+pub(crate) fn colliding_volume(model: &Model, body: BodyId) -> f64 {
+    Solid::with_mass_only(model, body).map_or(0.0, |solid| solid.colliding_volume)
+}
+
 /// A body's mass and collision geometry: the parts of it whose construction can fail.
 pub(super) struct Solid {
     pub mass: MassProperties,
     /// The volume of the shapes that collide.
     pub colliding_volume: f64,
-    geometries: Vec<shape::Geometry>,
+    /// Each shape as it collides, with its pose in the body.
+    geometries: Vec<(shape::Geometry, Pose)>,
 }
 
 /// Attributes a diagnostic to a body, and to one of its fields.
@@ -132,11 +81,12 @@ fn attribute_to_shape(
 }
 
 impl Solid {
-    pub fn new(model: &Model, id: BodyId) -> Result<Self, Diagnostic> {
+    pub fn new(chosen: &MeshShapes, id: BodyId) -> Result<Self, Diagnostic> {
+        let model = chosen.model;
         let mut solid = Self::with_mass_only(model, id)?;
         for (index, shape) in model.bodies[id].shapes.iter().enumerate() {
             if shape.collide && shape.geometry.mesh().is_some() {
-                let collider = collider(model, id, shape);
+                let collider = collider(chosen, id, shape);
                 solid.geometries[index] = collider.map_err(attribute_to_shape(model, id, index))?;
             }
         }
@@ -153,6 +103,7 @@ impl Solid {
                     .map_err(Diagnostic::error)
                     .map(|solid| (solid.clone(), solid.mass_properties(1.0))),
             };
+            let made = made.map(|(solid, volume)| ((solid, shape.pose), volume));
             made.map_err(attribute_to_shape(model, id, index))
         });
         let (geometries, volumes): (Vec<_>, Vec<_>) = made.collect::<Result<_, _>>()?;
@@ -194,9 +145,9 @@ impl Solid {
             .iter()
             .zip(self.geometries)
             .filter(|(shape, _)| shape.collide);
-        let shapes = shapes.map(|(shape, geometry)| dynamics::Shape {
+        let shapes = shapes.map(|(shape, (geometry, body_from_shape))| dynamics::Shape {
             geometry,
-            body_from_shape: shape.pose,
+            body_from_shape,
             material: materials[shape.material.index()],
         });
         dynamics::Body {

@@ -6,6 +6,7 @@ use trunnion_scene::{BodyId, CouplingId, ElementId, JointId, Model};
 
 use super::beam::Beams;
 use super::body::Solid;
+use super::mesh_shapes::MeshShapes;
 use crate::element::ForceElement;
 
 /// A world, and the handle in it of each item of a model, in the model's order.
@@ -102,7 +103,7 @@ impl WorldBinding {
 
     /// A body as it would enter the world, also if it is only a sample.
     pub fn design(&self, model: &Model, id: BodyId) -> Option<dynamics::Body> {
-        let solid = Solid::new(model, id).ok()?;
+        let solid = Solid::new(&MeshShapes::new(model), id).ok()?;
         Some(solid.into_body(&model.bodies[id], &self.materials))
     }
 

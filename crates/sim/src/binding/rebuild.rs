@@ -9,7 +9,8 @@ use trunnion_scene::{
 };
 
 use super::beam::Beams;
-use super::body::{Solid, collision};
+use super::body::Solid;
+use super::mesh_shapes::{MeshShapes, collision};
 use super::pairing::Pairing;
 use super::{WorldBinding, coincident, convert, linkage};
 use crate::element::{self, ForceElement, Handles};
@@ -336,11 +337,18 @@ fn changed_solids(
         ) && old.shapes == new.shapes
             && new.shapes.iter().all(|shape| same_density(shape.material))
     };
+    let (chosen_before, chosen) = (MeshShapes::new(earlier), MeshShapes::new(model));
     let (mut solids, mut problems) = (Vec::new(), Vec::new());
     for (id, body) in model.bodies.entries() {
         let collides_alike = |old| {
-            let mut meshes = body.shapes.iter().filter_map(|shape| shape.geometry.mesh());
-            meshes.all(|mesh| collision(earlier, old, mesh) == collision(model, id, mesh))
+            body.shapes.iter().all(|shape| {
+                let choice = |chosen: &MeshShapes, id| {
+                    let mesh = shape.geometry.mesh()?;
+                    let simple = chosen.simple(id, shape).map(|it| (it.form, it.deviation));
+                    Some((simple, collision(chosen.model, id, mesh)))
+                };
+                choice(&chosen_before, old) == choice(&chosen, id)
+            })
         };
         if !pairing.earlier(id).is_some_and(|old| {
             is_same(&earlier.bodies[old], body)
@@ -348,7 +356,7 @@ fn changed_solids(
                 && is_same_beam(old, id)
                 && collides_alike(old)
         }) {
-            match Solid::new(model, id) {
+            match Solid::new(&chosen, id) {
                 Ok(solid) => solids.push((id, solid)),
                 Err(diagnostic) => problems.push(diagnostic),
             }

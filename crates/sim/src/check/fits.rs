@@ -5,11 +5,12 @@ use std::f64::consts::TAU;
 
 use trunnion_dynamics::{self as dynamics, World, shape};
 use trunnion_scene::{
-    BodyId, Collision, Diagnostic, ItemId, Model, Severity, Shape, format_number,
+    BodyId, Collision, Diagnostic, ItemId, Model, Pose, Severity, Shape, format_number,
 };
 
 use super::circles::{Cylinder, ROUNDNESS, exact_shafts, faceted_cylinders};
-use crate::binding::{collider, collision, geometry, kept_apart, mass_properties};
+use super::simple_shapes;
+use crate::binding::{MeshShapes, collider, collision, geometry, kept_apart, mass_properties};
 use crate::simulation::Simulation;
 
 /// Cosine of 5°, within which a shaft is in line with a bore.
@@ -27,11 +28,13 @@ const MAX_TRIED_OVERLAPS: usize = 20;
 impl Simulation {
     /// Warnings about parts that fit as they are drawn, but not as they collide: a shaft in line
     /// with a mesh's bore that has become too narrow, and parts that convex pieces wedge together.
+    /// Notes name the meshes that collide without their threads or other detail.
     /// Ask before the first step. [`check`](crate::check) includes these.
     pub fn spoiled_fits(&self) -> Vec<Diagnostic> {
         self.spoiled_pairs()
             .into_iter()
             .map(|(_, warning)| warning)
+            .chain(simple_shapes::notes(&self.model))
             .collect()
     }
 
@@ -168,9 +171,14 @@ fn is_meant_for(shaft: &Cylinder, bore: &Cylinder) -> bool {
 
 fn narrowed(model: &Model, bore: &Wall, shaft: &Wall) -> Option<Diagnostic> {
     let drawn = geometry(&bore.shape.geometry).ok()?;
-    let colliding = collider(model, bore.body, bore.shape).ok()?;
-    let [faceted, clear] =
-        [&drawn, &colliding].map(|solid| clear_radius(&bore.local, &drawn, solid));
+    let (colliding, pose) = collider(&MeshShapes::new(model), bore.body, bore.shape).ok()?;
+    let faceted = clear_radius(&bore.local, &drawn, &drawn, &Pose::identity());
+    let clear = clear_radius(
+        &bore.local,
+        &drawn,
+        &colliding,
+        &pose.inv_mul(&bore.shape.pose),
+    );
     let radius = shaft.local.radius();
     if clear >= radius * (1.0 - 1e-6) {
         return None;
@@ -196,7 +204,12 @@ const FINER_PIECES: &str = "Give the mesh `collision: Pieces` with a `tolerance`
                             or `collision: Triangles`.";
 
 /// The least distance from a bore's axis to a solid, over the depths at which the bore is drawn.
-fn clear_radius(bore: &Cylinder, drawn: &shape::Geometry, solid: &shape::Geometry) -> f64 {
+fn clear_radius(
+    bore: &Cylinder,
+    drawn: &shape::Geometry,
+    solid: &shape::Geometry,
+    solid_from_drawn: &Pose,
+) -> f64 {
     let (radius, spoke) = (bore.radius(), bore.spoke.normalize());
     let mut least = f64::INFINITY;
     for depth in DEPTHS.into_iter().flat_map(|depth| [depth, -depth]) {
@@ -204,14 +217,17 @@ fn clear_radius(bore: &Cylinder, drawn: &shape::Geometry, solid: &shape::Geometr
         for turn in 0..DIRECTIONS {
             let (sin, cos) = (TAU * (f64::from(turn) + 0.5) / f64::from(DIRECTIONS)).sin_cos();
             let direction = spoke * cos + bore.axis.cross(&spoke) * sin;
-            let reach = |solid: &shape::Geometry| {
-                solid.cast_ray(&origin, &direction).map(|hit| hit.distance)
+            let reach = |solid: &shape::Geometry, pose: &Pose| {
+                let origin = pose.transform_point(&origin.into()).coords;
+                solid
+                    .cast_ray(&origin, &(pose * direction))
+                    .map(|hit| hit.distance)
             };
             // Any other surface that the ray meets first is a step of the bore, and meant.
             let is_wall = |distance: f64| (0.92..=1.0 + ROUNDNESS).contains(&(distance / radius));
-            if reach(drawn).is_some_and(is_wall) {
+            if reach(drawn, &Pose::identity()).is_some_and(is_wall) {
                 // A ray that starts inside a convex piece meets nothing.
-                least = least.min(reach(solid).unwrap_or(0.0));
+                least = least.min(reach(solid, solid_from_drawn).unwrap_or(0.0));
             }
         }
     }
@@ -220,12 +236,14 @@ fn clear_radius(bore: &Cylinder, drawn: &shape::Geometry, solid: &shape::Geometr
 
 /// The warning for two bodies that are drawn clear, but whose convex pieces overlap and cannot part.
 fn wedged(model: &Model, bodies: [BodyId; 2], depth: f64) -> Option<Diagnostic> {
-    let drawn = pair_alone(model, bodies, |_, shape| geometry(&shape.geometry).ok())?;
+    let drawn = pair_alone(model, bodies, |_, shape| {
+        Some((geometry(&shape.geometry).ok()?, shape.pose))
+    })?;
     if deepest(&drawn) > depth / 4.0 {
         return None;
     }
     let mut colliding = pair_alone(model, bodies, |body, shape| {
-        collider(model, body, shape).ok()
+        collider(&MeshShapes::new(model), body, shape).ok()
     })?;
     for _ in 0..PARTING_STEPS {
         colliding.step().ok()?;
@@ -256,7 +274,7 @@ fn deepest(world: &World) -> f64 {
 fn pair_alone(
     model: &Model,
     bodies: [BodyId; 2],
-    solid: impl Fn(BodyId, &Shape) -> Option<shape::Geometry>,
+    solid: impl Fn(BodyId, &Shape) -> Option<(shape::Geometry, Pose)>,
 ) -> Option<World> {
     let mut world = World::default();
     world.set_gravity(Default::default());
@@ -271,9 +289,11 @@ fn pair_alone(
             .iter()
             .filter(|shape| shape.collide)
             .map(|shape| {
+                let (geometry, body_from_shape) = solid(id, shape)?;
                 Some(dynamics::Shape {
-                    body_from_shape: shape.pose,
-                    ..dynamics::Shape::new(solid(id, shape)?, material)
+                    geometry,
+                    body_from_shape,
+                    material,
                 })
             });
         let shapes = shapes.collect::<Option<_>>()?;

@@ -3,6 +3,7 @@
 mod circles;
 mod fits;
 mod frequency;
+mod simple_shapes;
 mod step_files;
 
 use std::sync::Arc;
@@ -47,6 +48,7 @@ pub fn check(model: &Arc<Model>) -> CheckReport {
     problems.extend(overlaps(&simulation, &spoiled));
     problems.extend(frequency::too_fast_for_the_step(&simulation));
     problems.extend(redundancy(&simulation, &mobility));
+    problems.extend(simple_shapes::notes(model));
     problems.extend(step_files::warnings(model));
     CheckReport {
         freedoms: Some(mobility.freedoms),

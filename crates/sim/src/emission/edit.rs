@@ -8,7 +8,7 @@ use trunnion_scene::{BodyId, Emitter, EmitterId, Model, Name, PartKind};
 use super::part::{SensedPart, SpawnId};
 use super::template::{PartShapeInfo, PartTemplate, ties, tyres};
 use super::{Bulk, emit::Source, random::Random, sense::Sensor};
-use crate::binding::WorldBinding;
+use crate::binding::{WorldBinding, colliding_volume};
 
 /// The number of sizes in a size distribution. It is small, so that parts can share their shapes.
 const SIZES: usize = 32;
@@ -154,7 +154,10 @@ fn loose_bodies(binding: &WorldBinding, model: &Model) -> Vec<SensedPart> {
         Some(SensedPart {
             handle: binding.body_id(body),
             body,
-            info: Arc::new(PartShapeInfo::new(&[binding.design(model, body)?])),
+            info: Arc::new(PartShapeInfo::new(
+                &[binding.design(model, body)?],
+                colliding_volume(model, body),
+            )),
         })
     };
     ids.filter(|&id| is_loose[id.index()] && !model.is_sample(id))

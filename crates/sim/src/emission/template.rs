@@ -7,7 +7,7 @@ use trunnion_dynamics::{self as dynamics, World, shape::MassProperties};
 use trunnion_scene::{BodyId, Element, ElementId, Model};
 
 use super::symmetry::Symmetry;
-use crate::binding::WorldBinding;
+use crate::binding::{WorldBinding, colliding_volume};
 use crate::element::{ForceElement, Handles, tyre_site};
 
 /// The mass, size and symmetry of a part.
@@ -23,8 +23,8 @@ pub(crate) struct PartShapeInfo {
 }
 
 impl PartShapeInfo {
-    /// Measures a part made of these bodies at their poses. There is at least one.
-    pub fn new(bodies: &[dynamics::Body]) -> Self {
+    /// Measures a part made of these bodies at their poses, with this volume. There is at least one.
+    pub fn new(bodies: &[dynamics::Body], volume: f64) -> Self {
         let center = center_of(&bodies[0]);
         let shapes = || {
             let of_each = bodies.iter();
@@ -40,9 +40,7 @@ impl PartShapeInfo {
                 .flat_map(|body| body.mass)
                 .map(|it| it.mass)
                 .sum(),
-            volume: shapes()
-                .map(|(_, shape)| shape.geometry.mass_properties(1.0).mass)
-                .sum(),
+            volume,
             reach: shapes().map(reach).fold(0.0, f64::max),
             body: bodies[0].clone(),
             symmetry: OnceLock::new(),
@@ -93,12 +91,13 @@ impl PartTemplate {
         let elements = ties
             .chain(tyres(model, samples))
             .filter_map(|(id, _)| binding.element(id).map(dyn_clone::clone_box));
+        let volumes = samples.iter().map(|&id| colliding_volume(model, id));
         Some(Self {
             joints: joints.collect(),
             elements: elements.collect(),
             samples: samples.to_vec(),
             scale: 1.0,
-            info: Arc::new(PartShapeInfo::new(&bodies)),
+            info: Arc::new(PartShapeInfo::new(&bodies, volumes.sum())),
             bodies,
         })
     }
@@ -119,7 +118,10 @@ impl PartTemplate {
             }
         }
         Some(Self {
-            info: Arc::new(PartShapeInfo::new(&bodies)),
+            info: Arc::new(PartShapeInfo::new(
+                &bodies,
+                self.info.volume * scale.powi(3),
+            )),
             bodies,
             scale,
             ..self.clone()
