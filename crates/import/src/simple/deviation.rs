@@ -76,9 +76,14 @@ impl Sample {
         self.point.xy().norm()
     }
 
-    /// How far it lies outside the mesh, if that is more than `threshold`.
-    pub fn clearance(&self, mesh: &InsideTest, threshold: f64) -> Option<f64> {
-        mesh.clearance(&self.point, threshold)
+    /// Whether another part of the shape lies on it, to within `slack`.
+    pub fn is_buried(&self, shape: &Geometry, slack: f64) -> bool {
+        shape.distance(&(self.point + self.normal * slack), slack) < 0.0
+    }
+
+    /// Its distance from the mesh. It has no sign, as the mouth of an open sheet seems to be inside it.
+    pub fn clearance(&self, mesh: &InsideTest) -> f64 {
+        mesh.distance(&self.point)
     }
 
     /// Whether it lies over a groove, at this clearance, and not over a hole or a wide recess.

@@ -194,11 +194,11 @@ impl Turned {
         if deviation > range {
             return None;
         }
-        for sample in &samples {
-            if let Some(clearance) = sample.clearance(&self.inside, NOISE * self.radius) {
-                may_stand_out(sample, clearance).then_some(())?;
-                deviation = deviation.max(clearance);
-            }
+        let is_bare = |sample: &&Sample| !sample.is_buried(&geometry, EXACT * self.radius);
+        for sample in samples.iter().filter(is_bare) {
+            let clearance = sample.clearance(&self.inside);
+            may_stand_out(sample, clearance).then_some(())?;
+            deviation = deviation.max(clearance);
         }
         if let Some([radius, low, high]) = as_cylinder(profile).filter(|_| pieces.is_empty()) {
             (geometry, form) = (Geometry::cylinder(radius, high - low).ok()?, Form::Cylinder);

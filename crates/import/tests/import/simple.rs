@@ -176,6 +176,16 @@ fn a_knurled_cap_keeps_its_cavity() {
 }
 
 #[test]
+fn a_cup_that_is_drawn_as_one_sheet_is_not_filled() {
+    let closed = revolved(32, &[[0.0, 0.0], [20.0, 0.0], [25.0, 30.0], [0.0, 30.0]]);
+    let is_lid = |triangle: &Triangle| triangle.iter().all(|corner| corner[2] == 30.0);
+    let cup: Vec<_> = closed.into_iter().filter(|it| !is_lid(it)).collect();
+    for allowed in [Simplification::Facets, Simplification::Grooves] {
+        assert!(Sample::of(&cup).part().simple(allowed).is_none());
+    }
+}
+
+#[test]
 fn a_keyway_is_no_groove_to_be_filled() {
     let hub = turned(96, 4, |ring, angle| {
         let bore = if angle < 0.5 { 12.5 } else { 10.0 };
