@@ -93,11 +93,13 @@ impl Sample {
         }
         let ball = BALL * radius;
         let sinking = mesh.distance(&(self.point + self.normal * ball)) - ball;
-        let below = self.point - self.normal * (clearance / 2.0);
+        // The rays start away from the bore, past which they could slip between uneven crests.
+        let outward = self.point.xy().normalize().push(0.0);
+        let below = self.point + (outward - self.normal) * (clearance / 2.0);
         let is_hole = [Vector::z(), -Vector::z()]
             .iter()
             .all(|along| !mesh.is_hit(&below, along))
-            && mesh.is_hit(&below, &below.xy().push(0.0));
+            && mesh.is_hit(&below, &outward);
         sinking < SINKING * clearance && !is_hole
     }
 }
