@@ -146,7 +146,7 @@ impl Mesh {
 /// The collision shape of a mesh.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Collision {
-    /// Triangles on a fixed or driven body, and convex pieces on any other.
+    /// A simple shape if it has one. Or else triangles on a fixed or driven body, and convex pieces on any other.
     Auto,
     Triangles,
     Pieces,

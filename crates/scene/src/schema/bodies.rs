@@ -325,7 +325,7 @@ pub const GEOMETRIES: &[Record] = &[
             .with_default(DefaultValue::Tag("Auto")),
             SIZE.field(
                 "tolerance",
-                "How far convex pieces may stand out from the surface.",
+                "How far convex pieces or a simple shape may stand out from the surface.",
             ),
         ],
     ),
@@ -334,11 +334,15 @@ pub const GEOMETRIES: &[Record] = &[
 pub(crate) const COLLISIONS: &[Record] = &[
     record(
         "Auto",
-        "Triangles if it is fixed or driven, and else pieces.",
+        "The simplest shape that fits, which may smooth threads. Or else triangles or pieces.",
         &[],
     ),
     record("Triangles", "Its exact surface.", &[]),
-    record("Pieces", "Convex pieces, true to the tolerance.", &[]),
+    record(
+        "Pieces",
+        "Convex pieces, true to the tolerance. They keep threads and teeth.",
+        &[],
+    ),
     record("Hull", "One convex solid, with every hollow filled.", &[]),
 ];
 
