@@ -93,6 +93,7 @@ fn has_editor(window: &mut Window, field: &Field) -> bool {
         "Closing gaps",
         "Attraction",
         "Camera",
+        "Bench",
     ];
     is_there(window)
         || folds.iter().any(|fold| {
