@@ -4,14 +4,14 @@ use std::collections::HashMap;
 
 use bevy::camera::visibility::NoFrustumCulling;
 use bevy::prelude::*;
-use nalgebra::Point3;
+use nalgebra::{Isometry3, Point3};
 use trunnion_sim::BentBeam;
 
 use super::mesh::MeshBuilder;
 use crate::mirror::{Bend, Body, transform};
 use crate::playback::{LatestBending, Playback};
 use crate::view::{STRESS, STRESS_COLORS, ViewSettings};
-use crate::visuals::BodyVisual;
+use crate::visuals::{BodyVisual, ShapeVisual};
 
 /// The least stress that gets the top of the colour scale, in pascals. Less is round-off.
 const MIN_SCALE: f64 = 1e3;
@@ -26,6 +26,15 @@ struct Straight {
     riders: Vec<usize>,
 }
 
+/// Whether a shape is only drawn and spans most of the beam, as the rails of a mast do.
+fn is_cladding(shape: &ShapeVisual, body_from_beam: &Isometry3<f64>, stations: &[f64]) -> bool {
+    let beam_from_shape = body_from_beam.inv_mul(&shape.body_from_shape);
+    let corners = shape.bounds.into_iter().flat_map(|bounds| bounds.corners());
+    let along = || corners.clone().map(|corner| (beam_from_shape * corner).z);
+    let span = along().fold(f64::MIN, f64::max) - along().fold(f64::MAX, f64::min);
+    !shape.collides && stations.last().is_some_and(|length| span > length / 2.0)
+}
+
 impl Straight {
     fn new(visual: &BodyVisual, beam: &BentBeam, clear: bool) -> Self {
         let mut straight = Self::default();
@@ -35,8 +44,8 @@ impl Straight {
             .filter(|shape| shape.is_drawn_as(clear))
         {
             let first = straight.sites.len();
-            if shape.index == 0 {
-                let (frame, stations) = (beam.body_from_beam(), Vec::from_iter(beam.stations()));
+            let (frame, stations) = (beam.body_from_beam(), Vec::from_iter(beam.stations()));
+            if shape.index == 0 || is_cladding(shape, &frame, &stations) {
                 let on_axis = |&station: &f64| (frame * Point3::new(0.0, 0.0, station), true);
                 straight.sites.extend(stations.iter().map(on_axis));
                 let cuts = straight.mesh.add_cut(shape, &frame, &stations);
