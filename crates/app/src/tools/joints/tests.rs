@@ -306,10 +306,11 @@ fn motor_turns_its_joint_and_draws_from_a_battery_that_is_placed_later() {
     let axle = r#"joints: [(name: "axle", kind: Revolute, base: "world", body: "small")]"#;
     let mut harness = shop(axle);
     run_tool(&mut harness, "Motor", &[SMALL]);
-    let speed = after(&harness, 1.0, "axle.speed");
+    // Before the loose arm falls onto it.
+    let speed = after(&harness, 0.25, "axle.speed");
     assert!((speed - FRAC_PI_2).abs() < 1e-6, "{speed}");
     run_tool(&mut harness, "Battery", &[GROUND]);
-    assert!(after(&harness, 1.0, "battery.energy") > 0.0);
+    assert!(after(&harness, 0.25, "battery.energy") > 0.0);
 }
 
 #[test]
