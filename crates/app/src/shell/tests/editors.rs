@@ -88,6 +88,7 @@ fn has_editor(window: &mut Window, field: &Field) -> bool {
     let folds = [
         "More",
         "Motion at the start",
+        "Elasticity",
         "Soft contact",
         "Resistance",
         "Closing gaps",
