@@ -124,3 +124,25 @@ fn a_nut_that_is_drawn_above_its_bolt_keeps_its_thread() {
         [None, Some(Form::Revolution)]
     );
 }
+
+#[test]
+fn a_robots_link_loses_its_fine_detail_unless_its_mesh_is_coarse() {
+    let folder = TempDir::new().unwrap();
+    // A tube with ribs of 2 mm along it.
+    let tube = |name, sides| {
+        turned(&folder, name, [sides, 4], |ring, angle| {
+            let radius = 49.0 + (30.0 * angle).cos();
+            [[30.0, -80.0], [radius, -80.0], [radius, 80.0], [30.0, 80.0]][ring]
+        })
+    };
+    let form = |mesh: &str, self_collide: bool| {
+        forms(&format!(
+            r#"bodies: [(name: "link", self_collide: {self_collide}, shapes: [(geometry: {mesh})])],
+            joints: [(name: "shoulder", kind: Spherical, base: "world", body: "link")]"#
+        ))[0]
+    };
+    let fine = tube("fine", 420);
+    assert!(form(&fine, false).is_some());
+    assert_eq!(form(&fine, true), None);
+    assert_eq!(form(&tube("coarse", 60), false), None);
+}

@@ -1,8 +1,7 @@
 //! What each mesh collides as: a simple shape, its convex pieces, its hull or its triangles.
 
-use std::cell::OnceCell;
 use std::collections::BTreeSet;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use nalgebra::{Isometry3, Vector3};
 use trunnion_dynamics::{OverlapTest, PlacedShape, shape};
@@ -18,6 +17,8 @@ const HULL_SHARE: f64 = 0.97;
 /// Two axes are in line within this cosine, 5°, and this share of the part's bounding radius.
 const IN_LINE: f64 = 0.996;
 const OFFSET: f64 = 0.1;
+/// A link's mesh with more vertices than this was made to be seen. One made to collide has a few hundred.
+const DETAILED_MESH: usize = 1500;
 
 /// The collision shape of a body's mesh, with `Auto` decided, unless it has a simple shape: see
 /// [`MeshShapes`].
@@ -32,10 +33,10 @@ pub fn collision(model: &Model, body: BodyId, mesh: &Mesh) -> Collision {
 /// Chooses the simple shapes of a model's meshes.
 ///
 /// Any mesh may lose its facets. A free part may also lose its threads and knurls, a wheel its tread,
-/// and an emitted part its fine detail, unless another body is drawn engaged with it.
+/// and an emitted part or a robot's link its fine detail, unless another body is drawn engaged with it.
 pub struct MeshShapes<'a> {
     pub(crate) model: &'a Model,
-    neighbors: OnceCell<Neighbors<'a>>,
+    neighbors: OnceLock<Neighbors<'a>>,
 }
 
 /// The shapes with which a part may be engaged.
@@ -49,7 +50,7 @@ impl<'a> MeshShapes<'a> {
     pub fn new(model: &'a Model) -> Self {
         Self {
             model,
-            neighbors: OnceCell::new(),
+            neighbors: OnceLock::new(),
         }
     }
 
@@ -63,7 +64,10 @@ impl<'a> MeshShapes<'a> {
             let is_close = mesh.tolerance.is_none_or(|most| simple.deviation <= most);
             is_close && !(simple.drops_detail && self.is_engaged(body, shape, simple))
         };
-        let simple = self.coarsest(body, shape, &asset).filter(is_allowed);
+        let coarsest = self.coarsest(body, shape, &asset);
+        let simple = coarsest
+            .or_else(|| self.of_link(body, &asset))
+            .filter(is_allowed);
         simple.or_else(|| asset.simple(Simplification::Facets))
     }
 
@@ -86,6 +90,14 @@ impl<'a> MeshShapes<'a> {
             }
             _ => None,
         }
+    }
+
+    /// A robot's link passes through the rest of its mechanism, so it has no fit there that needs detail.
+    fn of_link(&self, body: BodyId, asset: &MeshAsset) -> Option<Arc<SimpleShape>> {
+        let is_detailed_link = !self.model.bodies[body].self_collide
+            && asset.vertices().nth(DETAILED_MESH).is_some()
+            && !is_driven(self.model, body);
+        is_detailed_link.then(|| asset.simple(Simplification::Detail))?
     }
 
     /// Whether another body reaches into the part's hull, or has a thread in line with it.

@@ -3,6 +3,7 @@
 use std::any::Any;
 use std::mem::{discriminant, replace, take};
 
+use rayon::prelude::*;
 use trunnion_dynamics as dynamics;
 use trunnion_scene::{
     Body, BodyId, Coupling, Diagnostic, Element, Id, Joint, Model, Severity, limits,
@@ -338,7 +339,7 @@ fn changed_solids(
             && new.shapes.iter().all(|shape| same_density(shape.material))
     };
     let (chosen_before, chosen) = (MeshShapes::new(earlier), MeshShapes::new(model));
-    let (mut solids, mut problems) = (Vec::new(), Vec::new());
+    let mut changed = Vec::new();
     for (id, body) in model.bodies.entries() {
         let collides_alike = |old| {
             body.shapes.iter().all(|shape| {
@@ -356,10 +357,16 @@ fn changed_solids(
                 && is_same_beam(old, id)
                 && collides_alike(old)
         }) {
-            match Solid::new(&chosen, id) {
-                Ok(solid) => solids.push((id, solid)),
-                Err(diagnostic) => problems.push(diagnostic),
-            }
+            changed.push(id);
+        }
+    }
+    // Cutting a mesh into convex pieces can take a second, and a robot has dozens.
+    let made = changed.par_iter().map(|&id| Solid::new(&chosen, id));
+    let (mut solids, mut problems) = (Vec::new(), Vec::new());
+    for (&id, made) in changed.iter().zip(made.collect::<Vec<_>>()) {
+        match made {
+            Ok(solid) => solids.push((id, solid)),
+            Err(diagnostic) => problems.push(diagnostic),
         }
     }
     problems.truncate(limits::MAX_DIAGNOSTICS);
