@@ -160,3 +160,23 @@ fn struck_ball_does_not_pass_through_a_thin_wall_behind_it() {
         assert!(cue.max() < -0.015, "{case}: {}", cue.max());
     }
 }
+
+#[test]
+fn balls_in_a_crowd_rebound_without_substeps_and_one_apart_keeps_its_event() {
+    let (radius, restitution) = (0.03, 0.7);
+    let fall = |index: u32| G * ((20.5 + f64::from(index)) * STEP).powi(2) / 2.0;
+    let spell =
+        |name: &str, x: f64, index| ball(name, [x, 0.0, radius + fall(index)], 0.1, radius, "");
+    let row = (0..40).map(|index| spell(&format!("b{index}"), 0.061 * f64::from(index), index));
+    let bodies: Vec<_> = row.chain([spell("apart", -1.0, 30)]).collect();
+    let scene = format!(
+        "{}, bodies: [{FLOOR}, {}]",
+        bouncy_stuff(0.3, restitution),
+        bodies.join(",")
+    );
+    let [crowded, apart, substeps] = run(&scene, 0.5, ["b30.z", "apart.z", "solver.substeps"]);
+    let apex = radius + restitution * restitution * fall(30);
+    assert_near(apart.since(0.3).max(), apex, 2e-4);
+    assert_close(crowded.since(0.3).max(), apex, 0.08);
+    assert_eq!(substeps.at(0.225), 1.0);
+}

@@ -76,6 +76,8 @@ impl Linear {
     fn new(system: &System, edges: usize, scale: f64) -> Option<Self> {
         let row_count = system.rows.len();
         let count_of = |kind: &BlockKind| match kind {
+            // A pyramid of no width would make the problem degenerate.
+            BlockKind::Contact(cone) if cone.friction == 0.0 => 1,
             BlockKind::Contact(_) => edges + 2,
             BlockKind::Bounded([_, high]) => 1 + usize::from(high.is_finite()),
             BlockKind::Equalities { .. } => 0,
@@ -103,6 +105,9 @@ impl Linear {
                         (matrix[(next, last)], matrix[(last, next)]) = (1.0, -1.0);
                         constant[last] = (high - low) / (unit_impulse * scale);
                     }
+                }
+                BlockKind::Contact(cone) if cone.friction == 0.0 => {
+                    directions[(row, next)] = unit_impulse
                 }
                 BlockKind::Contact(cone) => {
                     (directions[(row, next)], matrix[(last, next)]) = (unit_impulse, cone.friction);

@@ -138,6 +138,23 @@ fn a_light_foot_passes_on_a_heavy_load_in_a_heap() {
 }
 
 #[test]
+fn lemke_lets_a_block_slide_on_four_frictionless_feet() {
+    for speed in [0.0, 0.3, 1.0, 7.0] {
+        let mut problem = on_ground([ball(2.0, Vector3::new(speed, 0.4 * speed, -0.05))]);
+        for [x, y] in [[1.0, 1.0], [-1.0, 1.0], [-1.0, -1.0], [1.0, -1.0]] {
+            problem.contacts.push(trunnion_ccp::Contact {
+                arms: [Vector3::zeros(), Vector3::new(x, y, -1.0)],
+                ..touch([0, 1], Vector3::z(), 0.0)
+            });
+        }
+        let (solved, solver) = solve(&problem, &Settings::of(Method::Lemke));
+        assert_eq!(solver.island(0).outcome, Outcome::Converged);
+        let velocity = solved.bodies[1].velocity.xyz();
+        assert!((velocity - Vector3::new(speed, 0.4 * speed, 0.0)).norm() < 1e-8);
+    }
+}
+
+#[test]
 fn lemke_refuses_a_large_island() {
     let error = Solver::default().solve(
         &mut Rng(1).heap(200, 3, true),
