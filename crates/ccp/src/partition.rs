@@ -161,6 +161,18 @@ impl<'a> IslandView<'a> {
         3 * self.contacts.len() + self.rows.len()
     }
 
+    /// Whether any constraint acts on an immovable body.
+    pub fn is_grounded(&self) -> bool {
+        let mut terms = self
+            .rows
+            .iter()
+            .flat_map(|&row| self.problem.terms(row as usize));
+        self.contacts
+            .iter()
+            .any(|&contact| self.contact_bodies(contact).contains(&NONE))
+            || terms.any(|term| self.local_ids[term.body as usize] == 0)
+    }
+
     /// A contact's bodies, with [`NONE`] for an immovable one.
     #[inline]
     pub fn contact_bodies(&self, contact: u32) -> [u32; 2] {

@@ -21,6 +21,9 @@ const ROWS_SWEPT_PER_PRODUCT: usize = 10;
 const BURST: usize = 12;
 /// The Newton steps that the allowance must pay for, if the island is to get them in every solve.
 const SUSTAINED_STEPS: usize = 2;
+/// The bodies beyond which only a mechanism is no heap. Newton's method takes kilobytes for each,
+/// and so many that are still loose will soon be packed.
+const MAX_BODIES: usize = 2000;
 /// The most that the one Newton step of a settling heap may cost, for each of its rows. That is
 /// a few times the rest of the step, and admits walls but not packings, whose factors fill in.
 const SETTLING_COST_PER_ROW: usize = 12;
@@ -66,6 +69,8 @@ pub struct Plan {
     /// The predicted cost of a Newton step.
     cost: usize,
     allowance: usize,
+    /// Whether its equalities earn most of that. It then never backs off, as sweeps would lose its energy.
+    is_mechanism: bool,
     account: Account,
 }
 
@@ -127,12 +132,15 @@ impl Accounts {
             .filter(|&&row| rows[row as usize].is_equality())
             .count();
         let total = allowance + ALLOWANCE_PER_EQUALITY * equalities;
+        let is_mechanism = total > 2 * allowance;
+        let is_too_large = view.bodies.len() > MAX_BODIES && !is_mechanism;
         // The few bodies that leave a heap take little of its debt with them, and need not wait.
-        account.is_backing_off &= account.debt > total as f32;
+        account.is_backing_off &= account.debt > total as f32 && !is_mechanism;
         Plan {
-            is_heap: !is_sustainable(cost(loops)) || account.is_backing_off,
+            is_heap: !is_sustainable(cost(loops)) || is_too_large || account.is_backing_off,
             cost: cost(loops),
             allowance: total,
+            is_mechanism,
             account,
         }
     }
@@ -154,7 +162,9 @@ impl Accounts {
         }
         account.debt = account.debt.max(0.0);
         let is_overdrawn = !plan.is_heap && account.debt > (BURST + 1) as f32 * allowance;
-        if report.ran_out || is_overdrawn || account.settling > MAX_SETTLING {
+        if plan.is_mechanism && !plan.is_heap {
+            account.debt = account.debt.min(BURST as f32 * allowance);
+        } else if report.ran_out || is_overdrawn || account.settling > MAX_SETTLING {
             let waits = account.failures.ceil();
             *account = Account {
                 debt: BURST as f32 * allowance * BACKOFF.powi(waits as i32),

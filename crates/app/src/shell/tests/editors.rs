@@ -189,7 +189,7 @@ fn a_shape_is_added_changed_and_removed() {
         .click("Add shape")
         .click("Geometry")
         .click("Sphere");
-    window.assert_holds("Sphere(radius: 0.1)");
+    window.assert_holds(r#"Sphere(radius: "100 mm")"#);
     window.click("Remove shape 2");
     assert_eq!(window.text(), GATE);
 }

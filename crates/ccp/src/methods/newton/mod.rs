@@ -152,10 +152,12 @@ impl NewtonRun<'_> {
     /// the run is of no further use.
     pub fn try_undamped(&mut self, recorder: &mut Recorder) -> bool {
         // Joints make up for their round-off in the next solve, and contacts do not. In a loop of
-        // both, that misfit over so small a σ would be a self-stress of a tenth of the load.
-        let source = match self.view.contacts.is_empty() || self.view.rows.is_empty() {
-            true => Velocities::FromImpulses,
-            false => Velocities::FromStep,
+        // both, that misfit over so small a σ would be a self-stress of a tenth of the load. An
+        // island in free flight must keep its momentum, though.
+        let is_mixed = !self.view.contacts.is_empty() && !self.view.rows.is_empty();
+        let source = match is_mixed && self.view.is_grounded() {
+            true => Velocities::FromStep,
+            false => Velocities::FromImpulses,
         };
         for _ in 0..MAX_UNDAMPED_STEPS {
             let earlier = self.residual();
