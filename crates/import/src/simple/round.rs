@@ -32,6 +32,8 @@ const FACET: f64 = 0.02;
 const FEW_CORNERS: usize = 16;
 /// and one with more than this collides more slowly than triangles or pieces.
 const MAX_CORNERS: usize = 100;
+/// A mesh with no more triangles than this has no thread or knurl, and is cheap as it is.
+const FEW_TRIANGLES: usize = 48;
 /// The sine of 15°. A facet of a solid of revolution faces less far around its axis.
 const FACET_LEAN: f64 = 0.26;
 
@@ -101,6 +103,7 @@ impl Turned {
             Simplification::Facets => exact,
             Simplification::Wheel => exact.or_else(|| self.wheel(&border)),
             _ if exact.as_ref().is_some_and(is_cheap) => exact,
+            _ if self.surface.faces().count() <= FEW_TRIANGLES => exact,
             _ => self.without_grooves().or(exact),
         }
     }

@@ -229,3 +229,14 @@ fn convex_pieces_leave_the_bore_of_a_straight_bush_open() {
         pieces.corners.len()
     );
 }
+
+#[test]
+fn a_plain_polyhedron_keeps_its_corners() {
+    for sides in [3, 4, 6] {
+        let pyramid = revolved(sides, &[[0.0, 0.0], [1.0, 0.0], [0.0, 1.4]]);
+        assert!(
+            simple(&pyramid, Simplification::Grooves).is_none(),
+            "{sides}"
+        );
+    }
+}
