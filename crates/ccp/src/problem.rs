@@ -38,6 +38,7 @@ pub struct Body {
 
 impl Body {
     /// A body whose velocity no impulse changes. It does not connect islands.
+    #[inline]
     pub fn immovable(velocity: Spatial) -> Self {
         Self {
             inverse_mass: 0.0,
@@ -198,16 +199,19 @@ pub struct Row {
 
 impl Row {
     /// `u = 0`, with any impulse.
+    #[inline]
     pub fn equality(bias: f64) -> Self {
         Self::bounded(bias, [f64::NEG_INFINITY, f64::INFINITY])
     }
 
     /// `0 ≤ u ⊥ γ ≥ 0`.
+    #[inline]
     pub fn one_sided(bias: f64) -> Self {
         Self::bounded(bias, [0.0, f64::INFINITY])
     }
 
     /// `u = 0` as far as an impulse within `bounds` can make it so.
+    #[inline]
     pub fn bounded(bias: f64, bounds: [f64; 2]) -> Self {
         Self {
             bias,
@@ -309,11 +313,13 @@ impl Problem {
     }
 
     /// The general rows, in the order they were added.
+    #[inline]
     pub fn rows(&self) -> &[Row] {
         &self.rows
     }
 
     /// The general rows, to change their numbers.
+    #[inline]
     pub fn rows_mut(&mut self) -> &mut [Row] {
         &mut self.rows
     }

@@ -18,6 +18,15 @@ pub enum Approach {
     /// A further solve within a step. `Auto` sweeps only where it must, and does not try to settle
     /// a heap. The trace is left unchanged.
     Quick,
+    /// The same, where only the velocities are wanted, and not how redundant constraints share a load.
+    Velocities,
+}
+
+impl Approach {
+    /// Whether it is neither of the two quick ones.
+    pub(crate) fn is_full(self) -> bool {
+        matches!(self, Self::Full { .. } | Self::Lab)
+    }
 }
 
 /// The algorithm.

@@ -206,14 +206,14 @@ impl Solver {
     /// Writes the solutions to the problem, and merges the reports and traces.
     fn collect(&mut self, used: usize, approach: Approach, problem: &mut Problem) -> Solved {
         let mut worst = Solved::default();
-        if approach != Approach::Quick {
+        if approach.is_full() {
             self.trace.clear();
         }
         // SAFETY: the islands are disjoint, each is in one chunk, and its solution lists each of
         // its bodies and constraints once.
         unsafe { IslandSolutions::write(&self.solutions[..used], problem) };
         for solutions in &self.solutions[..used] {
-            if approach != Approach::Quick {
+            if approach.is_full() {
                 self.trace.merge(&solutions.trace);
             }
             for (island, report) in &solutions.islands {

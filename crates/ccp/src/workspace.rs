@@ -26,7 +26,7 @@ impl Workspace {
         plan: &Plan,
         solutions: &mut IslandSolutions,
     ) -> Result<IslandReport, SolveError> {
-        let (methods, is_full) = (&mut self.methods, approach != Approach::Quick);
+        let (methods, is_full) = (&mut self.methods, approach.is_full());
         let tracing = matches!(approach, Approach::Full { tracing: true } | Approach::Lab);
         let mut trace = std::mem::take(&mut solutions.trace);
         let mut credit = plan.credit();
@@ -37,9 +37,7 @@ impl Workspace {
                     methods.solve_heap(view, (settings, is_full), plan, solutions)
                 }
                 Method::Auto => {
-                    let sweeps_first =
-                        approach == Approach::Lab || (is_full && settings.tunes_sweeps());
-                    methods.solve_exactly(view, (settings, sweeps_first), credit, solutions)
+                    methods.solve_exactly(view, (settings, approach), credit, solutions)
                 }
                 _ => solve_by_name(methods, view, settings, solutions)?,
             };

@@ -8,7 +8,7 @@ use crate::methods::row_methods::RowMethods;
 use crate::methods::sweeps::StopRule;
 use crate::outcome::{IslandReport, Outcome, Solved};
 use crate::partition::IslandView;
-use crate::settings::{SKIP_MARGIN, Settings};
+use crate::settings::{Approach, SKIP_MARGIN, Settings};
 use crate::solutions::IslandSolutions;
 use crate::trace::Recorder;
 
@@ -35,14 +35,16 @@ pub struct Methods {
 
 impl Methods {
     /// Solves to the tolerance: by a few undamped Newton steps if the warm start is good, and
-    /// otherwise by sweeps and then damped steps. `sweeps_first` skips the former.
+    /// otherwise by sweeps and then damped steps.
     pub fn solve_exactly(
         &mut self,
         view: &IslandView,
-        (settings, sweeps_first): (&Settings, bool),
+        (settings, approach): (&Settings, Approach),
         credit: usize,
         solutions: &mut IslandSolutions,
     ) -> IslandReport {
+        let sweeps_first =
+            approach == Approach::Lab || (approach.is_full() && settings.tunes_sweeps());
         let mut spent = 0;
         if !sweeps_first && settings.warm_start > 0.0 {
             let mut run = self.newton.start(view, settings);
@@ -71,6 +73,7 @@ impl Methods {
             .sweep(view, settings, StopRule::Tolerance, &mut self.recorder);
         // Sweeps load redundant constraints unevenly, by their order; one Newton step evens the load.
         let is_even = match swept.solved.iterations {
+            _ if approach == Approach::Velocities => swept.outcome == Outcome::Converged,
             0 => settings.starts_done(swept.solved.residual),
             _ => self.rows.is_one_block() && swept.outcome == Outcome::Converged,
         };

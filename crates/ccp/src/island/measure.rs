@@ -35,6 +35,12 @@ impl System {
     ) -> Measure {
         let mut measure = Measure::default();
         for block in &self.blocks {
+            let is_exact =
+                matches!(block.kind, BlockKind::Contact(_)) && friction == Friction::Exact;
+            // An open contact that stays so has no error.
+            if is_exact && impulses(block.first) == 0.0 && rates(block.first) >= 0.0 {
+                continue;
+            }
             let (mut impulse, mut rate) = ([0.0; 6], [0.0; 6]);
             for (index, row) in block.rows().enumerate() {
                 (impulse[index], rate[index]) = (impulses(row), rates(row));

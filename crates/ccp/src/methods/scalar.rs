@@ -1,12 +1,14 @@
 //! One sweep over an island's constraint blocks, one at a time. `simd` does the same for several
 //! contacts at once.
 
-use nalgebra::Vector3;
+use std::ops::Range;
+
+use nalgebra::{SVector, Vector1, Vector3};
 
 use crate::cone;
-use crate::island::system::{BlockKind, Cone, ConstraintBlock, System};
+use crate::island::system::{BlockKind, Cone, System};
 use crate::pass::{Movement, Pass};
-use crate::problem::{Spatial, spatial};
+use crate::problem::Spatial;
 use crate::settings::Friction;
 
 /// `before` holds the impulses before the last sweep, and receives those before this one.
@@ -18,64 +20,102 @@ pub fn sweep(system: &mut System, before: &mut [f64], pass: &Pass) -> Movement {
         } else {
             index
         }];
-        // The velocities have already been extrapolated to match these impulses.
-        let (mut extrapolated, mut rate) = (Spatial::zeros(), Spatial::zeros());
-        for (index, row) in block.rows().enumerate() {
-            let impulse = system.impulses[row];
-            extrapolated[index] =
-                impulse + pass.momentum * (impulse - std::mem::replace(&mut before[row], impulse));
-            rate[index] = system.rate_at(
-                row,
-                pass.frozen.unwrap_or(&system.solver_bodies),
-                extrapolated[index],
-            );
-        }
-        let target = update(system, &block, &extrapolated, &rate, pass);
-        for (index, row) in block.rows().enumerate() {
-            system.impulses[row] =
-                pass.lambda * target[index] + (1.0 - pass.lambda) * system.impulses[row];
-            let change = system.impulses[row] - extrapolated[index];
-            system.apply_impulse(row, change);
-            moved.add(
-                change * change,
-                system.rows[if matches!(block.kind, BlockKind::Contact(_)) {
-                    block.first
-                } else {
-                    row
-                }]
-                .weight,
-            );
+        match block.kind {
+            BlockKind::Contact(cone) => {
+                relax_contact(system, before, block.first, &cone, pass, &mut moved)
+            }
+            BlockKind::Equalities { inverse, .. } => {
+                let aim = |system: &System, impulse: Spatial, rate: Spatial| {
+                    impulse - system.inverses[inverse] * rate * pass.omega
+                };
+                relax(
+                    system,
+                    before,
+                    block.rows(),
+                    pass,
+                    aim,
+                    |row| row,
+                    &mut moved,
+                );
+            }
+            BlockKind::Bounded([low, high]) => {
+                let step = pass.omega / system.rows[block.first].weight;
+                let aim = |_: &System, impulse: Vector1<f64>, rate: Vector1<f64>| {
+                    Vector1::new((impulse.x - step * rate.x).max(low).min(high))
+                };
+                relax(
+                    system,
+                    before,
+                    block.rows(),
+                    pass,
+                    aim,
+                    |row| row,
+                    &mut moved,
+                );
+            }
         }
     }
     moved
 }
 
-/// `Π(γ − ω η u)`.
-#[inline]
-fn update(
-    system: &System,
-    block: &ConstraintBlock,
-    impulse: &Spatial,
-    rate: &Spatial,
+#[inline(always)]
+fn relax_contact(
+    system: &mut System,
+    before: &mut [f64],
+    first: usize,
+    cone: &Cone,
     pass: &Pass,
-) -> Spatial {
-    match block.kind {
-        BlockKind::Contact(cone) => {
-            let weights = [0, 1].map(|row| system.rows[block.first + row].weight);
-            spatial(
-                update_contact(&cone, weights, impulse.xyz(), rate.xyz(), pass),
-                Vector3::zeros(),
-            )
-        }
-        BlockKind::Equalities { inverse, .. } => {
-            impulse - system.inverses[inverse] * rate * pass.omega
-        }
-        BlockKind::Bounded([low, high]) => Spatial::ith(
-            0,
-            (impulse[0] - pass.omega * rate[0] / system.rows[block.first].weight)
-                .max(low)
-                .min(high),
-        ),
+    moved: &mut Movement,
+) {
+    // Most contacts are open and stay so, which their normal row alone shows.
+    let bodies = pass.frozen.unwrap_or(&system.solver_bodies);
+    let was_open = system.impulses[first] == 0.0 && before[first] == 0.0;
+    if was_open && pass.friction == Friction::Exact && system.rate_at(first, bodies, 0.0) >= 0.0 {
+        return;
+    }
+    let weights = [system.rows[first].weight, system.rows[first + 1].weight];
+    let aim = |_: &System, impulse, rate| update_contact(cone, weights, impulse, rate, pass);
+    relax(
+        system,
+        before,
+        first..first + 3,
+        pass,
+        aim,
+        |_| first,
+        moved,
+    );
+}
+
+/// Updates up to `N` rows together. `aim` gives `Π(γ − ω η u)`, and `weighted_as` the row by whose
+/// weight a row's movement counts.
+#[inline(always)]
+fn relax<const N: usize>(
+    system: &mut System,
+    before: &mut [f64],
+    rows: Range<usize>,
+    pass: &Pass,
+    aim: impl FnOnce(&System, SVector<f64, N>, SVector<f64, N>) -> SVector<f64, N>,
+    weighted_as: impl Fn(usize) -> usize,
+    moved: &mut Movement,
+) {
+    // The velocities have already been extrapolated to match these impulses.
+    let [mut extrapolated, mut rate] = [SVector::zeros(); 2];
+    for (index, row) in (0..N).zip(rows.clone()) {
+        let (impulse, bodies) = (
+            system.impulses[row],
+            pass.frozen.unwrap_or(&system.solver_bodies),
+        );
+        extrapolated[index] =
+            impulse + pass.momentum * (impulse - std::mem::replace(&mut before[row], impulse));
+        rate[index] = system.rate_at(row, bodies, extrapolated[index]);
+    }
+    let target = aim(system, extrapolated, rate);
+    for (index, row) in (0..N).zip(rows) {
+        system.impulses[row] =
+            pass.lambda * target[index] + (1.0 - pass.lambda) * system.impulses[row];
+        let change = system.impulses[row] - extrapolated[index];
+        system.apply_impulse(row, change);
+        moved.add(change * change, system.rows[weighted_as(row)].weight);
     }
 }
 

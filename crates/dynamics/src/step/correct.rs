@@ -93,7 +93,7 @@ impl Corrector {
         self.solver.swap_buffers(&mut workspace.solver);
         let solved =
             self.solver
-                .solve_islands(&mut self.problem, &settings, Approach::Quick, |_| true);
+                .solve_islands(&mut self.problem, &settings, Approach::Velocities, |_| true);
         self.solver.swap_buffers(&mut workspace.solver);
         solved?;
         for island in self

@@ -95,7 +95,13 @@ impl Jams {
                 && !body.sleep.is_asleep()
                 && !workspace.paused.any_of(&[index])
         };
-        for (contact, row) in state.collisions.contacts().iter().zip(&problem.contacts) {
+        let in_islands: usize = solver.islands().map(|island| island.contacts.len()).sum();
+        let is_plain = in_islands == problem.contacts.len() && !flags.contains(&true);
+        let contacts = state.collisions.contacts().iter().zip(&problem.contacts);
+        for (contact, row) in contacts.take_while(|_| !is_plain) {
+            if workspace.paused.any_of(&contact.bodies) {
+                continue;
+            }
             let collides = || {
                 let end = workspace.gap_at_end(contact, row);
                 end < contact.gap && end < -SLOP * contact.size

@@ -149,14 +149,15 @@ impl Prescribed {
     }
 }
 
-/// Adds to each body the impulses of all constraints, or of those that have a body among `only`.
+/// Adds to each immovable body the impulses of all constraints, or of those that have a body among `only`.
 fn sum_impulses(sums: &mut [Spatial], problem: &Problem, only: Option<&Paused>) {
     let counts = |body: u32| only.is_none_or(|paused| paused.any_of(&[body]));
     for contact in &problem.contacts {
-        if contact.impulse != Vector3::zeros() && contact.bodies.into_iter().any(counts) {
-            for (side, impulse) in [-contact.impulse, contact.impulse].into_iter().enumerate() {
-                sums[contact.bodies[side] as usize] +=
-                    spatial(impulse, contact.arms[side].cross(&impulse));
+        for (side, sign) in [(0, -1.0), (1, 1.0)] {
+            let body = contact.bodies[side] as usize;
+            if !problem.bodies[body].is_movable() && contact.bodies.into_iter().any(counts) {
+                let impulse = contact.impulse * sign;
+                sums[body] += spatial(impulse, contact.arms[side].cross(&impulse));
             }
         }
     }
