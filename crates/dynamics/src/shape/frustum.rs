@@ -2,7 +2,7 @@
 
 use nalgebra::{Vector2, Vector3};
 
-use super::nearest::{Nearest, nearest_on_segment};
+use super::nearest::Nearest;
 
 /// Two rims, the lower first, and the solid between them.
 #[derive(Clone, Copy, Debug)]
@@ -26,6 +26,7 @@ impl Frustum {
     }
 
     /// The side's outward normal, as (radial, axial).
+    #[inline]
     pub fn slope(&self) -> Vector2<f64> {
         Vector2::new(
             self.heights[1] - self.heights[0],
@@ -64,24 +65,31 @@ impl Frustum {
 
     pub fn nearest(&self, point: &Vector3<f64>) -> Nearest {
         let at = Vector2::new(point.xy().norm(), point.z);
-        let rims = [0, 1].map(|end| Vector2::new(self.radii[end], self.heights[end]));
-        // The distance is the greatest of those to the tangent planes: caps, side, and at a rim.
-        let to_side = (at - nearest_on_segment(&at, rims))
-            .try_normalize(0.0)
-            .filter(|n| n.x > 0.0);
-        let height =
-            |normal: &Vector2<f64>| normal.dot(&(at - rims[0])).min(normal.dot(&(at - rims[1])));
-        let normals = [-Vector2::y(), Vector2::y()].into_iter().chain(to_side);
-        let normal = normals.fold(self.slope(), |best, next| {
-            if height(&next) > height(&best) + 4.0 * f64::EPSILON * at.amax() {
-                next
-            } else {
-                best
+        let [below, above] =
+            [0, 1].map(|end| at - Vector2::new(self.radii[end], self.heights[end]));
+        // The distance is the greatest of those to the tangent planes: side, caps, and at a rim.
+        let (slope, side) = (self.slope(), below - above);
+        let (mut normal, mut distance) = (slope, slope.dot(&below).min(slope.dot(&above)));
+        let mut consider = |other: Vector2<f64>, height: f64| {
+            if height > distance + 4.0 * f64::EPSILON * (at.x + at.y.abs()) {
+                (normal, distance) = (other, height);
             }
-        });
+        };
+        consider(-Vector2::y(), -below.y);
+        consider(Vector2::y(), above.y);
+        for (offset, outward) in [(below, -side), (above, side)] {
+            if offset.x > 0.0 && offset.dot(&outward) > 0.0 {
+                consider(offset.normalize(), offset.norm());
+            }
+        }
+        let radial = if at.x > 0.0 {
+            point.xy() / at.x
+        } else {
+            Vector2::x()
+        };
         Nearest {
-            normal: (Self::radial(point) * normal.x).push(normal.y),
-            distance: height(&normal),
+            normal: (radial * normal.x).push(normal.y),
+            distance,
         }
     }
 

@@ -168,6 +168,10 @@ impl Polyhedron {
     /// Of the edges at the farthest vertex along `direction`, the one that falls away least.
     pub fn support_edge(&self, direction: &Vector3<f64>) -> [Vector3<f64>; 2] {
         let top = self.support(direction);
+        if let Self::Box(_) = self {
+            let along = 1 << direction.iamin();
+            return [self.vertex(top & !along), self.vertex(top | along)];
+        }
         let edges = self
             .edges()
             .iter()
@@ -178,32 +182,13 @@ impl Polyhedron {
         highest(edges.map(|edge| self.ends(edge)), level).unwrap_or([self.vertex(top); 2])
     }
 
+    #[inline]
     pub fn nearest(&self, point: &Vector3<f64>) -> Nearest {
         match self {
-            Self::Box(half) => return nearest_on_box(half, point),
-            Self::Triangle(corners, normal) => return nearest_on_triangle(corners, normal, point),
-            Self::Hull(_) => {}
+            Self::Box(half) => nearest_on_box(half, point),
+            Self::Triangle(corners, normal) => nearest_on_triangle(corners, normal, point),
+            Self::Hull(hull) => nearest_on_hull(hull, point),
         }
-        let height = |face: usize| self.normal(face).dot(point) - self.level(face);
-        let face = highest(0..self.face_count(), |&face| height(face)).unwrap_or(0);
-        let (normal, distance) = (self.normal(face), height(face));
-        let within = |(start, end)| {
-            let (start, end) = (self.vertex(start), self.vertex(end));
-            (end - start).cross(&normal).dot(&(point - start)) <= 0.0
-        };
-        if distance < 0.0 || around(self.face(face)).all(within) {
-            return Nearest { normal, distance };
-        }
-        let offsets = self
-            .edges()
-            .iter()
-            .filter(|edge| edge.faces.iter().any(|&face| height(face) >= 0.0))
-            .map(|edge| point - nearest_on_segment(point, self.ends(edge)));
-        Nearest::to_ball(
-            highest(offsets, |offset| -offset.norm_squared()).unwrap_or_default(),
-            0.0,
-            normal,
-        )
     }
 
     /// The surface, with each face cut into a fan.
@@ -213,6 +198,49 @@ impl Polyhedron {
     }
 }
 
+fn nearest_on_hull(hull: &Hull, point: &Vector3<f64>) -> Nearest {
+    let height = |face: usize| hull.normals[face].dot(point) - hull.levels[face];
+    let face = highest(0..hull.faces.len(), |&face| height(face)).unwrap_or(0);
+    let (normal, distance) = (hull.normals[face], height(face));
+    if distance < 0.0 {
+        return Nearest { normal, distance };
+    }
+    // The shortest way from those edges of a face that the point is beyond.
+    let from_border = |face: usize| {
+        let (mut shortest, mut least) = (None, f64::INFINITY);
+        for (start, end) in around(&hull.faces[face]) {
+            let (start, end) = (hull.vertices[start], hull.vertices[end]);
+            if (end - start)
+                .cross(&hull.normals[face])
+                .dot(&(point - start))
+                > 0.0
+            {
+                let offset = point - nearest_on_segment(point, [start, end]);
+                if offset.norm_squared() < least {
+                    (shortest, least) = (Some(offset), offset.norm_squared());
+                }
+            }
+        }
+        shortest
+    };
+    let Some(mut offset) = from_border(face) else {
+        return Nearest { normal, distance };
+    };
+    // Most often no corner reaches beyond that point of the highest face, which is then the nearest.
+    let foot = point - offset;
+    let is_beyond = |vertex: &Vector3<f64>| {
+        let rise = (vertex - foot).dot(&offset);
+        rise > 0.0 && rise * rise > 1e-20 * offset.norm_squared() * (vertex - foot).norm_squared()
+    };
+    if hull.vertices.iter().any(is_beyond) {
+        let others = (0..hull.faces.len()).filter(|&other| other != face && height(other) >= 0.0);
+        let offsets = others.filter_map(from_border).chain([offset]);
+        offset = highest(offsets, |offset| -offset.norm_squared()).unwrap_or(offset);
+    }
+    Nearest::to_ball(offset, 0.0, normal)
+}
+
+#[inline]
 fn nearest_on_box(half: &Vector3<f64>, point: &Vector3<f64>) -> Nearest {
     let beyond = point.abs() - half;
     let (axis, distance) = beyond.argmax();

@@ -11,11 +11,13 @@ use parry3d_f64::shape::SupportMap;
 use super::manifold::{NEGLIGIBLE, SHALLOW, Scale};
 use super::solid::{Solid, nearest_points};
 use crate::shape::{
-    Convex, Frustum, Polyhedron, ellipsoid_normal, from_glam, nearest_on_segment, to_glam,
+    Convex, Frustum, Polyhedron, ellipsoid_normal, from_glam, highest, nearest_on_segment, to_glam,
 };
 
 /// A candidate must be better by this share of the size, so that round-off never changes the choice.
-const MIN_IMPROVEMENT: f64 = 1e-11;
+pub(super) const MIN_IMPROVEMENT: f64 = 1e-11;
+/// A face within this cosine, 2.6°, of the last normal most likely gave it.
+const SAME_FACE: f64 = 0.999;
 /// Bisections that place a point on a capsule's axis to a billionth of its length.
 const BISECTIONS: usize = 30;
 /// The most runs of GJK that refine one direction. Three or four are usual.
@@ -95,6 +97,29 @@ impl<'a> Search<'a> {
                 flat: false,
             };
         }
+    }
+
+    /// The axis of the features that gave two polyhedra their last normal: a face of either, or an edge of each.
+    pub fn like_last(&self) -> Option<Axis> {
+        let ([a, b], hint) = (self.solids, self.scale.hint?);
+        if !(a.is_whole() && b.is_whole()) {
+            return None;
+        }
+        let face = |solid: Solid, outward: Vector3<f64>| {
+            let polyhedron = solid.polyhedron()?;
+            let face = polyhedron.support_face(&solid.at.local_direction(&outward));
+            Some(solid.at.rotation * polyhedron.normal(face))
+        };
+        let faces = [face(a, hint)?, -face(b, -hint)?];
+        let mut normal = *highest(&faces, |normal| normal.dot(&hint))?;
+        let flat = normal.dot(&hint) > SAME_FACE;
+        if !flat {
+            let [first, second] = [a.ridge(&hint), b.ridge(&-hint)].map(|[from, to]| to - from);
+            let across = first.cross(&second);
+            normal = (across * across.dot(&hint)).try_normalize(0.0)?;
+        }
+        let gap = gap_along(self.solids, &normal);
+        (gap <= self.scale.envelope).then_some(Axis { normal, gap, flat })
     }
 
     /// Tries the normals of all flat faces.
@@ -237,7 +262,14 @@ impl<'a> Search<'a> {
         let (rotation, origin) = own.at.sees(other.at);
         // The solids are no farther apart than the foremost corner is, and no deeper than the best gap.
         let corner = rotation * polyhedron.vertex(polyhedron.support(&inward)) + origin;
-        let farthest = frustum.nearest(&corner).distance.min(self.scale.envelope);
+        let nearest = frustum.nearest(&corner);
+        if self.beats_best(nearest.distance) {
+            self.try_direction(side, own.at.rotation * nearest.normal);
+        }
+        if !self.beats_best(nearest.distance) {
+            return;
+        }
+        let farthest = nearest.distance.min(self.scale.envelope);
         let near = farthest.max(-gap) + self.scale.graze;
         let range = (frustum.radii[0].max(frustum.radii[1])).hypot((high - low) / 2.0) + near;
         let slope = frustum.slope();

@@ -1,11 +1,17 @@
-//! A fast path for the commonest pair: a box that lies on the face of another.
+//! A fast path for the commonest pair, two boxes, whose fifteen axes have a closed form.
 
-use nalgebra::{ArrayStorage, Matrix3, Vector3};
+use nalgebra::{Matrix3, Vector3};
 
+use super::axis::{Axis, MIN_IMPROVEMENT};
+use super::convex::TOGETHER;
 use super::finder::ManifoldFinder;
 use super::manifold::{ManifoldPoint, NEGLIGIBLE};
 use super::motion::FAST;
-use super::solid::Placement;
+use super::solid::{Placement, Solid};
+use crate::shape::highest;
+
+/// Edges with a smaller squared sine between them are parallel, and give no axis.
+const PARALLEL: f64 = 1e-12;
 
 /// A rectangle cut by four lines has eight corners at most.
 struct Polygon {
@@ -30,9 +36,7 @@ impl View {
         axes: &Matrix3<f64>,
         center: Vector3<f64>,
     ) -> Self {
-        let edges = Matrix3::from_data(ArrayStorage(
-            [0, 1, 2].map(|column| axes.data.0[column].map(|along| along * other_half[column])),
-        ));
+        let edges = Matrix3::from_fn(|row, column| axes[(row, column)] * other_half[column]);
         let reach = |i: usize| edges[(i, 0)].abs() + edges[(i, 1)].abs() + edges[(i, 2)].abs();
         Self {
             edges,
@@ -40,23 +44,42 @@ impl View {
             gaps: Vector3::from_fn(|i, _| center[i].abs() - half[i] - reach(i)),
         }
     }
+}
 
-    /// Whether the gap across some two edges is more than `envelope`.
-    fn is_parted_by_edges(&self, half: &Vector3<f64>, envelope: f64) -> bool {
-        self.edges.column_iter().any(|edge| {
-            (0..3).any(|axis| {
-                let across = Vector3::ith(axis, 1.0).cross(&edge);
-                let reach = half.dot(&across.abs()) + self.edges.tr_mul(&across).abs().sum();
-                self.center.dot(&across).abs() - reach > envelope * across.norm()
-            })
-        })
+/// The largest gap across an edge of each box, and that direction from the first. `axes` and `center`
+/// are the second box's in the first one's frame.
+#[inline(always)]
+fn across_edges(
+    [half, other]: [&Vector3<f64>; 2],
+    axes: &Matrix3<f64>,
+    center: &Vector3<f64>,
+) -> (f64, Vector3<f64>) {
+    let (spread, mut gaps) = (axes.abs(), Matrix3::zeros());
+    for (i, i1, i2) in [(0, 1, 2), (1, 2, 0), (2, 0, 1)] {
+        for (j, j1, j2) in [(0, 1, 2), (1, 2, 0), (2, 0, 1)] {
+            let offset = center[i2] * axes[(i1, j)] - center[i1] * axes[(i2, j)];
+            let own = half[i1] * spread[(i2, j)] + half[i2] * spread[(i1, j)];
+            let theirs = other[j1] * spread[(i, j2)] + other[j2] * spread[(i, j1)];
+            let square = axes[(i1, j)].powi(2) + axes[(i2, j)].powi(2);
+            let gap = offset.abs() - own - theirs;
+            gaps[(i, j)] = if square > PARALLEL {
+                gap * gap.abs() / square
+            } else {
+                f64::MIN
+            };
+        }
     }
+    let best = highest(0..9, |&index| gaps[index]).unwrap_or(0);
+    let across = Vector3::ith(best % 3, 1.0).cross(&axes.column(best / 3));
+    let gap = gaps[best].abs().sqrt().copysign(gaps[best]);
+    (gap, across * across.dot(center).signum())
 }
 
 impl ManifoldFinder {
-    /// Returns whether that has settled the pair. If not, it has added nothing.
-    pub(super) fn boxes(&mut self, halves: [&Vector3<f64>; 2], [a, b]: [&Placement; 2]) -> bool {
-        let (a_from_b, scale) = (a.rotation.transpose() * b.rotation, self.scale);
+    /// Adds the points. Returns their axis, if the boxes' travel may yet change them.
+    pub(super) fn boxes(&mut self, halves: [&Vector3<f64>; 2], solids: [Solid; 2]) -> Option<Axis> {
+        let ([a, b], scale) = (solids.map(|solid| solid.at), self.scale);
+        let a_from_b = a.rotation.transpose() * b.rotation;
         let from_a = View::new(halves[0], halves[1], &a_from_b, a.local_point(&b.origin));
         let from_b = View::new(
             halves[1],
@@ -67,30 +90,56 @@ impl ManifoldFinder {
         let ((axis_a, gap_a), (axis_b, gap_b)) = (from_a.gaps.argmax(), from_b.gaps.argmax());
         let gap = gap_a.max(gap_b);
         if gap > scale.envelope {
-            return true;
+            self.clearance = Some(gap);
+            return None;
         }
         let is_on_b = gap_b > gap_a + 1e-3 * scale.graze;
-        let (at, view, axis, travel) = match is_on_b {
-            true => (b, &from_b, axis_b, a.travel - b.travel),
-            false => (a, &from_a, axis_a, b.travel - a.travel),
+        let (at, view, axis, sign) = match is_on_b {
+            true => (b, &from_b, axis_b, -1.0),
+            false => (a, &from_a, axis_a, 1.0),
         };
-        let closing = -at.rotation.column(axis).dot(&travel) * view.center[axis].signum();
+        let normal = at.rotation.column(axis) * (sign * view.center[axis].signum());
+        let travel = b.travel - a.travel;
+        let closing = -normal.dot(&travel);
         let grazes = [1, 2]
             .iter()
             .any(|side| view.gaps[(axis + side) % 3] > -scale.graze);
-        if grazes {
-            // Unless the plane would stop them, boxes that only graze have no points.
-            return gap >= closing.max(-scale.graze);
+        // Unless the plane would stop them, boxes that only graze have no points.
+        if grazes && gap >= closing.max(-scale.graze) {
+            return None;
+        }
+        let (edge_gap, across) = across_edges(halves, &a_from_b, &from_a.center);
+        if edge_gap > scale.envelope {
+            self.clearance = Some(edge_gap);
+            return None;
         }
         // Fast boxes that are apart and closing may yet pass each other.
         let may_pass = gap > scale.graze && gap < closing && travel.norm() >= FAST * scale.size;
-        let lies = gap >= -NEGLIGIBLE * scale.size
-            && !may_pass
+        let lies = !grazes
+            && edge_gap <= gap + scale.graze
             && match is_on_b {
                 true => self.flipped(|it| it.box_on_face(halves[1], b, view, axis, halves[0])),
                 false => self.box_on_face(halves[0], a, view, axis, halves[1]),
             };
-        lies || from_a.is_parted_by_edges(halves[0], scale.envelope)
+        let is_flat = lies
+            || grazes && gap >= -NEGLIGIBLE * scale.size
+            || edge_gap <= gap + MIN_IMPROVEMENT * scale.size;
+        let axis = match is_flat {
+            true => Axis {
+                normal,
+                gap,
+                flat: true,
+            },
+            false => Axis {
+                normal: a.rotation * across.normalize(),
+                gap: edge_gap,
+                flat: false,
+            },
+        };
+        if !lies {
+            self.points_along(solids, &axis, TOGETHER * scale.size);
+        }
+        (may_pass || !lies).then_some(axis)
     }
 
     fn box_on_face(

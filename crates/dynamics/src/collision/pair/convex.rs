@@ -3,18 +3,19 @@
 use nalgebra::Vector3;
 
 use super::axis::{Axis, Search};
+use super::clearance::CONTAINER;
 use super::finder::ManifoldFinder;
 use super::manifold::{ManifoldPoint, NEGLIGIBLE, SHALLOW};
 use super::patch::Form;
 use super::solid::{Placement, Segment, Solid, nearest_points};
-use crate::shape::{Convex, Polyhedron, nearest_on_segment};
+use crate::shape::{Convex, Nearest, Polyhedron, nearest_on_segment};
 
 /// A face at a smaller cosine to the normal is seen too nearly edge-on to be clipped.
 const EDGE_ON: f64 = 0.1;
 /// Where edges meet, faces with at least this cosine to the normal may come to lie flat.
 const NEARLY_FLAT: f64 = 0.9;
 /// Ridges (edges, or straight lines of a round side) that part sideways by less than this share of their length run together.
-const TOGETHER: f64 = 1e-2;
+pub(super) const TOGETHER: f64 = 1e-2;
 /// Ridges that miss each other by this share of the size meet, as far as round-off can tell.
 const ROUND_OFF: f64 = 1e-9;
 /// With more pairs of edges than this, GJK is quicker than trying each.
@@ -23,19 +24,55 @@ const MAX_EDGE_PAIRS: usize = 40_000;
 impl ManifoldFinder {
     /// Adds the points, and returns the axis unless the solids are too far apart.
     pub(super) fn convex_pair(&mut self, solids: [Solid; 2]) -> Option<Axis> {
-        match [solids[0].convex, solids[1].convex] {
-            [_, &Convex::Sphere(radius)] => {
-                return self.sphere(solids[0], &solids[1].at.origin, radius);
+        let axis = self.nearest_features(solids)?;
+        match solids.map(|solid| solid.convex) {
+            [Convex::Frustum(_), Convex::Polyhedron(_)] => {
+                self.corners_over(solids, &axis.normal, axis.gap)
             }
-            [&Convex::Sphere(radius), _] => {
-                let axis =
-                    self.flipped(|finder| finder.sphere(solids[1], &solids[0].at.origin, radius))?;
-                return Some(Axis {
-                    normal: -axis.normal,
-                    ..axis
-                });
+            [Convex::Polyhedron(_), Convex::Frustum(_)] => {
+                self.flipped(|it| it.corners_over([solids[1], solids[0]], &-axis.normal, axis.gap));
             }
             _ => {}
+        }
+        Some(axis)
+    }
+
+    /// A small polyhedron bears on a round side along one line, but may tip on to any corner near it.
+    fn corners_over(&mut self, [round, small]: [Solid; 2], normal: &Vector3<f64>, least_gap: f64) {
+        let is_side = round.at.local_direction(normal).z.abs() < 1.0 - 1e-12;
+        let Some(polyhedron) = small
+            .polyhedron()
+            .filter(|_| is_side && round.whole.radius > CONTAINER * small.whole.radius)
+        else {
+            return;
+        };
+        let highest = round.reach(normal) + self.scale.envelope - normal.dot(&small.at.origin);
+        let up = small.at.local_direction(normal);
+        for corner in polyhedron
+            .vertices()
+            .filter(|corner| corner.dot(&up) <= highest)
+        {
+            let corner = small.at.point(&corner);
+            let Nearest {
+                normal,
+                distance: gap,
+            } = round.nearest(&corner);
+            if gap > least_gap + self.scale.graze && gap <= self.scale.envelope {
+                self.points.push(ManifoldPoint {
+                    point: corner - normal * gap,
+                    normal,
+                    gap,
+                });
+            }
+        }
+    }
+
+    fn nearest_features(&mut self, solids: [Solid; 2]) -> Option<Axis> {
+        if solids
+            .iter()
+            .any(|it| matches!(it.convex, Convex::Sphere(_)))
+        {
+            return Some(self.sphere_pair(solids)).filter(|axis| axis.gap <= self.scale.envelope);
         }
         let mut search = Search::new(solids, self.scale);
         let edges = |solid: Solid| {
@@ -46,6 +83,11 @@ impl ManifoldFinder {
         let mut settled = false;
         // The cheap directions come first, and most often the points along one prove it right.
         if edges(solids[0]) * edges(solids[1]) <= MAX_EDGE_PAIRS {
+            if let Some(axis) = search.like_last()
+                && self.proves(solids, &axis)
+            {
+                return Some(axis);
+            }
             search.faces();
             if search.stay_apart() {
                 return None;
@@ -85,20 +127,29 @@ impl ManifoldFinder {
         Some(search.best)
     }
 
-    fn sphere(&mut self, solid: Solid, center: &Vector3<f64>, radius: f64) -> Option<Axis> {
-        let nearest = solid.nearest(center);
-        let (normal, gap) = (nearest.normal, nearest.distance - radius);
-        (gap <= self.scale.envelope).then(|| {
-            self.points.push(ManifoldPoint {
-                point: center - normal * nearest.distance,
-                normal,
-                gap,
-            });
-            // Only a box is tested for a flat contact: it is cheap, and bulk spheres lie against boxes.
-            let on_box = matches!(solid.polyhedron(), Some(Polyhedron::Box(_)));
-            let flat = on_box && solid.at.local_direction(&normal).amax() > 1.0 - 1e-15;
-            Axis { normal, gap, flat }
-        })
+    /// The axis of two solids of which one is a sphere. Adds its point, if that is within the envelope.
+    #[inline]
+    pub(super) fn sphere_pair(&mut self, solids: [Solid; 2]) -> Axis {
+        let is_second = matches!(solids[1].convex, Convex::Sphere(_));
+        let [solid, sphere] = [!is_second, is_second].map(|side| solids[usize::from(side)]);
+        let (center, radius) = (sphere.at.origin, sphere.convex.reach(&Vector3::z()));
+        let nearest = solid.nearest(&center);
+        let point = ManifoldPoint {
+            point: center - nearest.normal * nearest.distance,
+            normal: nearest.normal,
+            gap: nearest.distance - radius,
+        };
+        let point = if is_second { point } else { point.flipped() };
+        if point.gap <= self.scale.envelope {
+            self.points.push(point);
+        }
+        // Only a box is tested for a flat contact: it is cheap, and bulk spheres lie against boxes.
+        let on_box = matches!(solid.polyhedron(), Some(Polyhedron::Box(_)));
+        Axis {
+            normal: point.normal,
+            gap: point.gap,
+            flat: on_box && solid.at.local_direction(&point.normal).amax() > 1.0 - 1e-15,
+        }
     }
 
     /// Adds the points along the axis, if one of them shows that no other axis has a larger gap.

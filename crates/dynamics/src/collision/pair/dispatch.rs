@@ -13,11 +13,13 @@ impl ManifoldFinder {
     pub fn find(&mut self, a: Shape, b: Shape, scale: Scale) -> &[ManifoldPoint] {
         self.scale = scale;
         self.points.clear();
-        let halves = box_half(a).zip(box_half(b));
-        if !halves.is_some_and(|halves| self.boxes(halves.into(), [a.at, b.at]))
-            && !self.hulls([a, b])
-        {
-            self.shapes(a, b);
+        self.clearance = None;
+        match [&a.geometry.kind, &b.geometry.kind] {
+            [Kind::Convex(first), Kind::Convex(second)] => {
+                self.whole_solids([a.solid(Part::whole(first)), b.solid(Part::whole(second))]);
+            }
+            _ if self.hulls([a, b]) => {}
+            _ => self.shapes(a, b),
         }
         let convex = |shape: Shape| matches!(shape.geometry.kind, Kind::Plane | Kind::Convex(_));
         if self.points.len() <= 4 && convex(a) && convex(b) {
@@ -28,6 +30,25 @@ impl ManifoldFinder {
         &self.points
     }
 
+    fn whole_solids(&mut self, solids @ [a, b]: [Solid; 2]) {
+        use Convex::{Polyhedron as Angular, Sphere};
+        let axis = match [a.convex, b.convex] {
+            [
+                Angular(Polyhedron::Box(first)),
+                Angular(Polyhedron::Box(second)),
+            ] => self.boxes([first, second], solids),
+            [Sphere(_), _] | [_, Sphere(_)] => {
+                let axis = self.sphere_pair(solids);
+                self.clearance = Some(axis.gap).filter(|&gap| gap > self.scale.envelope);
+                Some(axis).filter(|_| self.clearance.is_none())
+            }
+            _ => self.convex_pair(solids),
+        };
+        if let Some(axis) = axis {
+            self.look_ahead(solids, &axis, 0);
+        }
+    }
+
     pub(super) fn shapes(&mut self, a: Shape, b: Shape) {
         if rank(b.geometry) < rank(a.geometry) {
             return self.flipped(|finder| finder.shapes(b, a));
@@ -36,7 +57,10 @@ impl ManifoldFinder {
             (Kind::Plane, _) => self.plane(a.at, b),
             (Kind::Union(both), _) => {
                 for geometry in both.iter() {
-                    self.shapes(Shape { geometry, ..a }, b);
+                    let member = Shape { geometry, ..a };
+                    if !self.hulls([member, b]) {
+                        self.shapes(member, b);
+                    }
                 }
             }
             (Kind::Revolution(solid), _) => self.revolution(solid, a, b),
@@ -85,13 +109,6 @@ impl ManifoldFinder {
                 }
             },
         );
-    }
-}
-
-fn box_half<'a>(shape: Shape<'a>) -> Option<&'a Vector3<f64>> {
-    match &shape.geometry.kind {
-        Kind::Convex(Convex::Polyhedron(Polyhedron::Box(half))) => Some(half),
-        _ => None,
     }
 }
 

@@ -16,6 +16,8 @@ pub(in crate::collision) struct ManifoldFinder {
     pub(super) sunk: Option<ManifoldPoint>,
     /// The least gap between any two convex parts.
     pub(super) least_gap: f64,
+    /// How far apart the shapes are at least, if the search has found that to be beyond the envelope.
+    pub clearance: Option<f64>,
     pub(super) edges: Vec<NearEdge>,
     pub(super) patches: [Patch; 2],
     pub(super) spare: Vec<Vector3<f64>>,

@@ -27,6 +27,16 @@ pub(in crate::collision) fn envelope(size: f64, motion: f64, sag: f64) -> f64 {
     CUSHION * size + HORIZON * motion + 2.0 * sag
 }
 
+/// What is left of a free `travel` of one shape past another, if either is held up against its `fall`.
+#[inline(always)]
+pub(in crate::collision) fn held(
+    travel: &Vector3<f64>,
+    fall: f64,
+    down: &Vector3<f64>,
+) -> Vector3<f64> {
+    travel - down * travel.dot(down).max(-fall).min(fall)
+}
+
 /// The lengths by which a pair is judged. No tolerance is absolute.
 #[derive(Clone, Copy, Debug, Default)]
 pub(in crate::collision) struct Scale {
@@ -51,9 +61,8 @@ impl Scale {
     pub fn new(size: f64, [a, b]: &[Placement; 2], sag: f64, down: Vector3<f64>) -> Self {
         let (travel, fall) = (b.travel - a.travel, HORIZON * sag);
         let motion = travel.norm() + a.spin.norm() + b.spin.norm();
-        let held = travel - down * travel.dot(&down).clamp(-fall, fall);
         Self {
-            least_envelope: (CUSHION * size).max(2.0 * sag) + held.norm(),
+            least_envelope: (CUSHION * size).max(2.0 * sag) + held(&travel, fall, &down).norm(),
             envelope: envelope(size, motion / HORIZON, sag),
             sag: fall,
             down,
@@ -124,7 +133,7 @@ impl ManifoldPoint {
 
     /// Takes a contact that was found with the second shape moved by `shift` back to the present.
     /// The point keeps its place on the second shape or on the first.
-    pub(super) fn move_back(&mut self, shift: &Vector3<f64>, with_second: bool) {
+    pub fn move_back(&mut self, shift: &Vector3<f64>, with_second: bool) {
         let closed = self.normal.dot(shift);
         self.gap -= closed;
         if with_second {

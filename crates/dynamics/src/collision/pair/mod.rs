@@ -23,7 +23,7 @@ mod solid;
 
 pub(super) use clearance::clearance;
 pub(super) use finder::ManifoldFinder;
-pub(super) use manifold::{HORIZON, ManifoldPoint, SHALLOW, Scale, envelope};
+pub(super) use manifold::{HORIZON, ManifoldPoint, SHALLOW, Scale, envelope, held};
 pub(super) use motion::spheres_miss;
 pub(super) use reduce::Reducer;
 pub(super) use solid::{Placement, Shape};

@@ -44,6 +44,7 @@ impl ManifoldFinder {
         if are_convex && self.scale.hint.is_some_and(overlaps_along) {
             return false;
         }
+        let first = self.points.len();
         self.least_gap = f64::INFINITY;
         self.shapes(a, b);
         let is_real = |point: &ManifoldPoint| {
@@ -55,9 +56,9 @@ impl ManifoldFinder {
             })
         };
         let is_settled =
-            self.least_gap > -SHALLOW * self.scale.size && self.points.iter().all(is_real);
+            self.least_gap > -SHALLOW * self.scale.size && self.points[first..].iter().all(is_real);
         if !is_settled {
-            self.points.clear();
+            self.points.truncate(first);
         }
         is_settled
     }

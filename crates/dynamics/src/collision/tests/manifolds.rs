@@ -247,3 +247,20 @@ fn hulls_of_many_sides_stack_on_an_outline_of_their_common_face() {
         assert!(found.iter().map(arm).fold(0.0, f64::max) > 0.93);
     }
 }
+
+#[test]
+fn a_plate_on_a_large_round_side_has_a_contact_at_each_corner_that_it_may_tip_on_to() {
+    let (drum, plate) = (
+        Geometry::cylinder(5.0, 2.0).unwrap(),
+        cuboid(0.01, 0.2, 0.3),
+    );
+    let found = contacts_on(&drum, &plate, lying(Vector3::x() * 5.005, Vector3::zeros()));
+    let corner_gap = 5.0_f64.hypot(0.1) - 5.0;
+    let count = |gap: f64| {
+        found
+            .iter()
+            .filter(|it| (it.gap - gap).abs() < 1e-12)
+            .count()
+    };
+    assert_eq!([count(0.0), count(corner_gap)], [2, 4], "{found:?}");
+}
