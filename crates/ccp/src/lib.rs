@@ -44,6 +44,7 @@ mod problem;
 #[cfg(test)]
 mod random_problem;
 mod settings;
+pub mod sharing;
 mod solutions;
 mod solver;
 mod trace;

@@ -78,9 +78,8 @@ thread_local! {
     static IS_ALONE: Cell<bool> = const { Cell::new(false) };
 }
 
-/// Runs `work`, and if `is_alone`, keeps its loops on this thread. Waking another takes tens of
-/// microseconds, which a short step does not win back.
-pub fn alone_if<R>(is_alone: bool, work: impl FnOnce() -> R) -> R {
+/// Runs `work`, and if `is_alone`, keeps its loops on this thread.
+pub(crate) fn alone_if<R>(is_alone: bool, work: impl FnOnce() -> R) -> R {
     let before = IS_ALONE.replace(is_alone);
     let result = work();
     IS_ALONE.set(before);

@@ -149,6 +149,12 @@ impl Materials {
             || self.pairs.values().any(|pair| pair.restitution.is_some())
     }
 
+    pub fn least_friction(&self) -> f64 {
+        let own = self.list.iter().map(|material| material.friction);
+        own.chain(self.pairs.values().filter_map(|pair| pair.friction))
+            .fold(f64::INFINITY, f64::min)
+    }
+
     pub fn any_elaborate(&self) -> bool {
         self.list.iter().any(Material::is_elaborate) || self.cohesion_range() > 0.0
     }

@@ -424,9 +424,8 @@ fn mean_of(file: &str, settings: &[&str], seeds: u32, duration: f64, probe: &str
     (0..seeds).map(of_seed).sum::<f64>() / f64::from(seeds)
 }
 
-/// The processor's own rate still rises by 3 % from steps of 4 ms to steps of 2 ms, so the reference takes the shorter.
 #[test]
-fn a_hopper_runs_out_at_the_rate_of_the_processors_half_step() {
+fn a_hopper_runs_out_at_the_processors_rate() {
     let rate = |settings: &[&str], seeds| {
         mean_of(
             "../tests/scenes/hopper.ron",
@@ -438,7 +437,7 @@ fn a_hopper_runs_out_at_the_rate_of_the_processors_half_step() {
     };
     assert_close(
         rate(&["solver.device=Gpu"], 2),
-        rate(&["solver.device=Cpu", "solver.step=2ms"], 6),
+        rate(&["solver.device=Cpu"], 6),
         0.03,
     );
 }

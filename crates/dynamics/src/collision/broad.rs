@@ -3,9 +3,11 @@
 
 use std::ops::Range;
 
+use nalgebra::Vector3;
 use rayon::prelude::*;
 use trunnion_ccp::{growth, parallel};
 
+use super::coherence::Coherence;
 use super::filter::{CollisionFilter, ordered};
 use super::hierarchy::Hierarchy;
 use super::proxy::{Ball, FatBounds, Proxy, Status};
@@ -24,8 +26,7 @@ pub(super) struct Pair {
     pub slots: [u32; 2],
     pub first: u32,
     pub count: u32,
-    /// The shapes are at least this far apart.
-    pub clearance: f32,
+    pub coherence: Coherence,
 }
 
 impl Pair {
@@ -145,12 +146,12 @@ impl BroadPhase {
         let allowed = |&other: &usize| {
             let partner = &balls[other];
             // If both shapes search, the lower slot lists the pair.
-            (partner.status == Status::Listed || slot < other)
-                && partner.body != ball.body
-                && !(partner.fixed && ball.fixed)
+            ((partner.status == Status::Listed) | (slot < other))
+                & (partner.body != ball.body)
+                & !(partner.fixed & ball.fixed)
         };
         let near_plane = |plane: usize, fat: &FatBounds| {
-            let normal: nalgebra::Vector3<f64> = proxies[plane].rotation.column(2).into();
+            let normal: Vector3<f64> = proxies[plane].orientation().rotation.column(2).into();
             let lowest = (normal.dot(&fat.center) - fat.radius).max(-fat.bounds.reach(&-normal));
             lowest <= normal.dot(&balls[plane].center)
         };
@@ -179,7 +180,7 @@ impl BroadPhase {
             (other.center - own.center).norm_squared() <= (other.radius + own.radius).powi(2)
         };
         self.hierarchy.search(&own.bounds, |other| {
-            if allowed(&other) && near(&other) && proxies[other].fat.bounds.meets(&own.bounds) {
+            if allowed(&other) & near(&other) {
                 list(other);
             }
         });
@@ -194,7 +195,7 @@ impl BroadPhase {
             slots,
             first: 0,
             count: 0,
-            clearance: 0.0,
+            coherence: Coherence::Unknown,
         };
         let mut found = self.found.iter().peekable();
         self.spare.clear();

@@ -24,6 +24,10 @@ pub struct BodyMotion {
     pub asleep: bool,
     /// Whether it waits for others to finish a step. Its contacts stay as they are.
     pub paused: bool,
+    /// How far it may move over another shape on recycled contacts, as a share of the smaller one's radius.
+    pub recycling: f32,
+    /// For a ball that bears on a shape of another kind: the share of the step after which their normal is wanted.
+    pub lead: f32,
 }
 
 /// What the solver keeps of a contact from one step to the next.

@@ -1,11 +1,14 @@
 //! Finds the contacts between bodies, step after step.
 //!
 //! `proxy` follows each shape, `broad` keeps the list of pairs that are near, and `narrow` turns
-//! each pair into contacts, with the geometry in `pair`. `area` shares stiffness among them.
+//! each pair into contacts, with the geometry in `pair`, unless `coherence` finds that the last ones
+//! still hold. `area` shares stiffness among them.
 
 mod area;
 mod broad;
+mod coherence;
 mod contact;
+mod displacement;
 mod filter;
 mod hierarchy;
 mod narrow;
@@ -22,11 +25,12 @@ use trunnion_ccp::parallel::{self, Grain};
 use crate::shape::Geometry;
 use area::{Areas, Manifolds};
 use broad::BroadPhase;
+use coherence::Coherence;
 pub use contact::{BodyMotion, Collider, Contact};
 pub use filter::CollisionFilter;
 use narrow::NarrowPhase;
 pub use overlap::{OverlapTest, PlacedShape};
-use proxy::{Ball, Proxy, Span, Status};
+use proxy::{Ball, LastUpdate, Proxy, Span, Status};
 
 /// The shapes of all bodies and the contacts between them.
 #[derive(Clone, Debug, Default)]
@@ -39,7 +43,7 @@ pub struct Collisions {
     broad: BroadPhase,
     narrow: NarrowPhase,
     areas: Areas,
-    span: Span,
+    last: LastUpdate,
 }
 
 impl Collisions {
@@ -120,19 +124,23 @@ impl Collisions {
             sag: gravity.norm() * step * step + margin / 2.0,
             down: gravity.try_normalize(0.0).unwrap_or_default(),
         };
-        let is_same_step = std::mem::replace(&mut self.span, span) == span;
+        let last = self.last;
         let follow = |(proxies, balls): (&mut [Proxy], &mut [Ball])| {
-            let mut has_changed = false;
+            let (mut has_changed, mut any_paused) = (false, false);
             for (proxy, ball) in proxies.iter_mut().zip(balls) {
                 if ball.status.is_present() {
-                    proxy.follow(ball, &motion(ball.body as usize), span, is_same_step);
+                    proxy.follow(ball, &motion(ball.body as usize), span, last);
+                    any_paused |= ball.paused;
                 }
                 has_changed |= ball.status.has_changed();
             }
-            has_changed
+            (has_changed, any_paused)
         };
         let shapes = (&mut self.proxies[..], &mut self.balls[..]);
-        let relisted = parallel::fold(shapes, Grain::MEDIUM, follow, |a, b| a || b);
+        let (relisted, any_paused) = parallel::fold(shapes, Grain::MEDIUM, follow, |a, b| {
+            (a.0 || b.0, a.1 || b.1)
+        });
+        self.last = LastUpdate { span, any_paused };
         if relisted {
             self.broad.update(&self.proxies, &mut self.balls);
         }
@@ -161,10 +169,15 @@ impl Collisions {
         self.areas.update(all, is_shared);
         let shares = &mut self.areas.shares;
         if shares.contains(&0.0) {
+            // The points that are dropped show the seam, so the next update must find them again.
+            self.last.span = Span::default();
             let mut first = 0;
             for pair in &mut self.broad.pairs {
-                pair.count = pair.contacts().filter(|&index| shares[index] > 0.0).count() as u32;
-                pair.first = first;
+                let count = pair.contacts().filter(|&index| shares[index] > 0.0).count() as u32;
+                if count < pair.count {
+                    pair.coherence = Coherence::Unknown;
+                }
+                (pair.first, pair.count) = (first, count);
                 first += pair.count;
             }
             let mut is_kept = shares.iter().map(|&share| share > 0.0);

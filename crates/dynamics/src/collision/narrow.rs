@@ -5,6 +5,7 @@ use trunnion_ccp::growth;
 use trunnion_ccp::parallel::{self, Grain, Items};
 
 use super::broad::Pair;
+use super::coherence::{Coherence, PairMotion};
 use super::contact::{Contact, ContactCache};
 use super::pair::{
     HORIZON, ManifoldFinder, ManifoldPoint, SHALLOW, Scale, Shape, clearance, envelope,
@@ -14,8 +15,8 @@ use super::proxy::{Ball, Proxy, Span};
 use crate::shape::{Bounds, Convex, Kind, highest};
 
 /// The fewest pairs in a parallel task, and the most tasks.
-const MIN_BATCH: usize = 128;
-const MAX_BATCHES: usize = 64;
+const MIN_BATCH: usize = 32;
+const MAX_BATCHES: usize = 32;
 /// Cosine of 60°. A contact whose normal has turned further is a new one.
 const MIN_MATCH_COSINE: f64 = 0.5;
 /// A contact that has moved by less than this share of its size is matched without a search.
@@ -53,20 +54,6 @@ struct Inputs<'a> {
     span: Span,
 }
 
-impl Inputs<'_> {
-    /// The most by which two shapes can have come nearer since the last update.
-    fn approach(&self, slots: [u32; 2]) -> f64 {
-        let [a, b] = slots.map(|slot| match self.balls[slot as usize].paused {
-            true => (Vector3::zeros(), 0.0),
-            false => (
-                self.proxies[slot as usize].drift,
-                self.proxies[slot as usize].swing,
-            ),
-        });
-        (b.0 - a.0).norm() + a.1 + b.1
-    }
-}
-
 impl NarrowPhase {
     pub fn update(&mut self, pairs: &mut [Pair], proxies: &[Proxy], balls: &[Ball], span: Span) {
         let inputs = Inputs {
@@ -83,8 +70,7 @@ impl NarrowPhase {
         }
         let size = MIN_BATCH.max(pairs.len().div_ceil(MAX_BATCHES));
         let count = pairs.len().div_ceil(size);
-        batches.resize_with(batches.len().max(count), Batch::default);
-        let batches = &mut batches[..count];
+        batches.resize_with(count, Batch::default);
         parallel::for_runs(
             BatchSlice::new(batches, pairs, size, &mut []),
             Grain(1),
@@ -171,9 +157,6 @@ impl Batch {
             );
             let previous = &inputs.previous[pair.contacts()];
             let first = self.contacts.len();
-            if pair.clearance > 0.0 && !((a.resting || a.paused) && (b.resting || b.paused)) {
-                pair.clearance -= inputs.approach(pair.slots) as f32;
-            }
             if (a.resting && b.resting) || a.paused || b.paused {
                 if !previous.is_empty() {
                     growth::make_room(&mut self.contacts, first + previous.len());
@@ -185,6 +168,8 @@ impl Batch {
                 } else {
                     self.add_shapes(pair, previous, inputs);
                 }
+            } else {
+                pair.coherence = Coherence::Unknown;
             }
             (pair.first, pair.count) = (first as u32, (self.contacts.len() - first) as u32);
         }
@@ -232,51 +217,59 @@ impl Batch {
         let slots = pair.slots.map(|slot| slot as usize);
         let (a, b) = (&inputs.balls[slots[0]], &inputs.balls[slots[1]]);
         let proxies = [&inputs.proxies[slots[0]], &inputs.proxies[slots[1]]];
-        // Each ball's range has its share of the envelope.
-        let widest = (a.range - a.radius) + (b.range - b.radius);
-        if f64::from(pair.clearance) > widest {
-            return;
-        }
         if !Bounds::about(a.center, proxies[0].extent(a))
             .meets(&Bounds::about(b.center, proxies[1].extent(b)))
         {
-            return;
+            return pair.coherence = Coherence::Unknown;
         }
-        let (smaller, drift) = if b.radius < a.radius {
-            (b, &proxies[1].drift)
-        } else {
-            (a, &proxies[0].drift)
-        };
+        let first = self.contacts.len();
+        let motion = PairMotion::new(proxies, [a, b], &inputs.span);
+        if let Some(moved) = pair.coherence.update(&motion) {
+            let carried = previous
+                .iter()
+                .map(|old| moved.carry(old, motion.small == 0));
+            growth::make_room(&mut self.contacts, first + previous.len());
+            return self.contacts.extend(carried);
+        }
+        let smaller = [a, b][motion.small];
         let origin = smaller.center;
-        let places = [
+        let mut places = [
             proxies[0].placement(a, &origin),
             proxies[1].placement(b, &origin),
         ];
+        let lead = motion.lead(previous);
+        if let Some(lead) = &lead {
+            places[1].origin += lead;
+        }
         let shape = |i: usize| Shape {
             geometry: &proxies[i].geometry,
             at: &places[i],
         };
         let mut scale = Scale::new(smaller.radius, &places, inputs.span.sag, inputs.span.down);
-        if previous.is_empty() && f64::from(pair.clearance) <= scale.envelope {
-            pair.clearance = clearance([shape(0), shape(1)], &scale) as f32;
+        if previous.is_empty() {
+            let distance = clearance([shape(0), shape(1)], &scale);
+            if distance > scale.envelope {
+                pair.coherence = Coherence::Apart(distance as f32);
+                return;
+            }
         }
-        if f64::from(pair.clearance) > scale.envelope {
-            return;
-        }
-        pair.clearance = 0.0;
         scale.hint = highest(previous, |contact| -contact.gap).map(|contact| contact.normal);
         scale.may_be_deep = may_be_deep(proxies, [a, b], previous, inputs.span.sag);
         let points = self.finder.find(shape(0), shape(1), scale);
-
-        let first = self.contacts.len();
         growth::make_room(&mut self.contacts, first + points.len());
-        self.contacts.extend(
-            points
-                .iter()
-                .map(|point| contact(a, b, point, &origin, ContactCache::default())),
-        );
+        self.contacts.extend(points.iter().map(|&(mut point)| {
+            if let Some(lead) = &lead {
+                point.move_back(lead, motion.small == 1);
+            }
+            contact(a, b, &point, &origin, ContactCache::default())
+        }));
+        pair.coherence = match self.finder.clearance {
+            _ if lead.is_some() && first == self.contacts.len() => Coherence::Unknown,
+            Some(distance) => Coherence::Apart(distance as f32),
+            None => Coherence::searched(&motion),
+        };
         // Contacts travel with the smaller shape, whether it slides or rolls.
-        match_caches(&mut self.contacts[first..], previous, drift);
+        match_caches(&mut self.contacts[first..], previous, motion.drift());
     }
 }
 
@@ -291,8 +284,10 @@ fn may_be_deep(proxies: [&Proxy; 2], balls: [&Ball; 2], previous: &[Contact], sa
         _ => return false,
     }
     let limit = a.thickness().min(b.thickness()) / 4.0;
-    let has_jumped =
-        |side: usize| (proxies[side].drift - balls[side].travel).norm() > limit + 2.0 * sag;
+    let has_jumped = |side: usize| {
+        let drift = proxies[side].displacement(balls[side], false).drift;
+        (drift - balls[side].travel).norm() > limit + 2.0 * sag
+    };
     let is_deep = |contact: &Contact| -contact.gap > limit.min(SHALLOW * contact.size);
     has_jumped(0) || has_jumped(1) || previous.iter().any(is_deep)
 }

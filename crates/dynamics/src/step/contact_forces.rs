@@ -80,42 +80,16 @@ impl ContactForces {
                 false => f64::INFINITY,
             },
         };
-        let keeps_histories = survey.any_second_order || !workspace.paused.flags.is_empty();
-        growth::resize(
-            &mut self.spare,
-            if keeps_histories { rows.len() } else { 0 },
-        );
-        let earlier = &self.histories;
-        let commit_run =
-            |((indices, contacts), histories): ((Range<usize>, &mut [Contact]), Histories)| {
-                let (mut work, first) = (Work::default(), indices.start);
-                for (index, contact) in indices.zip(contacts) {
-                    let history = history_of(contact, earlier);
-                    let place = histories.0.get_mut(index - first);
-                    let has_history = if is_selected(&contact.bodies) {
-                        keeper.keep(index, contact, &mut work);
-                        let is_second_order = place.is_some()
-                            && (!workspace.contact_notes[index].is_far
-                                || rows[index].impulse != Vector3::zeros())
-                            && GapRule::new(contact, &workspace.classes, &interval).is_second_order;
-                        let place = place.filter(|_| is_second_order);
-                        place
-                            .map(|place| *place = keeper.history(contact, history))
-                            .is_some()
-                    } else {
-                        place
-                            .zip(history)
-                            .map(|(place, history)| *place = *history)
-                            .is_some()
-                    };
-                    contact.cache.history = if has_history { index as u32 + 1 } else { 0 };
+        let commit_run = |(indices, contacts): (Range<usize>, &mut [Contact])| {
+            let mut work = Work::default();
+            for (index, contact) in indices.zip(contacts) {
+                if is_selected(&contact.bodies) {
+                    keeper.keep(index, contact, &mut work);
                 }
-                work
-            };
-        let items = (
-            (0..rows.len(), state.collisions.contacts_mut()),
-            Histories(&mut self.spare),
-        );
+            }
+            work
+        };
+        let items = (0..rows.len(), state.collisions.contacts_mut());
         let commit_all = || parallel::fold(items, Grain::MEDIUM, commit_run, |a, b| a + b);
         let sum_forces = || {
             let (per_step, is_last) = (1.0 / interval.step, interval.is_last());
@@ -127,8 +101,40 @@ impl ContactForces {
             }
         };
         let work = parallel::both(rows.len() > Grain::LIGHT.0, commit_all, sum_forces).0;
-        std::mem::swap(&mut self.histories, &mut self.spare);
+        if survey.any_second_order || !self.histories.is_empty() {
+            self.keep_histories(state.collisions.contacts_mut(), workspace, selection);
+        }
         work
+    }
+
+    /// Lists the histories anew. A contact has one while it is of second order, and near.
+    fn keep_histories(
+        &mut self,
+        contacts: &mut [Contact],
+        workspace: &Workspace,
+        selection: Selection,
+    ) {
+        let (interval, notes) = (&workspace.interval, &workspace.contact_notes);
+        self.spare.clear();
+        for (contact, note) in contacts.iter_mut().zip(notes) {
+            let earlier = history_of(contact, &self.histories);
+            if !workspace.paused.selects(selection, &contact.bodies) {
+                let Some(earlier) = earlier else { continue };
+                growth::push(&mut self.spare, *earlier);
+            } else if GapRule::new(contact, &workspace.classes, interval).is_second_order
+                && (!note.is_far || contact.cache.force != Vector3::zeros())
+            {
+                let frame = workspace.contact_at_start(contact).0;
+                let load = contact.cache.force.dot(&contact.normal);
+                let history = ContactHistory::new(earlier, &frame, load, interval.length);
+                growth::push(&mut self.spare, history);
+            } else {
+                contact.cache.history = 0;
+                continue;
+            }
+            contact.cache.history = self.spare.len() as u32;
+        }
+        std::mem::swap(&mut self.histories, &mut self.spare);
     }
 
     /// The mean force in the last step of the contacts of `first` on `second`.
@@ -225,29 +231,6 @@ impl Keeper<'_> {
         contact_notes[index].kind != ContactKind::Soft
             && (contact_notes[index].rebounds_late
                 || !GapRule::new(contact, classes, interval).is_second_order)
-    }
-
-    #[inline(always)]
-    fn history(&self, contact: &Contact, earlier: Option<&ContactHistory>) -> ContactHistory {
-        let (frame, load) = (
-            self.workspace.contact_at_start(contact).0,
-            contact.cache.force.dot(&contact.normal),
-        );
-        ContactHistory::new(earlier, &frame, load, self.workspace.interval.length)
-    }
-}
-
-/// A list that is either as long as those beside it, or empty.
-struct Histories<'a>(&'a mut [ContactHistory]);
-
-impl parallel::Items for Histories<'_> {
-    fn count(&self) -> usize {
-        self.0.len()
-    }
-
-    fn cut(self, at: usize) -> (Self, Self) {
-        let (before, rest) = self.0.split_at_mut(at.min(self.0.len()));
-        (Self(before), Self(rest))
     }
 }
 

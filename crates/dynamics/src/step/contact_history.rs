@@ -39,6 +39,19 @@ impl ContactFrame {
         }
     }
 
+    /// Moves the second of two balls, whose centres are `between` apart, by `shift` across the normal.
+    /// Returns what that adds to their gap.
+    #[inline(always)]
+    pub fn slide_balls(&mut self, between: &Vector3<f64>, shift: &Vector3<f64>) -> f64 {
+        let (moved, old) = (between + shift, self.normal);
+        let distance = moved.norm();
+        if distance > 0.0 {
+            self.normal = moved * distance.recip();
+            self.arms = self.arms.map(|arm| self.normal * arm.dot(&old));
+        }
+        distance - between.dot(&old)
+    }
+
     #[inline(always)]
     fn rounded(&self) -> Rounded {
         let round =
@@ -191,4 +204,12 @@ pub(super) fn history_of<'a>(
     all: &'a [ContactHistory],
 ) -> Option<&'a ContactHistory> {
     all.get(contact.cache.history.checked_sub(1)? as usize)
+}
+
+/// The same, to be changed.
+pub(super) fn history_mut<'a>(
+    contact: &Contact,
+    all: &'a mut [ContactHistory],
+) -> Option<&'a mut ContactHistory> {
+    all.get_mut(contact.cache.history.checked_sub(1)? as usize)
 }

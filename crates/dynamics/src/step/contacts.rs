@@ -5,13 +5,15 @@ use trunnion_ccp::parallel::{self, Grain};
 use trunnion_ccp::{self as ccp, growth, parts};
 
 use super::contact_history::{ContactFrame, ContactHistory, history_of, relative_velocity};
-use super::gaps::{ContactKind, ContactNote, GapRule, SLOP};
+use super::crowds::Crowds;
+use super::gaps::{ContactKind, ContactNote, GapRule, IslandClass, SLOP};
 use super::manifolds::{Manifolds, Preload};
 use super::workspace::Workspace;
 use crate::beam::open_seams;
 use crate::body::RigidBody;
 use crate::collision::{BodyMotion, Contact};
 use crate::id::MaterialId;
+use crate::settings::Interval;
 use crate::state::{State, has_tyre, law_of};
 
 /// A slip that changes by less than this share of what its friction alone would do will stick, and not reverse.
@@ -19,6 +21,12 @@ const MIN_REVERSAL: f64 = 0.1;
 /// A look-ahead below this share of the smaller shape's radius is the solver's noise. It is left
 /// out, as it would decide how redundant contacts share a load.
 const MIN_LOOK_AHEAD: f64 = 1e-10;
+
+/// In a heap or a crowd, contacts are recycled while their shapes move over each other by this share
+/// of the smaller one's radius. A normal may lag by as much.
+const BULK_RECYCLING: f64 = 0.01;
+/// Friction must be able to hold against that, or the lag would set a heap turning in a round bin.
+const RECYCLING_PER_FRICTION: f64 = 0.2;
 
 /// A contact is followed from this many intervals before it could close, which gives its history
 /// three points.
@@ -100,9 +108,15 @@ pub(super) fn surfaces(
 }
 
 /// Finds the contacts that may close within the interval.
-pub(super) fn find_contacts(state: &mut State, workspace: &Workspace) {
+pub(super) fn find_contacts(state: &mut State, workspace: &Workspace, crowds: &Crowds) {
+    let in_bulk =
+        BULK_RECYCLING.min(RECYCLING_PER_FRICTION * state.materials.least_friction()) as f32;
+    let lead = (workspace.interval.before() / workspace.interval.length) as f32;
     let motion = |index: usize| {
-        let body = &state.bodies[index];
+        let (body, in_heap) = (
+            &state.bodies[index],
+            workspace.classes[index] == IslandClass::Heap,
+        );
         let asleep = body.sleep.is_asleep();
         let (velocity, angular_velocity) = parts(if asleep {
             &body.velocity
@@ -116,6 +130,12 @@ pub(super) fn find_contacts(state: &mut State, workspace: &Workspace) {
             fixed: body.is_fixed(),
             asleep,
             paused: workspace.paused.any_of(&[index as u32]),
+            recycling: if in_heap || crowds.has_body(index) {
+                in_bulk
+            } else {
+                0.0
+            },
+            lead: if in_heap && body.is_ball { lead } else { 0.0 },
         }
     };
     let margin = state.settings.margin.max(state.materials.cohesion_range());
@@ -146,13 +166,32 @@ impl Contacts {
         growth::resize(&mut notes, contacts.len());
         let build =
             |(contacts, (rows, notes)): (&[Contact], (&mut [ccp::Contact], &mut [ContactNote]))| {
-                let mut survey = Survey::default();
+                let (mut survey, interval) = (Survey::default(), workspace.interval);
                 for (contact, (row, note)) in contacts.iter().zip(rows.iter_mut().zip(notes)) {
-                    (*row, *note) = if workspace.paused.any_of(&contact.bodies) {
-                        Default::default()
-                    } else {
-                        Self::row_of(contact, state, workspace, histories, &mut survey)
-                    };
+                    if workspace.paused.any_of(&contact.bodies) {
+                        (*row, *note) = Default::default();
+                        continue;
+                    }
+                    let place = (&mut *row, &mut *note, &mut survey);
+                    if let Some(velocity) = start_row(contact, workspace, &interval, place) {
+                        let history = history_of(contact, histories);
+                        follow(
+                            contact,
+                            history,
+                            &velocity,
+                            state,
+                            workspace,
+                            (row, note, &mut survey),
+                        );
+                    }
+                    // A body's velocity holds from this impulse to the next, so a belt's is taken halfway between them.
+                    let held = interval.before() + interval.length / 2.0;
+                    let (materials, belt) =
+                        surfaces(contact, &row.normal, &state.bodies, workspace, held);
+                    if belt != Vector3::zeros() {
+                        row.bias += belt;
+                    }
+                    row.friction = state.materials.friction(materials, contact.cache.slipping);
                 }
                 survey
             };
@@ -163,88 +202,6 @@ impl Contacts {
         if self.survey.any_slipping {
             self.reverse_slips(state, workspace);
         }
-    }
-
-    #[inline(always)]
-    fn row_of(
-        contact: &Contact,
-        state: &State,
-        workspace: &Workspace,
-        histories: &[ContactHistory],
-        survey: &mut Survey,
-    ) -> (ccp::Contact, ContactNote) {
-        let (cache, interval) = (&contact.cache, &workspace.interval);
-        let rule = GapRule::new(contact, &workspace.classes, interval);
-        let (mut frame, velocity) = workspace.contact_at_start(contact);
-        let rate = velocity.dot(&frame.normal);
-        let gap = contact.gap + rate * interval.before();
-        let is_loaded = cache.force.dot(&frame.normal) > 0.0;
-        let mut opening = rule.opening(gap, rate, is_loaded, interval);
-        if cache.rebound > 0.0 {
-            opening = opening.min(-f64::from(cache.rebound));
-        }
-        survey.deepest = survey.deepest.max(-contact.gap);
-        if -contact.gap > survey.deepest_share * contact.size {
-            survey.deepest_share = -contact.gap / contact.size;
-        }
-        survey.any_sunk |= rule.is_sunk(gap);
-
-        let mut bias = Vector3::zeros();
-        let mut note = ContactNote {
-            gap,
-            ..ContactNote::default()
-        };
-        survey.any_second_order |= rule.is_second_order;
-        if rule.is_second_order && !is_loaded && is_far(contact, &frame, &velocity, workspace) {
-            (note.is_far, note.kind) = (true, ContactKind::Jumped);
-        } else if rule.is_second_order {
-            survey.any_slipping |= cache.slipping;
-            let [first, second] = contact.bodies.map(|body| body as usize);
-            let drifted = [
-                &workspace.drifts[first].velocity,
-                &workspace.drifts[second].velocity,
-            ];
-            let history = history_of(contact, histories);
-            let forecast = history.map(|history| {
-                history.forecast(
-                    &frame,
-                    contact.size,
-                    interval.before(),
-                    [&state.bodies[first], &state.bodies[second]],
-                )
-            });
-            note.has_steady_load = history.is_some_and(|history| history.has_steady_load);
-            note.is_erratic = forecast
-                .as_ref()
-                .is_some_and(|forecast| forecast.is_erratic);
-            (frame, note.kind) = match forecast.and_then(|forecast| forecast.frame) {
-                Some(middle) => (middle, ContactKind::Followed),
-                None => (frame, ContactKind::Jumped),
-            };
-            // What the geometry and the free motion add to the velocity from the start to the
-            // middle, they add once more from there to the end.
-            let middle = relative_velocity(&frame.arms, drifted);
-            bias = across(middle - velocity, &frame.normal);
-            note.turn = 2.0 * (frame.normal - contact.normal).abs().sum() as f32;
-            let look_ahead = middle.dot(&frame.normal) - rate;
-            if look_ahead.abs() * interval.length > MIN_LOOK_AHEAD * contact.size {
-                (opening, note.look_ahead) = (opening + look_ahead, look_ahead as f32);
-                survey.any_turning = true;
-            }
-        }
-        // A body's velocity holds from this impulse to the next, so a belt's is taken halfway between them.
-        let held = interval.before() + interval.length / 2.0;
-        let (materials, belt) = surfaces(contact, &frame.normal, &state.bodies, workspace, held);
-        let row = ccp::Contact {
-            bodies: contact.bodies,
-            arms: frame.arms,
-            normal: frame.normal,
-            bias: bias + belt + frame.normal * opening,
-            friction: state.materials.friction(materials, cache.slipping),
-            compliance: 0.0,
-            impulse: cache.force * interval.length,
-        };
-        (row, note)
     }
 
     /// Where a slip will be undone within the share `θ` of the interval, friction opposes it for that
@@ -283,6 +240,105 @@ impl Contacts {
             }
         }
     }
+}
+
+/// Where a contact's row is built.
+type Place<'a> = (&'a mut ccp::Contact, &'a mut ContactNote, &'a mut Survey);
+
+/// Builds a row without friction on the geometry at the start. If that geometry is to be followed,
+/// it returns the contact's velocity then.
+#[inline(always)]
+fn start_row(
+    contact: &Contact,
+    workspace: &Workspace,
+    interval: &Interval,
+    (row, note, survey): Place,
+) -> Option<Vector3<f64>> {
+    let (cache, rule) = (
+        &contact.cache,
+        GapRule::new(contact, &workspace.classes, interval),
+    );
+    let (mut frame, velocity) = workspace.contact_at_start(contact);
+    let rate = velocity.dot(&frame.normal);
+    let mut gap = contact.gap + rate * interval.before();
+    let [first, second] = contact
+        .bodies
+        .map(|body| &workspace.contact_bodies[body as usize]);
+    if first.is_ball & second.is_ball & !rule.is_second_order {
+        let shift = (second.velocity.xyz() - first.velocity.xyz()) * interval.before();
+        gap += frame.slide_balls(
+            &(second.position - first.position),
+            &across(shift, &frame.normal),
+        );
+    }
+    (row.bodies, row.arms, row.normal) = (contact.bodies, frame.arms, frame.normal);
+    (row.compliance, row.impulse) = (0.0, cache.force * interval.length);
+    let is_loaded = cache.force.dot(&frame.normal) > 0.0;
+    let mut opening = rule.opening(gap, rate, is_loaded, interval);
+    if cache.rebound > 0.0 {
+        opening = opening.min(-f64::from(cache.rebound));
+    }
+    row.bias = frame.normal * opening;
+    *note = ContactNote {
+        gap,
+        ..ContactNote::default()
+    };
+    if -contact.gap > survey.deepest {
+        survey.deepest = -contact.gap;
+    }
+    if -contact.gap > survey.deepest_share * contact.size {
+        survey.deepest_share = -contact.gap / contact.size;
+    }
+    survey.any_sunk |= rule.is_sunk(gap);
+    if !rule.is_second_order {
+        return None;
+    }
+    survey.any_second_order = true;
+    note.kind = ContactKind::Jumped;
+    note.is_far = !is_loaded && is_far(contact, &frame, &velocity, workspace);
+    (!note.is_far).then_some(velocity)
+}
+
+/// Moves a row to the geometry in the middle of the interval. `velocity` is that at its start.
+#[inline(never)]
+fn follow(
+    contact: &Contact,
+    history: Option<&ContactHistory>,
+    velocity: &Vector3<f64>,
+    state: &State,
+    workspace: &Workspace,
+    (row, note, survey): Place,
+) {
+    let (interval, [first, second]) = (
+        &workspace.interval,
+        contact.bodies.map(|body| body as usize),
+    );
+    let mut opening = row.bias.dot(&row.normal);
+    survey.any_slipping |= contact.cache.slipping;
+    if let Some(history) = history {
+        let (normal, arms) = (row.normal, row.arms);
+        let bodies = [&state.bodies[first], &state.bodies[second]];
+        let start = ContactFrame { normal, arms };
+        let forecast = history.forecast(&start, contact.size, interval.before(), bodies);
+        (note.has_steady_load, note.is_erratic) = (history.has_steady_load, forecast.is_erratic);
+        if let Some(middle) = forecast.frame {
+            note.turn = 2.0 * (middle.normal - normal).abs().sum() as f32;
+            (row.normal, row.arms, note.kind) = (middle.normal, middle.arms, ContactKind::Followed);
+        }
+    }
+    // What the geometry and the free motion add to the velocity from the start to the
+    // middle, they add once more from there to the end.
+    let drifted = [
+        &workspace.drifts[first].velocity,
+        &workspace.drifts[second].velocity,
+    ];
+    let middle = relative_velocity(&row.arms, drifted);
+    let look_ahead = middle.dot(&row.normal) - velocity.dot(&contact.normal);
+    if look_ahead.abs() * interval.length > MIN_LOOK_AHEAD * contact.size {
+        (opening, note.look_ahead) = (opening + look_ahead, look_ahead as f32);
+        survey.any_turning = true;
+    }
+    row.bias = across(middle - velocity, &row.normal) + row.normal * opening;
 }
 
 /// Whether a contact is open by more than it could close for a while, at its `velocity` or at its free one.

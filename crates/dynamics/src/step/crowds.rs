@@ -78,6 +78,10 @@ impl Crowds {
         }
     }
 
+    pub fn has_body(&self, body: usize) -> bool {
+        self.members.get(body).is_some_and(|it| it.is_crowded)
+    }
+
     pub fn contains(&self, island: usize) -> bool {
         self.flags.get(island) == Some(&true)
     }

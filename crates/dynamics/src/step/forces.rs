@@ -46,6 +46,7 @@ impl Forces {
                         position: body.position(),
                         velocity: body.velocity,
                         plain_material: body.plain_material,
+                        is_ball: body.is_ball,
                     };
                     *drift = Drift::new(body, &interval);
                     *solver = body.for_solver(&drift.pose, drift.velocity);
@@ -60,7 +61,8 @@ impl Forces {
         );
 
         // Joints are first built on the guess that each body accelerates as it last did.
-        if !state.linked.is_empty() {
+        if let Some(&last) = state.linked.last() {
+            let count = last as usize + 1;
             growth::resize(&mut workspace.paths, count);
             let (linked, drifts) = (&state.linked, &workspace.drifts);
             let paths = (0..count, &mut workspace.paths[..]);

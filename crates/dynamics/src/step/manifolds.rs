@@ -5,7 +5,7 @@ use nalgebra::Vector3;
 use trunnion_ccp::{self as ccp, Problem, Row, Term, parts};
 
 use super::cohesion::Bonds;
-use super::contact_history::{ContactHistory, history_of, relative_velocity};
+use super::contact_history::{ContactHistory, history_mut, history_of, relative_velocity};
 use super::gaps::{ContactKind, SLOP};
 use super::workspace::{Selection, Workspace};
 use crate::body::RigidBody;
@@ -201,7 +201,7 @@ impl Manifolds {
                 .map(|gap| 0.5 * soft.law.stiffness * gap.min(0.0).powi(2));
             stored += after;
             work.impacts -= after - before;
-            if let Some(history) = histories.get_mut(soft.index) {
+            if let Some(history) = history_mut(&contacts[soft.index], histories) {
                 let gain = solved_rate + soft.gap.drift - soft.gap.rate;
                 history.acceleration = (gain / interval.length) as f32;
             }

@@ -2,6 +2,7 @@
 
 use nalgebra::{Isometry3, Vector3};
 use trunnion_ccp::parallel::{self, Grain};
+use trunnion_ccp::sharing::Sharing;
 use trunnion_ccp::{self as ccp, Approach, Problem, SolveError, Solver, Spatial, Trace};
 
 use super::connectors::Connectors;
@@ -29,9 +30,6 @@ use crate::state::State;
 /// How often the impacts of one instant are resolved, each time with the contacts that the last found.
 const MAX_IMPACT_STAGES: usize = 4;
 
-/// The bodies, contacts and rows together from which a step is long enough to share among threads.
-const MIN_SHARED_SIZE: usize = 3000;
-
 /// The stages of a step, with their working memory.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Stepper {
@@ -50,6 +48,7 @@ pub(crate) struct Stepper {
     jams: Jams,
     limits: Limits,
     corrector: Corrector,
+    sharing: Sharing,
     /// By body: its pose and velocity at the start of a step that changes them more than once.
     saved: Vec<(Isometry3<f64>, Spatial)>,
 }
@@ -59,9 +58,9 @@ impl Stepper {
     pub fn step(&mut self, state: &mut State) -> Result<(), StepError> {
         let (mut watch, ledger) = (Stopwatch::start(), state.ledger);
         self.begin(state);
-        let size = state.bodies.len() + self.problem().contacts.len() + self.problem().rows().len();
-        let outcome =
-            parallel::alone_if(size < MIN_SHARED_SIZE, || self.advance(state, &mut watch));
+        let mut sharing = self.sharing;
+        let outcome = sharing.run(|| self.advance(state, &mut watch));
+        self.sharing = sharing;
         for (body, (pose, velocity)) in state.bodies.iter_mut().zip(&self.saved) {
             match outcome {
                 Ok(()) => body.acceleration = (body.velocity - velocity) / state.settings.step,
@@ -137,8 +136,10 @@ impl Stepper {
     ) -> Result<f64, StepError> {
         let (interval, is_whole) = (schedule.interval, self.workspace.paused.flags.is_empty());
         let (mut impact_stages, mut is_relieved) = (0, false);
+        // The contacts of a longer interval serve for a shorter one from the same state.
+        let mut has_contacts = schedule.is_retry;
         loop {
-            self.build(state, watch)?;
+            self.build(state, std::mem::take(&mut has_contacts), watch)?;
             self.workspace.solver.find_islands(&self.workspace.problem);
             self.impacts
                 .find(state, &mut self.workspace, schedule.shortest());
@@ -199,7 +200,12 @@ impl Stepper {
     }
 
     /// Sets up the problem of the present interval. It changes nothing that it reads, and so can be repeated.
-    fn build(&mut self, state: &mut State, watch: &mut Stopwatch) -> Result<(), StepError> {
+    fn build(
+        &mut self,
+        state: &mut State,
+        has_contacts: bool,
+        watch: &mut Stopwatch,
+    ) -> Result<(), StepError> {
         let (workspace, times) = (&mut self.workspace, &mut self.report.times);
         self.forces.apply(state, workspace);
         self.prescribed.apply(state, workspace);
@@ -207,7 +213,9 @@ impl Stepper {
         watch.lap(&mut times.forces);
         self.connectors.build(state, workspace);
         watch.lap(&mut times.rows);
-        find_contacts(state, workspace);
+        if !has_contacts {
+            find_contacts(state, workspace, &self.impacts.crowds);
+        }
         watch.lap(&mut times.collision);
         self.contacts
             .build(state, workspace, &self.contact_forces.histories);
@@ -298,7 +306,7 @@ impl Stepper {
     fn build_awake(&mut self, state: &mut State) -> Result<(), StepError> {
         self.wake_all();
         self.begin(state);
-        self.build(state, &mut Stopwatch::start())
+        self.build(state, false, &mut Stopwatch::start())
     }
 
     /// The problem of a whole step from this state.

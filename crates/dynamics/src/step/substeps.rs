@@ -395,6 +395,8 @@ fn demand_of_contact(index: usize, state: &State, workspace: &Workspace) -> f64 
 pub(super) struct Schedule {
     pub interval: Interval,
     pub taken: u32,
+    /// Whether a longer interval has been tried from the same start.
+    pub is_retry: bool,
     max_substeps: u32,
     /// The length of the interval, if no impact had cut it short.
     uncut: f64,
@@ -405,6 +407,7 @@ impl Schedule {
         Self {
             interval,
             taken: 0,
+            is_retry: false,
             uncut: interval.length,
             max_substeps: max_substeps.max(1),
         }
@@ -428,13 +431,14 @@ impl Schedule {
     pub fn retry(&mut self, limit: f64, impact: f64) {
         // A limit that comes from a blow says nothing of when that falls, so it is closed in on.
         let wanted = (0.9 * limit).max(self.interval.length / 4.0);
+        self.is_retry = true;
         self.choose(wanted.min(self.uncut), impact);
     }
 
     /// Goes on to the next interval, within `limit`.
     pub fn advance(&mut self, limit: f64) {
         self.interval.start += self.interval.length;
-        self.taken += 1;
+        (self.taken, self.is_retry) = (self.taken + 1, false);
         self.choose((0.9 * limit).min(3.0 * self.uncut), f64::INFINITY);
     }
 

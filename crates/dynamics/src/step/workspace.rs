@@ -21,6 +21,7 @@ pub(super) struct ContactBodyCache {
     pub position: Vector3<f64>,
     pub velocity: Spatial,
     pub plain_material: Option<MaterialId>,
+    pub is_ball: bool,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -34,7 +35,7 @@ pub(super) struct Workspace {
     pub contact_notes: Vec<ContactNote>,
     /// This and the tables below are by body.
     pub drifts: Vec<Drift>,
-    /// Only those of linked bodies are filled in.
+    /// It ends with the last linked body, and only those are filled in.
     pub paths: Vec<Path>,
     /// The velocities that bodies would have with nothing in their way.
     pub free: Vec<Spatial>,

@@ -4,6 +4,7 @@ mod allocation;
 mod drives;
 mod edits;
 mod hard;
+mod heaps;
 mod laws;
 mod sleep;
 

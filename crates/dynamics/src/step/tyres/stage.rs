@@ -9,7 +9,7 @@ use crate::ledger::Work;
 use crate::modes::Laws;
 use crate::state::State;
 use crate::step::contact_forces::ContactForces;
-use crate::step::contact_history::ContactHistory;
+use crate::step::contact_history::{ContactHistory, history_mut};
 use crate::step::workspace::{Selection, Workspace};
 use crate::tyre::TyreState;
 
@@ -107,7 +107,8 @@ impl Tyres {
         };
         for point in self.points.iter().filter(|point| is_selected(point)) {
             let (row, rate) = (row(point), solved_rate(point));
-            if let Some(history) = histories.get_mut(point.index) {
+            if let Some(history) = history_mut(&state.collisions.contacts()[point.index], histories)
+            {
                 let gain = rate + point.gap.drift - point.gap.rate;
                 history.acceleration = (gain / interval.length) as f32;
             }
