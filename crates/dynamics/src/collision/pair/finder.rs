@@ -39,8 +39,10 @@ pub(super) struct Candidates {
 impl ManifoldFinder {
     /// Runs a search that takes the shapes in the other order.
     pub(super) fn flipped<T>(&mut self, search: impl FnOnce(&mut Self) -> T) -> T {
-        let first = self.points.len();
+        let (first, hint) = (self.points.len(), self.scale.hint);
+        self.scale.hint = hint.map(|normal| -normal);
         let result = search(self);
+        self.scale.hint = hint;
         for point in &mut self.points[first..] {
             *point = point.flipped();
         }

@@ -41,7 +41,9 @@ impl ManifoldFinder {
         let are_convex = [a, b]
             .iter()
             .all(|it| matches!(it.geometry.kind, Kind::Convex(_)));
-        if are_convex && self.scale.hint.is_some_and(overlaps_along) {
+        // Across a large shape, the least turn of the normal would seem an overlap.
+        let [small, large] = [f64::min, f64::max].map(|of| of(a.geometry.radius, b.geometry.radius));
+        if are_convex && large < CONTAINER * small && self.scale.hint.is_some_and(overlaps_along) {
             return false;
         }
         let first = self.points.len();
