@@ -48,7 +48,7 @@ mod world;
 
 pub use beam::{Beam, BeamSection, Fitting, Profile};
 pub use body::{Body, BodyState, Shape};
-pub use collision::{OverlapTest, PlacedShape};
+pub use collision::{OverlapTest, PlacedShape, sort_spatially};
 pub use element::{Bushing, BushingState, Cable, CableGuide, CableState};
 pub use element::{MouseSpring, Spring, SpringState};
 pub use grains::{angle_of_repose, clump_parts, fill_with_spheres, sieve_size};

@@ -8,6 +8,7 @@ use rayon::prelude::*;
 use trunnion_ccp::{growth, parallel};
 
 use super::coherence::Coherence;
+use super::fast::FastShapes;
 use super::filter::{CollisionFilter, ordered};
 use super::hierarchy::Hierarchy;
 use super::proxy::{Ball, FatBounds, Proxy, Status};
@@ -40,8 +41,9 @@ impl Pair {
 pub(super) struct BroadPhase {
     /// In the order of their slots.
     pub pairs: Vec<Pair>,
-    /// Holds every shape but the planes, which have no bounds.
+    /// Holds every shape but the planes, which have no bounds. It hides those that are fast.
     hierarchy: Hierarchy,
+    fast: FastShapes,
     changes: usize,
     planes: Vec<u32>,
     pub filter: CollisionFilter,
@@ -102,6 +104,11 @@ impl BroadPhase {
             let added = changed.filter(|&slot| balls[slot].status == Status::Added);
             self.hierarchy.insert(added.filter(is_bounded), bounds);
         }
+        self.fast.update(proxies, balls);
+        self.fast
+            .slots
+            .iter()
+            .for_each(|&slot| self.hierarchy.hide(slot));
         self.hierarchy.refit();
     }
 
@@ -179,11 +186,13 @@ impl BroadPhase {
             let other = &proxies[other].fat;
             (other.center - own.center).norm_squared() <= (other.radius + own.radius).powi(2)
         };
-        self.hierarchy.search(&own.bounds, |other| {
+        let mut consider = |other: usize| {
             if allowed(&other) & near(&other) {
                 list(other);
             }
-        });
+        };
+        self.hierarchy.search(&own.bounds, &mut consider);
+        self.fast.search(&proxies[slot], ball, consider);
         planes
             .filter(|&plane| near_plane(plane, own))
             .for_each(list);

@@ -120,7 +120,7 @@ impl Tree {
 }
 
 /// Orders items by their centres, so that each aligned run of a power of two is compact.
-fn arrange(items: &mut [(u32, [f32; 3])]) {
+pub fn sort_spatially<T>(items: &mut [(T, [f32; 3])]) {
     if items.len() <= WIDTH {
         return;
     }
@@ -136,8 +136,8 @@ fn arrange(items: &mut [(u32, [f32; 3])]) {
     let (axis, half) = (longer(longer(0, 1), 2), items.len().next_power_of_two() / 2);
     items.select_nth_unstable_by(half, |a, b| a.1[axis].total_cmp(&b.1[axis]));
     let (first, second) = items.split_at_mut(half);
-    arrange(first);
-    arrange(second);
+    sort_spatially(first);
+    sort_spatially(second);
 }
 
 /// Numbered items with their bounds.
@@ -172,7 +172,7 @@ impl Hierarchy {
             let is_alike = |size: f64| size <= 8.0 * least || size.total_cmp(&least).is_eq();
             let alike = rest.extract_if(.., |entry| is_alike(entry.0));
             let mut alike: Vec<_> = alike.map(|entry| entry.1).collect();
-            arrange(&mut alike);
+            sort_spatially(&mut alike);
             let tree = self.trees.len() as u32;
             self.trees
                 .push(Tree::new(alike.iter().map(|entry| entry.0).collect()));
@@ -191,8 +191,13 @@ impl Hierarchy {
         self.set_leaf(item, &Rounded::new(bounds));
     }
 
-    pub fn remove(&mut self, item: usize) {
+    /// Keeps an item from being found, until it is given bounds again.
+    pub fn hide(&mut self, item: usize) {
         self.set_leaf(item, &Rounded::EMPTY);
+    }
+
+    pub fn remove(&mut self, item: usize) {
+        self.hide(item);
         self.places.get_mut(item).map(Option::take);
     }
 

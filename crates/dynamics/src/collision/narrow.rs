@@ -220,18 +220,30 @@ impl Batch {
         if !Bounds::about(a.center, proxies[0].extent(a))
             .meets(&Bounds::about(b.center, proxies[1].extent(b)))
         {
-            return pair.coherence = Coherence::Unknown;
+            pair.coherence = Coherence::Unknown;
+            return;
         }
-        let first = self.contacts.len();
         let motion = PairMotion::new(proxies, [a, b], &inputs.span);
         if let Some(moved) = pair.coherence.update(&motion) {
-            let carried = previous
-                .iter()
-                .map(|old| moved.carry(old, motion.small == 0));
-            growth::make_room(&mut self.contacts, first + previous.len());
-            return self.contacts.extend(carried);
+            let count = self.contacts.len() + previous.len();
+            growth::make_room(&mut self.contacts, count);
+            let carry = |old| moved.carry(old, motion.small == 0);
+            self.contacts.extend(previous.iter().map(carry));
+        } else {
+            pair.coherence = self.search(proxies, [a, b], &motion, previous, &inputs.span);
         }
-        let smaller = [a, b][motion.small];
+    }
+
+    /// Adds the contacts of two shapes, and returns what that says of later updates.
+    fn search(
+        &mut self,
+        proxies: [&Proxy; 2],
+        [a, b]: [&Ball; 2],
+        motion: &PairMotion,
+        previous: &[Contact],
+        span: &Span,
+    ) -> Coherence {
+        let (first, smaller) = (self.contacts.len(), [a, b][motion.small]);
         let origin = smaller.center;
         let mut places = [
             proxies[0].placement(a, &origin),
@@ -245,16 +257,15 @@ impl Batch {
             geometry: &proxies[i].geometry,
             at: &places[i],
         };
-        let mut scale = Scale::new(smaller.radius, &places, inputs.span.sag, inputs.span.down);
+        let mut scale = Scale::new(smaller.radius, &places, span.sag, span.down);
         if previous.is_empty() {
             let distance = clearance([shape(0), shape(1)], &scale);
             if distance > scale.envelope {
-                pair.coherence = Coherence::Apart(distance as f32);
-                return;
+                return Coherence::Apart(distance as f32);
             }
         }
         scale.hint = highest(previous, |contact| -contact.gap).map(|contact| contact.normal);
-        scale.may_be_deep = may_be_deep(proxies, [a, b], previous, inputs.span.sag);
+        scale.may_be_deep = may_be_deep(proxies, [a, b], previous, span.sag);
         let points = self.finder.find(shape(0), shape(1), scale);
         growth::make_room(&mut self.contacts, first + points.len());
         self.contacts.extend(points.iter().map(|&(mut point)| {
@@ -263,13 +274,13 @@ impl Batch {
             }
             contact(a, b, &point, &origin, ContactCache::default())
         }));
-        pair.coherence = match self.finder.clearance {
-            _ if lead.is_some() && first == self.contacts.len() => Coherence::Unknown,
-            Some(distance) => Coherence::Apart(distance as f32),
-            None => Coherence::searched(&motion),
-        };
         // Contacts travel with the smaller shape, whether it slides or rolls.
         match_caches(&mut self.contacts[first..], previous, motion.drift());
+        match self.finder.clearance {
+            Some(_) if lead.is_some() => Coherence::Unknown,
+            Some(distance) => Coherence::Apart(distance as f32),
+            None => Coherence::searched(motion),
+        }
     }
 }
 

@@ -330,7 +330,9 @@ impl Proxy {
                     .bounds
                     .holds(&Bounds::about(ball.center, self.extent(ball))));
         // A state that is no longer finite is left for the step to report.
-        if (fits && ball.status == Status::Listed) || !(ball.center.norm() + motion).is_finite() {
+        if (fits && !ball.is_fast && ball.status == Status::Listed)
+            || !(ball.center.norm() + motion).is_finite()
+        {
             return;
         }
         let center = ball.center + ball.travel * steps_ahead;

@@ -1,32 +1,23 @@
-//! Contacts: finding them, and their rows.
+//! The rows of contacts.
 
 use nalgebra::{Rotation3, Vector3};
 use trunnion_ccp::parallel::{self, Grain};
-use trunnion_ccp::{self as ccp, growth, parts};
+use trunnion_ccp::{self as ccp, growth};
 
 use super::contact_history::{ContactFrame, ContactHistory, history_of, relative_velocity};
-use super::crowds::Crowds;
-use super::gaps::{ContactKind, ContactNote, GapRule, IslandClass, SLOP};
+use super::gaps::{ContactKind, ContactNote, GapRule, SLOP};
 use super::manifolds::{Manifolds, Preload};
 use super::workspace::Workspace;
-use crate::beam::open_seams;
 use crate::body::RigidBody;
-use crate::collision::{BodyMotion, Contact};
+use crate::collision::Contact;
 use crate::id::MaterialId;
-use crate::settings::Interval;
-use crate::state::{State, has_tyre, law_of};
+use crate::state::{State, has_tyre};
 
 /// A slip that changes by less than this share of what its friction alone would do will stick, and not reverse.
 const MIN_REVERSAL: f64 = 0.1;
 /// A look-ahead below this share of the smaller shape's radius is the solver's noise. It is left
 /// out, as it would decide how redundant contacts share a load.
 const MIN_LOOK_AHEAD: f64 = 1e-10;
-
-/// In a heap or a crowd, contacts are recycled while their shapes move over each other by this share
-/// of the smaller one's radius. A normal may lag by as much.
-const BULK_RECYCLING: f64 = 0.01;
-/// Friction must be able to hold against that, or the lag would set a heap turning in a round bin.
-const RECYCLING_PER_FRICTION: f64 = 0.2;
 
 /// A contact is followed from this many intervals before it could close, which gives its history
 /// three points.
@@ -107,51 +98,6 @@ pub(super) fn surfaces(
     ([first.0, second.0], across(second.1 - first.1, normal))
 }
 
-/// Finds the contacts that may close within the interval.
-pub(super) fn find_contacts(state: &mut State, workspace: &Workspace, crowds: &Crowds) {
-    let in_bulk =
-        BULK_RECYCLING.min(RECYCLING_PER_FRICTION * state.materials.least_friction()) as f32;
-    let lead = (workspace.interval.before() / workspace.interval.length) as f32;
-    let motion = |index: usize| {
-        let (body, in_heap) = (
-            &state.bodies[index],
-            workspace.classes[index] == IslandClass::Heap,
-        );
-        let asleep = body.sleep.is_asleep();
-        let (velocity, angular_velocity) = parts(if asleep {
-            &body.velocity
-        } else {
-            &workspace.problem.bodies[index].velocity
-        });
-        BodyMotion {
-            pose: body.pose,
-            velocity,
-            angular_velocity,
-            fixed: body.is_fixed(),
-            asleep,
-            paused: workspace.paused.any_of(&[index as u32]),
-            recycling: if in_heap || crowds.has_body(index) {
-                in_bulk
-            } else {
-                0.0
-            },
-            lead: if in_heap && body.is_ball { lead } else { 0.0 },
-        }
-    };
-    let margin = state.settings.margin.max(state.materials.cohesion_range());
-    let h = workspace.interval.length;
-    state.collisions.update(motion, h, &state.gravity, margin);
-    if !state.beams.is_empty() {
-        open_seams(state.collisions.contacts_mut(), &state.bodies);
-    }
-    if state.materials.any_elaborate() {
-        state.collisions.share_areas(SLOP, |contact| {
-            let law = law_of(contact, &state.bodies, &state.materials);
-            law.acts_by_area() && !has_tyre(contact, &state.bodies)
-        });
-    }
-}
-
 impl Contacts {
     pub fn build(
         &mut self,
@@ -166,32 +112,19 @@ impl Contacts {
         growth::resize(&mut notes, contacts.len());
         let build =
             |(contacts, (rows, notes)): (&[Contact], (&mut [ccp::Contact], &mut [ContactNote]))| {
-                let (mut survey, interval) = (Survey::default(), workspace.interval);
+                let mut survey = Survey::default();
                 for (contact, (row, note)) in contacts.iter().zip(rows.iter_mut().zip(notes)) {
                     if workspace.paused.any_of(&contact.bodies) {
                         (*row, *note) = Default::default();
                         continue;
                     }
-                    let place = (&mut *row, &mut *note, &mut survey);
-                    if let Some(velocity) = start_row(contact, workspace, &interval, place) {
-                        let history = history_of(contact, histories);
-                        follow(
-                            contact,
-                            history,
-                            &velocity,
-                            state,
-                            workspace,
-                            (row, note, &mut survey),
-                        );
-                    }
-                    // A body's velocity holds from this impulse to the next, so a belt's is taken halfway between them.
-                    let held = interval.before() + interval.length / 2.0;
-                    let (materials, belt) =
-                        surfaces(contact, &row.normal, &state.bodies, workspace, held);
-                    if belt != Vector3::zeros() {
-                        row.bias += belt;
-                    }
-                    row.friction = state.materials.friction(materials, contact.cache.slipping);
+                    build_row(
+                        contact,
+                        state,
+                        workspace,
+                        histories,
+                        (row, note, &mut survey),
+                    );
                 }
                 survey
             };
@@ -245,25 +178,51 @@ impl Contacts {
 /// Where a contact's row is built.
 type Place<'a> = (&'a mut ccp::Contact, &'a mut ContactNote, &'a mut Survey);
 
+#[inline(always)]
+fn build_row(
+    contact: &Contact,
+    state: &State,
+    workspace: &Workspace,
+    histories: &[ContactHistory],
+    (row, note, survey): Place,
+) {
+    if let Some(velocity) = start_row(contact, workspace, (row, note, survey)) {
+        let history = history_of(contact, histories);
+        follow(
+            contact,
+            history,
+            &velocity,
+            state,
+            workspace,
+            (row, note, survey),
+        );
+    }
+    // A body's velocity holds from this impulse to the next, so a belt's is taken halfway between them.
+    let held = workspace.interval.before() + workspace.interval.length / 2.0;
+    let (materials, belt) = surfaces(contact, &row.normal, &state.bodies, workspace, held);
+    if belt != Vector3::zeros() {
+        row.bias += belt;
+    }
+    row.friction = state.materials.friction(materials, contact.cache.slipping);
+}
+
 /// Builds a row without friction on the geometry at the start. If that geometry is to be followed,
 /// it returns the contact's velocity then.
 #[inline(always)]
 fn start_row(
     contact: &Contact,
     workspace: &Workspace,
-    interval: &Interval,
     (row, note, survey): Place,
 ) -> Option<Vector3<f64>> {
-    let (cache, rule) = (
-        &contact.cache,
-        GapRule::new(contact, &workspace.classes, interval),
-    );
+    let (cache, interval) = (&contact.cache, &workspace.interval);
+    let rule = GapRule::new(contact, &workspace.classes, interval);
     let (mut frame, velocity) = workspace.contact_at_start(contact);
     let rate = velocity.dot(&frame.normal);
     let mut gap = contact.gap + rate * interval.before();
     let [first, second] = contact
         .bodies
         .map(|body| &workspace.contact_bodies[body as usize]);
+    // A normal that lags acts as a viscosity. Two balls need no history to be rid of that.
     if first.is_ball & second.is_ball & !rule.is_second_order {
         let shift = (second.velocity.xyz() - first.velocity.xyz()) * interval.before();
         gap += frame.slide_balls(
@@ -309,10 +268,8 @@ fn follow(
     workspace: &Workspace,
     (row, note, survey): Place,
 ) {
-    let (interval, [first, second]) = (
-        &workspace.interval,
-        contact.bodies.map(|body| body as usize),
-    );
+    let interval = &workspace.interval;
+    let [first, second] = contact.bodies.map(|body| body as usize);
     let mut opening = row.bias.dot(&row.normal);
     survey.any_slipping |= contact.cache.slipping;
     if let Some(history) = history {

@@ -78,6 +78,7 @@ impl Crowds {
         }
     }
 
+    /// Whether the body was in a crowd when they were last found.
     pub fn has_body(&self, body: usize) -> bool {
         self.members.get(body).is_some_and(|it| it.is_crowded)
     }

@@ -95,6 +95,7 @@ impl Jams {
                 && !body.sleep.is_asleep()
                 && !workspace.paused.any_of(&[index])
         };
+        // With no jam, only a contact that is in no island can make one.
         let in_islands: usize = solver.islands().map(|island| island.contacts.len()).sum();
         let is_plain = in_islands == problem.contacts.len() && !flags.contains(&true);
         let contacts = state.collisions.contacts().iter().zip(&problem.contacts);

@@ -7,6 +7,7 @@ mod contact_history;
 mod contacts;
 mod correct;
 mod crowds;
+mod detection;
 mod elasticity;
 mod forces;
 mod gaps;

@@ -7,8 +7,9 @@ use trunnion_ccp::{self as ccp, Approach, Problem, SolveError, Solver, Spatial, 
 
 use super::connectors::Connectors;
 use super::contact_forces::ContactForces;
-use super::contacts::{Contacts, find_contacts};
+use super::contacts::Contacts;
 use super::correct::Corrector;
+use super::detection::find_contacts;
 use super::elasticity::add_elasticity;
 use super::forces::{Forces, spend_loads};
 use super::gaps::IslandClass;
@@ -199,7 +200,7 @@ impl Stepper {
         }
     }
 
-    /// Sets up the problem of the present interval. It changes nothing that it reads, and so can be repeated.
+    /// Sets up the problem of the present interval, and finds its contacts unless it has them. It changes nothing that it reads, and so can be repeated.
     fn build(
         &mut self,
         state: &mut State,

@@ -184,6 +184,7 @@ fn measure(@builtin(global_invocation_id) id: vec3<u32>) {
     let cold = projected(vec3(0.0), free_rate, row, weights, trial.friction, pull);
     let cold_sizes = vec2(abs(dot(cold, row.normal)), length(across(cold, row.normal))) * sqrt(weights);
     raise(0u, contact, max(sizes.x * sqrt(weights.x), sizes.y * sqrt(weights.y)));
+    // A projection may lose a NaN, which this product keeps.
     raise(1u, contact, sizes.x * weights.x + 0.0 * length(rate));
     raise(1u, contact, sizes.y * weights.y);
     raise(2u, contact, max(cold_sizes.x, cold_sizes.y));

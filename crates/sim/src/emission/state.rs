@@ -23,6 +23,9 @@ const TRIES_AT_START: usize = 400;
 
 const TRIES: usize = 16;
 
+/// More parts at once enter the world in spatial order, so that neighbours share the cache and a thread.
+const MAX_UNSORTED: usize = 1000;
+
 /// The steps to wait before trying a full region again.
 pub(crate) const PAUSE: u32 = 4;
 
@@ -137,7 +140,8 @@ impl Bulk {
         let emitter = &model.emitters[id];
         let mut room = self.room(world, emitter);
         let tries = if elapsed > 0.0 { TRIES } else { TRIES_AT_START };
-        while self.part_count < limits::MAX_PARTS {
+        let mut placed = Vec::new();
+        while self.part_count + placed.len() < limits::MAX_PARTS {
             let source = &mut self.sources[id.index()];
             let spawn = match source.returned.front() {
                 Some(&spawn) => spawn,
@@ -149,13 +153,9 @@ impl Bulk {
             };
             let sizes = self.sources[spawn.emitter.index()].templates[spawn.kind].clone();
             let source = &mut self.sources[id.index()];
-            let found = sizes.get(spawn.size).and_then(|template| {
-                Some((
-                    template,
-                    source.find_place(emitter, template, &mut room, tries)?,
-                ))
-            });
-            let Some((template, place)) = found else {
+            let template = sizes.get(spawn.size);
+            let found = template.and_then(|it| source.find_place(emitter, it, &mut room, tries));
+            let Some(place) = found else {
                 source.pause = PAUSE;
                 break;
             };
@@ -163,8 +163,16 @@ impl Bulk {
                 (source.held, source.made) = (None, source.made + 1);
                 source.wait += f64::from(emitter.rate.is_some());
             }
-            let handles = template.instantiate(world, place, emitter.velocity);
-            self.add(model, spawn, template, &handles);
+            placed.push(((spawn, place), place.translation.vector.cast().into()));
+        }
+        drop(room);
+        if placed.len() > MAX_UNSORTED {
+            dynamics::sort_spatially(&mut placed);
+        }
+        for ((spawn, place), _) in placed {
+            let sizes = self.sources[spawn.emitter.index()].templates[spawn.kind].clone();
+            let handles = sizes[spawn.size].instantiate(world, place, emitter.velocity);
+            self.add(model, spawn, &sizes[spawn.size], &handles);
         }
     }
 

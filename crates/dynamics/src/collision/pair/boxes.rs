@@ -121,21 +121,16 @@ impl ManifoldFinder {
                 true => self.flipped(|it| it.box_on_face(halves[1], b, view, axis, halves[0])),
                 false => self.box_on_face(halves[0], a, view, axis, halves[1]),
             };
-        let is_flat = lies
-            || grazes && gap >= -NEGLIGIBLE * scale.size
-            || edge_gap <= gap + MIN_IMPROVEMENT * scale.size;
-        let axis = match is_flat {
-            true => Axis {
-                normal,
-                gap,
-                flat: true,
-            },
-            false => Axis {
-                normal: a.rotation * across.normalize(),
-                gap: edge_gap,
-                flat: false,
-            },
+        let mut axis = Axis {
+            normal,
+            gap,
+            flat: true,
         };
+        // A shallow graze keeps the face's axis, along which it has no points.
+        let is_settled = lies || (grazes && gap >= -NEGLIGIBLE * scale.size);
+        if !is_settled && edge_gap > gap + MIN_IMPROVEMENT * scale.size {
+            (axis.normal, axis.gap, axis.flat) = (a.rotation * across.normalize(), edge_gap, false);
+        }
         if !lies {
             self.points_along(solids, &axis, TOGETHER * scale.size);
         }

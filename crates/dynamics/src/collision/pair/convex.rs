@@ -26,26 +26,29 @@ impl ManifoldFinder {
     pub(super) fn convex_pair(&mut self, solids: [Solid; 2]) -> Option<Axis> {
         let axis = self.nearest_features(solids)?;
         match solids.map(|solid| solid.convex) {
-            [Convex::Frustum(_), Convex::Polyhedron(_)] => {
-                self.corners_over(solids, &axis.normal, axis.gap)
+            [Convex::Frustum(_), Convex::Polyhedron(polyhedron)] => {
+                self.corners_over(solids, polyhedron, &axis.normal, axis.gap);
             }
-            [Convex::Polyhedron(_), Convex::Frustum(_)] => {
-                self.flipped(|it| it.corners_over([solids[1], solids[0]], &-axis.normal, axis.gap));
-            }
+            [Convex::Polyhedron(polyhedron), Convex::Frustum(_)] => self.flipped(|it| {
+                it.corners_over([solids[1], solids[0]], polyhedron, &-axis.normal, axis.gap);
+            }),
             _ => {}
         }
         Some(axis)
     }
 
     /// A small polyhedron bears on a round side along one line, but may tip on to any corner near it.
-    fn corners_over(&mut self, [round, small]: [Solid; 2], normal: &Vector3<f64>, least_gap: f64) {
+    fn corners_over(
+        &mut self,
+        [round, small]: [Solid; 2],
+        polyhedron: &Polyhedron,
+        normal: &Vector3<f64>,
+        least_gap: f64,
+    ) {
         let is_side = round.at.local_direction(normal).z.abs() < 1.0 - 1e-12;
-        let Some(polyhedron) = small
-            .polyhedron()
-            .filter(|_| is_side && round.whole.radius > CONTAINER * small.whole.radius)
-        else {
+        if !is_side || round.whole.radius <= CONTAINER * small.whole.radius {
             return;
-        };
+        }
         let highest = round.reach(normal) + self.scale.envelope - normal.dot(&small.at.origin);
         let up = small.at.local_direction(normal);
         for corner in polyhedron

@@ -42,7 +42,8 @@ impl ManifoldFinder {
             .iter()
             .all(|it| matches!(it.geometry.kind, Kind::Convex(_)));
         // Across a large shape, the least turn of the normal would seem an overlap.
-        let [small, large] = [f64::min, f64::max].map(|of| of(a.geometry.radius, b.geometry.radius));
+        let [small, large] =
+            [f64::min, f64::max].map(|of| of(a.geometry.radius, b.geometry.radius));
         if are_convex && large < CONTAINER * small && self.scale.hint.is_some_and(overlaps_along) {
             return false;
         }
