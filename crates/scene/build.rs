@@ -5,7 +5,7 @@ use std::{env, fs, io, path::Path};
 fn main() -> io::Result<()> {
     println!("cargo::rerun-if-changed=../../scenes");
     let mut rows = Vec::new();
-    list(&std::path::absolute("../../scenes")?, "", &mut rows)?;
+    list(Path::new("../../scenes"), "", &mut rows)?;
     rows.sort();
     let out = env::var_os("OUT_DIR").ok_or(io::ErrorKind::NotFound)?;
     fs::write(
@@ -24,7 +24,9 @@ fn list(folder: &Path, prefix: &str, rows: &mut Vec<String>) -> io::Result<()> {
         if path.is_dir() {
             list(&path, &format!("{name}/"), rows)?;
         } else if name.ends_with(".ron") || name.ends_with(".obj") {
-            rows.push(format!("({name:?}, include_str!({path:?}))"));
+            // No path of this checkout goes in, as another may share the build folder.
+            let file = format!(r#"concat!(env!("CARGO_MANIFEST_DIR"), "/", {path:?})"#);
+            rows.push(format!("({name:?}, include_str!({file}))"));
         }
     }
     Ok(())
