@@ -44,13 +44,13 @@ fn follower_leaves_the_cam_once_its_spring_cannot_keep_up() {
 #[test]
 fn gripper_holds_its_part_until_friction_falls_below_the_weight() {
     let mut scene = example("gripper.ron", &[]);
-    let probes = ["part.block.z", "slip", "pad_force", "part.block.wx"];
-    let [height, slip, force, spin] = record(&mut scene, 7.0, probes);
+    let probes = ["part.block.z", "slip", "pad_force", "part.block.roll"];
+    let [height, slip, force, roll] = record(&mut scene, 7.0, probes);
     assert_near(height.at(3.0), 0.14, 1e-5);
     let slips = slip.when(|slip| slip > 1e-5);
     assert_close(force.at(slips), 2.0 * G / (2.0 * 0.6), 0.02);
     // The pads press evenly, so it slides out straight.
-    assert_near(spin.at(slips + 0.3), 0.0, 1e-3);
+    roll.between(slips, slips + 0.3).stays_at(0.0, 1e-3);
     assert_near(height.last(), 0.04, 1e-5);
 }
 
