@@ -223,3 +223,25 @@ fn bulldozer_pushes_gravel_on_to_the_patch() {
     let [moved] = record(&mut simulation, 6.5, ["patch.count"]);
     assert!(moved.last() >= 15.0, "{}", moved.last());
 }
+
+/// Rigid balls at rest do not overlap, however many lie on them.
+#[test]
+fn a_bed_of_sixty_layers_comes_to_rest_without_overlap() {
+    let mut simulation = start(
+        r#"solver: (step: 0.01, sleep: false),
+        materials: [(name: "graphite", density: 1800, friction: 0.3)],
+        bodies: [
+            (name: "floor", fixed: true, shapes: [(geometry: Plane, material: "graphite")]),
+            (name: "tube", fixed: true, shapes: [(
+                geometry: Revolution(profile: [(0.2, 0), (0.4, 0), (0.4, 8), (0.2, 8)]), material: "graphite",
+            )]),
+            (name: "ball", position: (1, 0, 1), shapes: [(geometry: Sphere(radius: 0.03), material: "graphite")]),
+        ],
+        emitters: [(
+            name: "fill", parts: [(part: "ball")], count: 2500,
+            region: Cylinder(radius: 0.17, length: 7.9), position: (0, 0, 4),
+        )]"#,
+    );
+    let [overlap] = record(&mut simulation, 3.0, ["solver.max_penetration"]);
+    assert!(overlap.last() < 0.004 * 0.06, "{}", overlap.last());
+}

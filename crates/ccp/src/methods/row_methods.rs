@@ -17,6 +17,9 @@ use crate::trace::Recorder;
 /// lanes.
 const MIN_SIMD_CONTACTS: usize = 40;
 
+/// A heap's depth is estimated from one in so many of its contacts and bodies.
+const DEPTH_STRIDE: usize = 7;
+
 /// The buffers of those methods. They hold the last solution until it is written.
 #[derive(Default)]
 pub struct RowMethods {
@@ -36,9 +39,13 @@ impl RowMethods {
         recorder: &mut Recorder,
     ) -> IslandReport {
         let scale = self.load(view, settings, Some(stop_rule));
+        let depth = match stop_rule {
+            StopRule::Stagnated { .. } => self.depth(view) * settings.warm_start,
+            StopRule::Tolerance => 0.0,
+        };
         let mut run = Run::new(&mut self.system, settings, recorder, scale);
         self.sweeps
-            .run(&mut run, &mut self.simd_contacts, stop_rule);
+            .run(&mut run, &mut self.simd_contacts, stop_rule, depth);
         IslandReport::new(
             Outcome::from_residual(run.solved.residual, settings),
             run.solved,
@@ -118,6 +125,23 @@ impl RowMethods {
             taken += (solved.velocity - body.velocity).xyz().norm_squared() * mass;
         }
         [left, taken]
+    }
+
+    /// The mean number of contacts through which a body's load passes: the sum of the contacts'
+    /// impulses at the warm start, over that of the momenta that they give the bodies.
+    fn depth(&self, view: &IslandView) -> f64 {
+        let contacts = view.contacts.iter().step_by(DEPTH_STRIDE);
+        let carried: f64 = contacts.map(|&contact| view.impulse(contact).norm()).sum();
+        let bodies = self
+            .system
+            .bodies
+            .iter()
+            .zip(&self.system.solver_bodies)
+            .skip(1);
+        let given = bodies.step_by(DEPTH_STRIDE).map(|(body, solved)| {
+            (solved.velocity - body.velocity).xyz().norm() / body.inverse_mass
+        });
+        carried / given.sum::<f64>()
     }
 
     /// Whether the island is a single contact or joint, which has no load to share.

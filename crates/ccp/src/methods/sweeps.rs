@@ -22,6 +22,9 @@ const MAX_HALVINGS: u32 = 30;
 const STAGNATION_THRESHOLD: f64 = 3.0;
 /// The sweeps before stagnation is tested, as momentum needs a few to build up.
 const MIN_SWEEPS_TO_STAGNATE: u32 = 4;
+/// The same for each contact of a load's path. A deep bed's impulses change slowly even while they
+/// are far off, and with fewer sweeps it bounces.
+const SWEEPS_PER_DEPTH: f64 = 0.5;
 
 /// When sweeps may stop before they reach the tolerance or the iteration limit.
 #[derive(Clone, Copy, PartialEq)]
@@ -42,7 +45,15 @@ pub struct Sweeps {
 }
 
 impl Sweeps {
-    pub fn run(&mut self, run: &mut Run, simd_contacts: &mut SimdContacts, stop_rule: StopRule) {
+    /// `depth` is the mean number of contacts through which a body's load passes.
+    pub fn run(
+        &mut self,
+        run: &mut Run,
+        simd_contacts: &mut SimdContacts,
+        stop_rule: StopRule,
+        depth: f64,
+    ) {
+        let min_sweeps = MIN_SWEEPS_TO_STAGNATE.max((SWEEPS_PER_DEPTH * depth) as u32);
         let settings = run.settings;
         let max_iterations = if matches!(stop_rule, StopRule::Stagnated { .. }) {
             settings.calming_iterations
@@ -105,7 +116,7 @@ impl Sweeps {
             // The residual costs half a sweep, so it is computed only once the updates are near the
             // tolerance.
             let update = moved.weighted.sqrt() / (run.scale * pass.omega * pass.lambda);
-            let has_stagnated = run.solved.iterations >= MIN_SWEEPS_TO_STAGNATE
+            let has_stagnated = run.solved.iterations >= min_sweeps
                 && matches!(stop_rule, StopRule::Stagnated { rows } if update < STAGNATION_THRESHOLD * (settings.tolerance * rows as f64).sqrt());
             if update < 3.0 * settings.tolerance
                 || has_stagnated
