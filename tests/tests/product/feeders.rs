@@ -242,6 +242,6 @@ fn a_bed_of_sixty_layers_comes_to_rest_without_overlap() {
             region: Cylinder(radius: 0.17, length: 7.9), position: (0, 0, 4),
         )]"#,
     );
-    let [overlap] = record(&mut simulation, 3.0, ["solver.max_penetration"]);
-    assert!(overlap.last() < 0.004 * 0.06, "{}", overlap.last());
+    let [overlap] = record(&mut simulation, 4.0, ["solver.max_penetration"]);
+    assert!(overlap.last() < 0.0015 * 0.06, "{}", overlap.last());
 }

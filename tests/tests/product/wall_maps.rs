@@ -263,7 +263,7 @@ fn a_silos_wall_follows_janssen() {
         diameter: 6.0,
         height: 32.0,
         wall_friction: 0.2,
-        duration: 1.0,
+        duration: 2.0,
     };
     let profile = bin.measure();
     assert_close(profile.carried, 1.0, 0.01);
