@@ -6,9 +6,10 @@ use super::run::Run;
 use super::simd::SimdContacts;
 use super::sweeps::{StopRule, Sweeps};
 use crate::island::elimination::Elimination;
-use crate::island::system::System;
+use crate::island::system::{SolverBody, System};
 use crate::outcome::{IslandReport, Outcome, SolveError, Solved};
 use crate::partition::IslandView;
+use crate::problem::Body;
 use crate::settings::{Lanes, Method, Settings};
 use crate::solutions::IslandSolutions;
 use crate::trace::Recorder;
@@ -110,16 +111,16 @@ impl RowMethods {
         })
     }
 
+    /// The island's own bodies, each with its free velocity and with its present one.
+    fn bodies(&self) -> impl Iterator<Item = (&Body, &SolverBody)> {
+        let system = &self.system;
+        system.bodies.iter().zip(&system.solver_bodies).skip(1)
+    }
+
     /// `Σ m v²` of the bodies' centres at the solution, and of what the constraints added to that.
     pub fn motion(&self) -> [f64; 2] {
         let (mut left, mut taken) = (0.0, 0.0);
-        for (body, solved) in self
-            .system
-            .bodies
-            .iter()
-            .zip(&self.system.solver_bodies)
-            .skip(1)
-        {
+        for (body, solved) in self.bodies() {
             let mass = 1.0 / body.inverse_mass;
             left += solved.velocity.xyz().norm_squared() * mass;
             taken += (solved.velocity - body.velocity).xyz().norm_squared() * mass;
@@ -132,13 +133,7 @@ impl RowMethods {
     fn depth(&self, view: &IslandView) -> f64 {
         let contacts = view.contacts.iter().step_by(DEPTH_STRIDE);
         let carried: f64 = contacts.map(|&contact| view.impulse(contact).norm()).sum();
-        let bodies = self
-            .system
-            .bodies
-            .iter()
-            .zip(&self.system.solver_bodies)
-            .skip(1);
-        let given = bodies.step_by(DEPTH_STRIDE).map(|(body, solved)| {
+        let given = self.bodies().step_by(DEPTH_STRIDE).map(|(body, solved)| {
             (solved.velocity - body.velocity).xyz().norm() / body.inverse_mass
         });
         carried / given.sum::<f64>()

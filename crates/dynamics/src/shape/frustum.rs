@@ -82,13 +82,8 @@ impl Frustum {
                 consider(offset.normalize(), offset.norm());
             }
         }
-        let radial = if at.x > 0.0 {
-            point.xy() / at.x
-        } else {
-            Vector2::x()
-        };
         Nearest {
-            normal: (radial * normal.x).push(normal.y),
+            normal: (Self::radial(point) * normal.x).push(normal.y),
             distance,
         }
     }

@@ -97,9 +97,10 @@ impl Jams {
         };
         // With no jam, only a contact that is in no island can make one.
         let in_islands: usize = solver.islands().map(|island| island.contacts.len()).sum();
-        let is_plain = in_islands == problem.contacts.len() && !flags.contains(&true);
-        let contacts = state.collisions.contacts().iter().zip(&problem.contacts);
-        for (contact, row) in contacts.take_while(|_| !is_plain) {
+        if in_islands == problem.contacts.len() && !flags.contains(&true) {
+            return false;
+        }
+        for (contact, row) in state.collisions.contacts().iter().zip(&problem.contacts) {
             if workspace.paused.any_of(&contact.bodies) {
                 continue;
             }
