@@ -336,15 +336,16 @@ fn match_caches(contacts: &mut [Contact], previous: &[Contact], drift: &Vector3<
             .zip(previous)
             .for_each(|(new, old)| new.cache = old.cache);
     }
-    for index in 0..contacts.len() {
-        let new = &contacts[index];
-        let Some(old) = highest(previous, |old| nearness(new, old)) else {
+    let is_kept = |old: &&Contact| old.cache != ContactCache::default();
+    for old in previous.iter().filter(is_kept) {
+        let Some(index) = highest(0..contacts.len(), |&new| nearness(&contacts[new], old)) else {
             return;
         };
-        let mutual =
-            highest(0..contacts.len(), |&other| nearness(&contacts[other], old)) == Some(index);
-        if mutual && new.normal.dot(&old.normal) > MIN_MATCH_COSINE {
-            contacts[index].cache = old.cache;
+        let new = &mut contacts[index];
+        let is_mutual =
+            || highest(previous, |it| nearness(new, it)).is_some_and(|it| std::ptr::eq(it, old));
+        if new.normal.dot(&old.normal) > MIN_MATCH_COSINE && is_mutual() {
+            new.cache = old.cache;
         }
     }
 }

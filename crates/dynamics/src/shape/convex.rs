@@ -97,7 +97,9 @@ impl Convex {
             highest = highest.max(normal.dot(point) - level);
             highest < distance
         });
-        let is_inside = highest <= 0.0 && matches!(self, Self::Polyhedron(Polyhedron::Hull(_)));
+        // A point on a face is outside by round-off at most.
+        let is_inside =
+            highest <= 1e-6 * distance && matches!(self, Self::Polyhedron(Polyhedron::Hull(_)));
         is_near_planes && (is_inside || self.nearest(point).distance < distance)
     }
 

@@ -21,7 +21,9 @@ pub(crate) struct Hull {
     pub levels: Vec<f64>,
     pub faces: Vec<Vec<usize>>,
     pub edges: Vec<Edge>,
+    /// By vertex: the faces around it, and the edges that end in it.
     pub vertex_faces: Vec<Vec<usize>>,
+    pub vertex_edges: Vec<Vec<Edge>>,
     pub bounds: Bounds,
 }
 
@@ -56,7 +58,9 @@ impl Hull {
         for (&(start, end), &triangle) in &sides {
             let neighbor = sides.get(&(end, start)).ok_or(GeometryError::FlatHull)?;
             let (left, right) = (face_of[triangle], face_of[*neighbor]);
-            vertex_faces[start].push(left);
+            if !vertex_faces[start].contains(&left) {
+                vertex_faces[start].push(left);
+            }
             if left != right {
                 faces[left].push(start);
             }
@@ -73,6 +77,12 @@ impl Hull {
         for (face, normal) in faces.iter_mut().zip(&normals) {
             sort_anticlockwise(face, &vertices, normal);
         }
+        let mut vertex_edges = vec![Vec::new(); vertices.len()];
+        for edge in &edges {
+            for vertex in edge.vertices {
+                vertex_edges[vertex].push(*edge);
+            }
+        }
         let levels = faces
             .iter()
             .zip(&normals)
@@ -86,6 +96,7 @@ impl Hull {
             faces,
             edges,
             vertex_faces,
+            vertex_edges,
         })
     }
 }

@@ -168,18 +168,20 @@ impl Polyhedron {
     /// Of the edges at the farthest vertex along `direction`, the one that falls away least.
     pub fn support_edge(&self, direction: &Vector3<f64>) -> [Vector3<f64>; 2] {
         let top = self.support(direction);
-        if let Self::Box(_) = self {
-            let along = 1 << direction.iamin();
-            return [self.vertex(top & !along), self.vertex(top | along)];
-        }
-        let edges = self
-            .edges()
-            .iter()
-            .filter(|edge| edge.vertices.contains(&top));
-        let level = |[start, end]: &[Vector3<f64>; 2]| {
+        let edges = match self {
+            Self::Box(_) => {
+                let along = 1 << direction.iamin();
+                return [self.vertex(top & !along), self.vertex(top | along)];
+            }
+            Self::Triangle(..) => &TRIANGLE_EDGES[..],
+            Self::Hull(hull) => &hull.vertex_edges[top],
+        };
+        let edges = edges.iter().filter(|edge| edge.vertices.contains(&top));
+        let level = |edge: &&Edge| {
+            let [start, end] = self.ends(edge);
             -(end - start).dot(direction).powi(2) / (end - start).norm_squared()
         };
-        highest(edges.map(|edge| self.ends(edge)), level).unwrap_or([self.vertex(top); 2])
+        highest(edges, level).map_or([self.vertex(top); 2], |edge| self.ends(edge))
     }
 
     #[inline]

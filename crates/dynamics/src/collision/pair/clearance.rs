@@ -19,13 +19,22 @@ pub(super) const CONTAINER: f64 = 3.0;
 pub(in crate::collision) fn clearance(shapes: [Shape; 2], scale: &Scale) -> f64 {
     let is_swapped = shapes[0].geometry.radius > shapes[1].geometry.radius;
     let [small, large] = [is_swapped, !is_swapped].map(|side| shapes[usize::from(side)]);
-    let from_small = |support: &dyn Fn(&Vector3<f64>) -> Vector3<f64>, center: Vector3<f64>| {
-        let toward = large.at.point(&center) - small.at.point(&small.geometry.center);
-        distance_bound(toward, scale, |along| {
+    // `inward` is the way into the larger shape, in its frame, from the smaller one's centre.
+    let from_small = |support: &dyn Fn(&Vector3<f64>) -> Vector3<f64>, inward: Vector3<f64>| {
+        distance_bound(large.at.rotation * inward, scale, |along| {
             let theirs = support(&large.at.local_direction(&-along));
             let own = small.geometry.support(&small.at.local_direction(along));
             large.at.point(&theirs) - small.at.point(&own)
         })
+    };
+    let center = large
+        .at
+        .local_point(&small.at.point(&small.geometry.center));
+    let from_convex = |convex: &Convex| {
+        from_small(
+            &|along| convex.support(along),
+            -convex.nearest(&center).normal,
+        )
     };
     let may_hold = large.geometry.radius > CONTAINER * small.geometry.radius;
     match (&small.geometry.kind, &large.geometry.kind) {
@@ -37,9 +46,6 @@ pub(in crate::collision) fn clearance(shapes: [Shape; 2], scale: &Scale) -> f64 
             Kind::Convex(Convex::Polyhedron(Polyhedron::Box(_))),
         ) => 0.0,
         (_, Kind::Revolution(solid)) if may_hold && solid.is_hollow => {
-            let center = large
-                .at
-                .local_point(&small.at.point(&small.geometry.center));
             large.geometry.distance(&center, f64::INFINITY) - small.geometry.radius
         }
         (_, Kind::Compound(..) | Kind::Mesh(_)) if may_hold => {
@@ -49,16 +55,16 @@ pub(in crate::collision) fn clearance(shapes: [Shape; 2], scale: &Scale) -> f64 
             large.geometry.visit_parts(
                 |bounds| !is_near.get() && bounds.meets(&around),
                 |part| {
-                    let support = |along: &Vector3<f64>| part.convex.support(along);
-                    least = least.min(from_small(&support, part.convex.bounds().center()));
+                    least = least.min(from_convex(part.convex));
                     is_near.set(least <= scale.envelope);
                 },
             );
             least
         }
+        (_, Kind::Convex(convex)) => from_convex(convex),
         _ => from_small(
             &|along| large.geometry.support(along),
-            large.geometry.center,
+            large.geometry.center - center,
         ),
     }
 }

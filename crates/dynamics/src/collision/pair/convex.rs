@@ -8,7 +8,7 @@ use super::finder::ManifoldFinder;
 use super::manifold::{ManifoldPoint, NEGLIGIBLE, SHALLOW};
 use super::patch::Form;
 use super::solid::{Placement, Segment, Solid, nearest_points};
-use crate::shape::{Convex, Nearest, Polyhedron, nearest_on_segment};
+use crate::shape::{Convex, Frustum, Nearest, Polyhedron, nearest_on_segment};
 
 /// A face at a smaller cosine to the normal is seen too nearly edge-on to be clipped.
 const EDGE_ON: f64 = 0.1;
@@ -24,16 +24,41 @@ const MAX_EDGE_PAIRS: usize = 40_000;
 impl ManifoldFinder {
     /// Adds the points, and returns the axis unless the solids are too far apart.
     pub(super) fn convex_pair(&mut self, solids: [Solid; 2]) -> Option<Axis> {
-        let axis = self.nearest_features(solids)?;
-        match solids.map(|solid| solid.convex) {
-            [Convex::Frustum(_), Convex::Polyhedron(polyhedron)] => {
-                self.corners_over(solids, polyhedron, &axis.normal, axis.gap);
+        let is_large =
+            |round: Solid, other: Solid| round.whole.radius > CONTAINER * other.whole.radius;
+        let [a, b] = solids;
+        match [a.convex, b.convex] {
+            [Convex::Frustum(frustum), Convex::Polyhedron(polyhedron)] if is_large(a, b) => {
+                self.on_large_frustum(solids, frustum, polyhedron)
             }
-            [Convex::Polyhedron(polyhedron), Convex::Frustum(_)] => self.flipped(|it| {
-                it.corners_over([solids[1], solids[0]], polyhedron, &-axis.normal, axis.gap);
-            }),
-            _ => {}
+            [Convex::Polyhedron(polyhedron), Convex::Frustum(frustum)] if is_large(b, a) => {
+                let axis = self.flipped(|it| it.on_large_frustum([b, a], frustum, polyhedron))?;
+                Some(Axis {
+                    normal: -axis.normal,
+                    ..axis
+                })
+            }
+            _ => self.nearest_features(solids),
         }
+    }
+
+    fn on_large_frustum(
+        &mut self,
+        solids: [Solid; 2],
+        frustum: &Frustum,
+        polyhedron: &Polyhedron,
+    ) -> Option<Axis> {
+        if let Some((axis, points)) = self.side.find(solids, frustum, polyhedron, &self.scale) {
+            let mut search = Search::new(solids, self.scale);
+            search.best = axis;
+            if search.stay_apart() {
+                return None;
+            }
+            self.points.extend(points);
+            return Some(axis);
+        }
+        let axis = self.nearest_features(solids)?;
+        self.corners_over(solids, polyhedron, &axis.normal, axis.gap);
         Some(axis)
     }
 
@@ -45,8 +70,7 @@ impl ManifoldFinder {
         normal: &Vector3<f64>,
         least_gap: f64,
     ) {
-        let is_side = round.at.local_direction(normal).z.abs() < 1.0 - 1e-12;
-        if !is_side || round.whole.radius <= CONTAINER * small.whole.radius {
+        if round.at.local_direction(normal).z.abs() >= 1.0 - 1e-12 {
             return;
         }
         let highest = round.reach(normal) + self.scale.envelope - normal.dot(&small.at.origin);

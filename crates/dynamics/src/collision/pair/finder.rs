@@ -6,6 +6,7 @@ use super::axis::NearEdge;
 use super::manifold::{ManifoldPoint, Scale};
 use super::patch::Patch;
 use super::reduce::Reducer;
+use super::side::SideSearch;
 
 /// Finds the contact points of one pair after another.
 #[derive(Debug, Default)]
@@ -19,6 +20,7 @@ pub(in crate::collision) struct ManifoldFinder {
     /// How far apart the shapes are at least, if the search has found that to be beyond the envelope.
     pub clearance: Option<f64>,
     pub(super) edges: Vec<NearEdge>,
+    pub(super) side: SideSearch,
     pub(super) patches: [Patch; 2],
     pub(super) spare: Vec<Vector3<f64>>,
     pub(super) candidates: Candidates,

@@ -3,7 +3,8 @@
 //! Most shapes are taken as convex parts. For each two parts, `axis` finds the separating axis and
 //! `convex` the points along it, from the `patch` that each shows the other. `seam` and `motion`
 //! then correct the contacts that would stop a body for no cause. Solids of revolution have a search
-//! of their own in `revolved`. At the end `reduce` keeps the few points that matter.
+//! of their own in `revolved`, and so has a small polyhedron on a large round `side`. At the end
+//! `reduce` keeps the few points that matter.
 
 mod axis;
 mod boxes;
@@ -19,6 +20,7 @@ mod patch;
 mod reduce;
 mod revolved;
 mod seam;
+mod side;
 mod solid;
 
 pub(super) use clearance::clearance;

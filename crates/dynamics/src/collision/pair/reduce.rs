@@ -17,14 +17,19 @@ const MAX_CORNERS: usize = 16;
 #[derive(Clone, Copy, Debug)]
 struct Projected {
     at: Vector2<f64>,
-    contact: ManifoldPoint,
+    gap: f64,
+    /// Its place in the list of all points.
+    index: usize,
 }
 
 #[derive(Debug, Default)]
 pub(in crate::collision) struct Reducer {
+    /// The places of the points that are in no area yet, and of those that are kept.
+    left: Vec<usize>,
+    kept: Vec<usize>,
     projected: Vec<Projected>,
     outline: Vec<Projected>,
-    kept: Vec<ManifoldPoint>,
+    spare: Vec<ManifoldPoint>,
 }
 
 impl Reducer {
@@ -33,48 +38,53 @@ impl Reducer {
             return;
         }
         self.kept.clear();
-        while let Some(&deepest) = highest(points.iter(), |contact| -contact.gap) {
-            let [u, v] = tangents(&deepest.normal);
-            let elsewhere =
-                |contact: &ManifoldPoint| contact.normal.dot(&deepest.normal) < SAME_AREA;
-            let area = points.extract_if(.., |contact| !elsewhere(contact));
+        self.left.extend(0..points.len());
+        while let Some(&deepest) = highest(&self.left, |&&index| -points[index].gap) {
+            let normal = points[deepest].normal;
+            let [u, v] = tangents(&normal);
             self.projected.clear();
-            self.projected.extend(area.map(|contact| Projected {
-                at: Vector2::new(u.dot(&contact.point), v.dot(&contact.point)),
-                contact,
-            }));
+            self.left.retain(|&index| {
+                let ManifoldPoint { point, gap, .. } = points[index];
+                let is_elsewhere = points[index].normal.dot(&normal) < SAME_AREA;
+                if !is_elsewhere {
+                    let at = Vector2::new(u.dot(&point), v.dot(&point));
+                    self.projected.push(Projected { at, gap, index });
+                }
+                is_elsewhere
+            });
             self.projected
                 .sort_unstable_by(|a, b| a.at.x.total_cmp(&b.at.x).then(a.at.y.total_cmp(&b.at.y)));
-            self.keep_area(deepest, scale);
+            self.keep_area(deepest, points, scale);
         }
-        std::mem::swap(points, &mut self.kept);
+        self.spare.clear();
+        self.spare
+            .extend(self.kept.iter().map(|&index| points[index]));
+        std::mem::swap(points, &mut self.spare);
         drop_duplicates(points, scale);
     }
 
     /// Keeps the outline of the points that bear now, of those that are next, and of all.
-    fn keep_area(&mut self, deepest: ManifoldPoint, scale: &Scale) {
-        let (first, mut outlined) = (self.kept.len(), 0);
+    fn keep_area(&mut self, deepest: usize, points: &[ManifoldPoint], scale: &Scale) {
+        let (first, least, mut outlined) = (self.kept.len(), points[deepest].gap, 0);
         for limit in [
-            deepest.gap + scale.graze,
-            deepest.gap.max(0.0) + scale.envelope / 8.0,
+            least + scale.graze,
+            least.max(0.0) + scale.envelope / 8.0,
             f64::MAX,
         ] {
-            let within = self
-                .projected
-                .iter()
-                .filter(|corner| corner.contact.gap <= limit);
+            let within = self.projected.iter().filter(|corner| corner.gap <= limit);
             let count = within.clone().count();
             if count > std::mem::replace(&mut outlined, count) {
                 convex_outline(within.copied(), &mut self.outline);
                 simplify(&mut self.outline, scale);
-                self.kept
-                    .extend(self.outline.iter().map(|corner| corner.contact));
+                for corner in &self.outline {
+                    if !self.kept[first..].contains(&corner.index) {
+                        self.kept.push(corner.index);
+                    }
+                }
             }
         }
-        if self.kept[first..]
-            .iter()
-            .all(|contact| contact.gap > deepest.gap + 1e-2 * scale.graze)
-        {
+        let is_higher = |&index: &usize| points[index].gap > least + 1e-2 * scale.graze;
+        if self.kept[first..].iter().all(is_higher) {
             self.kept.push(deepest);
         }
     }
@@ -135,8 +145,12 @@ fn simplify(outline: &mut Vec<Projected>, scale: &Scale) {
     while outline.len() > 2 {
         let count = outline.len();
         let prominence = |at: usize| {
-            let [before, corner, after] =
-                [at + count - 1, at, at + 1].map(|i| outline[i % count].at);
+            let [before, corner, after] = [
+                at.checked_sub(1).unwrap_or(count - 1),
+                at,
+                if at + 1 < count { at + 1 } else { 0 },
+            ]
+            .map(|i| outline[i].at);
             (
                 at,
                 (corner - nearest_on_segment(&corner, [before, after])).norm_squared(),

@@ -2,9 +2,9 @@
 
 use std::f64::consts::FRAC_PI_2;
 
-use nalgebra::{UnitQuaternion, Vector3};
+use nalgebra::{Rotation3, UnitQuaternion, Vector3};
 
-use super::{contacts_on, cuboid, least_gap, lying, moving};
+use super::{Rng, contacts_on, cuboid, least_gap, lying, moving};
 use crate::collision::Contact;
 use crate::shape::Geometry;
 use crate::shape::tests::{angle_iron, as_mesh, outline, tube};
@@ -263,4 +263,59 @@ fn a_plate_on_a_large_round_side_has_a_contact_at_each_corner_that_it_may_tip_on
             .count()
     };
     assert_eq!([count(0.0), count(corner_gap)], [2, 4], "{found:?}");
+}
+
+#[test]
+fn a_small_hull_on_a_large_round_side_has_the_gap_of_its_lowest_edge() {
+    let mut rng = Rng(11);
+    // Each with a point of its side and the normal there.
+    let sides = [
+        (Geometry::cylinder(2.0, 3.0), [2.0, 0.0], [1.0, 0.0]),
+        (Geometry::cone(4.0, 3.0), [2.0, 0.0], [0.6, 0.8]),
+        (Geometry::cone(12.0, 1.0), [6.0, 0.0], [1.0, 12.0]),
+    ];
+    let mut on_edges = 0;
+    for (round, [r, z], [across, up]) in sides {
+        let (round, normal) = (round.unwrap(), Vector3::new(across, 0.0, up).normalize());
+        for _ in 0..60 {
+            // A slab that lies nearly flat, so that an edge is often lower than any corner.
+            let lie = Rotation3::rotation_between(&Vector3::z(), &normal).unwrap()
+                * Rotation3::new(rng.vector(-0.02, 0.02));
+            let flat = Vector3::new(1.0, 1.0, 0.0);
+            let corners: Vec<_> = (0..12)
+                .map(|index| {
+                    rng.vector(-0.3, 0.3).component_mul(&flat)
+                        + Vector3::z() * f64::from(index % 2) * 0.1
+                })
+                .collect();
+            let lowest = |position: Vector3<f64>| {
+                let chords = corners
+                    .iter()
+                    .flat_map(|a| corners.iter().map(move |b| (a, b)));
+                let points =
+                    chords.flat_map(|(a, b)| (0..200).map(|at| a.lerp(b, f64::from(at) / 200.0)));
+                let heights =
+                    points.map(|point| round.distance(&(position + lie * point), f64::INFINITY));
+                heights.fold(f64::INFINITY, f64::min)
+            };
+            let start = Vector3::new(r, 0.0, z);
+            let position = start + normal * (0.001 - lowest(start));
+            let hull = Geometry::hull(&corners).unwrap();
+            let found = contacts_on(&round, &hull, lying(position, lie.scaled_axis()));
+
+            let gap = least_gap(&found);
+            assert!((-1e-12..1e-6).contains(&(lowest(position) - gap)), "{gap}");
+            for contact in &found {
+                let on_hull =
+                    lie.inverse() * (contact.point + contact.normal * contact.gap - position);
+                assert!(round.distance(&contact.point, 1.0).abs() < 1e-12);
+                assert!(hull.distance(&on_hull, 1.0).abs() < 1e-9);
+                let is_corner = corners
+                    .iter()
+                    .any(|corner| (corner - on_hull).norm() < 1e-9);
+                on_edges += usize::from(contact.gap == gap && !is_corner);
+            }
+        }
+    }
+    assert!(on_edges > 40, "{on_edges}");
 }

@@ -107,7 +107,10 @@ impl FeatureSearch<'_> {
                 }
             }
         }
-        for tip in b.tips() {
+        for tip in b
+            .tips()
+            .filter(|tip| view.circle(tip).bounds().meets(&near))
+        {
             let exits = b.exits_of_tip(tip);
             self.at_corner(a, &b.at_tip(tip, &exits), |_| true);
         }
