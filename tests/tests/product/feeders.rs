@@ -224,24 +224,37 @@ fn bulldozer_pushes_gravel_on_to_the_patch() {
     assert!(moved.last() >= 15.0, "{}", moved.last());
 }
 
-/// Rigid balls at rest do not overlap, however many lie on them.
-#[test]
-fn a_bed_of_sixty_layers_comes_to_rest_without_overlap() {
-    let mut simulation = start(
+/// The deepest overlap of balls of 60 mm that fall from up to 8 m into a tube, in steps of 10 ms.
+fn overlap_in_tube(count: usize, radius: f64, duration: f64) -> Curve {
+    let mut simulation = start(&format!(
         r#"solver: (step: 0.01, sleep: false),
         materials: [(name: "graphite", density: 1800, friction: 0.3)],
         bodies: [
             (name: "floor", fixed: true, shapes: [(geometry: Plane, material: "graphite")]),
             (name: "tube", fixed: true, shapes: [(
-                geometry: Revolution(profile: [(0.2, 0), (0.4, 0), (0.4, 8), (0.2, 8)]), material: "graphite",
+                geometry: Revolution(profile: [({radius}, 0), (0.9, 0), (0.9, 8), ({radius}, 8)]), material: "graphite",
             )]),
-            (name: "ball", position: (1, 0, 1), shapes: [(geometry: Sphere(radius: 0.03), material: "graphite")]),
+            (name: "ball", position: (2, 0, 1), shapes: [(geometry: Sphere(radius: 0.03), material: "graphite")]),
         ],
         emitters: [(
-            name: "fill", parts: [(part: "ball")], count: 2500,
-            region: Cylinder(radius: 0.17, length: 7.9), position: (0, 0, 4),
+            name: "fill", parts: [(part: "ball")], count: {count},
+            region: Cylinder(radius: "{radius} - 0.03", length: 7.9), position: (0, 0, 4),
         )]"#,
-    );
-    let [overlap] = record(&mut simulation, 4.0, ["solver.max_penetration"]);
-    assert!(overlap.last() < 0.0015 * 0.06, "{}", overlap.last());
+    ));
+    let [overlap] = record(&mut simulation, duration, ["solver.max_penetration"]);
+    overlap
+}
+
+/// Rigid balls at rest do not overlap, however many lie on them.
+#[test]
+fn a_bed_of_sixty_layers_comes_to_rest_without_overlap() {
+    let overlap = overlap_in_tube(2500, 0.2, 4.0).last();
+    assert!(overlap < 0.0015 * 0.06, "{overlap}");
+}
+
+/// The fill has landed at 1 s. The balls for which it had no room follow soon after.
+#[test]
+fn a_bed_that_was_compressed_as_it_landed_is_soon_rid_of_its_overlaps() {
+    let overlap = overlap_in_tube(6000, 0.31, 1.25).since(1.1).min();
+    assert!(overlap < 0.01 * 0.06, "{overlap}");
 }

@@ -239,7 +239,9 @@ fn start_row(
     }
     row.bias = frame.normal * opening;
     *note = ContactNote {
+        bodies: contact.bodies,
         gap,
+        is_sunk: rule.is_sunk(gap),
         ..ContactNote::default()
     };
     if -contact.gap > survey.deepest {
@@ -248,7 +250,7 @@ fn start_row(
     if -contact.gap > survey.deepest_share * contact.size {
         survey.deepest_share = -contact.gap / contact.size;
     }
-    survey.any_sunk |= rule.is_sunk(gap);
+    survey.any_sunk |= note.is_sunk;
     if !rule.is_second_order {
         return None;
     }

@@ -3,10 +3,12 @@
 
 use nalgebra::Vector3;
 use trunnion_ccp::parallel::{self, Grain};
-use trunnion_ccp::{self as ccp, Approach, Outcome, Problem, Row, Solver, Spatial, growth};
+use trunnion_ccp::{
+    self as ccp, Approach, Island, Outcome, Problem, Row, SolveError, Solver, Spatial, growth,
+};
 
 use super::contacts::Survey;
-use super::gaps::{ContactKind, GapRule, HEAP_SLOP, SLOP};
+use super::gaps::{ContactKind, ContactNote, GapRule, HEAP_SLOP, SLOP};
 use super::report::{StepError, StepReport, check_finite};
 use super::workspace::{Selection, Workspace};
 use crate::equation::Correction;
@@ -24,6 +26,9 @@ const TOLERANCE: f64 = 1e-4;
 /// In a heap, a body is pushed if it is within so many contacts of an overlap. What that leaves at the
 /// rim is spread over many contacts, and mostly within the slop.
 const REACH: u8 = 2;
+/// A heap with a larger share of such bodies is compressed. It must expand as a whole, or the bodies
+/// at that rim would be pushed through their neighbours, and so slowly that sweeps would seem to stagnate.
+const MAX_LOCAL_SHARE: f64 = 0.5;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Corrector {
@@ -34,6 +39,8 @@ pub(super) struct Corrector {
     faults: Vec<Faults>,
     /// By body: how many contacts it is from a fault, up to [`REACH`].
     distances: Vec<u8>,
+    /// By island of its own solve: whether it is a compressed heap.
+    compressed: Vec<bool>,
     is_solved: bool,
 }
 
@@ -49,6 +56,8 @@ struct Faults {
     is_unsettled: bool,
     /// An error is too large to be let be, if it cannot be corrected.
     is_misfit: bool,
+    /// It is a heap with overlaps throughout.
+    is_compressed: bool,
 }
 
 impl Faults {
@@ -83,17 +92,10 @@ impl Corrector {
         }
         self.find_distances(state, workspace);
         self.build(state, workspace);
-        let settings = ccp::Settings {
-            tolerance: TOLERANCE,
-            warm_start: 0.0,
-            ..ccp::Settings::default().with_iterations(iterations)
-        };
         self.solver
             .find_islands_within(&self.problem, &workspace.solver);
         self.solver.swap_buffers(&mut workspace.solver);
-        let solved =
-            self.solver
-                .solve_islands(&mut self.problem, &settings, Approach::Velocities, |_| true);
+        let solved = self.solve_islands(workspace, iterations);
         self.solver.swap_buffers(&mut workspace.solver);
         solved?;
         for island in self
@@ -112,6 +114,31 @@ impl Corrector {
         }
         self.is_solved = true;
         check_finite(&self.problem, |_| true)
+    }
+
+    fn solve_islands(&mut self, workspace: &Workspace, iterations: u32) -> Result<(), SolveError> {
+        let faults = |island: Island| Some(self.faults[workspace.island_of(island.bodies)?]);
+        let islands = self.solver.islands().map(faults);
+        self.compressed.clear();
+        self.compressed
+            .extend(islands.map(|faults| faults.is_some_and(|it| it.is_compressed)));
+        for (is_compressed, tolerance) in [(false, TOLERANCE), (true, ccp::Settings::TOLERANCE)] {
+            let settings = ccp::Settings {
+                tolerance,
+                warm_start: 0.0,
+                ..ccp::Settings::default().with_iterations(iterations)
+            };
+            if self.compressed.contains(&is_compressed) {
+                let wanted = |island: usize| self.compressed[island] == is_compressed;
+                self.solver.solve_islands(
+                    &mut self.problem,
+                    &settings,
+                    Approach::Velocities,
+                    wanted,
+                )?;
+            }
+        }
+        Ok(())
     }
 
     /// Flags each selected island with an overlap or an open joint. Returns whether there is any.
@@ -141,9 +168,10 @@ impl Corrector {
             .contacts()
             .iter()
             .zip(&workspace.contact_notes);
-        for (contact, note) in
-            contacts.filter(|(_, note)| survey.any_sunk && note.kind != ContactKind::Soft)
-        {
+        let is_doubtful = |note: &ContactNote| {
+            (note.is_sunk || note.is_erratic) && survey.any_sunk && note.kind != ContactKind::Soft
+        };
+        for (contact, note) in contacts.filter(|(_, note)| is_doubtful(note)) {
             let rule = GapRule::new(contact, &workspace.classes, interval);
             let is_sunk = rule.is_sunk(note.gap);
             let is_unsettled = note.is_erratic && contact.cache.force != Vector3::zeros();
@@ -173,13 +201,14 @@ impl Corrector {
     /// Only a heap is corrected in part. Its mechanisms and all other islands are so as a whole.
     fn find_distances(&mut self, state: &State, workspace: &Workspace) {
         let (solver, distances) = (&workspace.solver, &mut self.distances);
+        let contacts = state.collisions.contacts();
         distances.clear();
         distances.resize(state.bodies.len(), REACH);
         let faulty = solver
             .islands()
-            .zip(&self.faults)
+            .zip(&mut self.faults)
             .filter(|(_, faults)| faults.is_due());
-        for (island, _) in faulty {
+        for (island, faults) in faulty {
             let is_whole =
                 |body: &&u32| !island.is_heap || state.linked.binary_search(body).is_ok();
             for &body in island.bodies.iter().filter(is_whole) {
@@ -187,24 +216,27 @@ impl Corrector {
             }
             for distance in (0..REACH).filter(|_| island.is_heap) {
                 for &index in island.contacts {
-                    let contact = &state.collisions.contacts()[index as usize];
+                    let note = &workspace.contact_notes[index as usize];
+                    let [a, b] = note.bodies.map(|body| distances[body as usize]);
                     let is_near = match distance {
-                        0 => {
-                            -workspace.contact_notes[index as usize].gap > HEAP_SLOP * contact.size
-                        }
-                        _ => contact
-                            .bodies
-                            .iter()
-                            .any(|&body| distances[body as usize] < distance),
+                        0 => note.is_sunk && -note.gap > HEAP_SLOP * contacts[index as usize].size,
+                        _ => a.min(b) < distance,
                     };
-                    for body in contact
-                        .bodies
-                        .into_iter()
-                        .filter(|&body| is_near && solver.island_of(body).is_some())
-                    {
+                    let bodies = note.bodies.into_iter();
+                    for body in bodies.filter(|&body| is_near && solver.island_of(body).is_some()) {
                         distances[body as usize] = distances[body as usize].min(distance);
                     }
                 }
+            }
+            let bodies = island.bodies.iter().map(|&body| body as usize);
+            let near = bodies
+                .clone()
+                .filter(|&body| distances[body] < REACH)
+                .count();
+            faults.is_compressed =
+                island.is_heap && near as f64 > MAX_LOCAL_SHARE * bodies.len() as f64;
+            if faults.is_compressed {
+                bodies.for_each(|body| distances[body] = 0);
             }
         }
     }
@@ -222,10 +254,12 @@ impl Corrector {
             }));
         let rows = solved.contacts.iter().zip(&workspace.contact_notes);
         for (contact, (row, note)) in state.collisions.contacts().iter().zip(rows) {
-            if note.kind != ContactKind::Soft && row.bodies.into_iter().any(is_faulty) {
+            if note.kind != ContactKind::Soft && note.bodies.into_iter().any(is_faulty) {
                 let deflection = row.compliance * row.impulse.dot(&row.normal) * h;
                 let left_for_later = (-contact.gap - MAX_PUSH * contact.size).max(0.0);
-                let gap = workspace.gap_at_end(contact, row) + deflection + left_for_later;
+                let let_be =
+                    GapRule::new(contact, &workspace.classes, &workspace.interval).let_be();
+                let gap = workspace.gap_at_end(contact, row) + deflection + left_for_later + let_be;
                 growth::push(
                     &mut self.problem.contacts,
                     ccp::Contact {

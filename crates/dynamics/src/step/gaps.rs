@@ -40,6 +40,7 @@ pub(super) enum ContactKind {
 /// What later stages need to know of a contact's row.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct ContactNote {
+    pub bodies: [u32; 2],
     /// At the instant of the impulse, not counting an elastic deflection.
     pub gap: f64,
     /// What the turning of its geometry adds to the normal velocity in half the interval.
@@ -47,6 +48,8 @@ pub(super) struct ContactNote {
     /// A bound on how far its normal turns in the interval, in radians.
     pub turn: f32,
     pub kind: ContactKind,
+    /// Whether its overlap is beyond the slop, with any elastic deflection.
+    pub is_sunk: bool,
     /// Whether its geometry changes too quickly to be foreseen.
     pub is_erratic: bool,
     /// Whether it is left to close at full speed, for an impact after the interval.
@@ -90,6 +93,12 @@ impl GapRule {
             IslandClass::Jammed => 1e-9,
         };
         -gap > share * self.size
+    }
+
+    /// The overlap that is left when the bodies are moved apart.
+    #[inline(always)]
+    pub fn let_be(&self) -> f64 {
+        SLOP * self.size * f64::from(self.class == IslandClass::Heap)
     }
 
     /// The speed at which the bodies may approach. `gap` is that at the instant of the impulse, and
