@@ -42,7 +42,36 @@ pub struct Profile {
 }
 
 impl Bin {
-    pub fn measure(self) -> Profile {
+    /// The mean of so many pours. The force chains of one put a narrow bin's bands off by a tenth.
+    pub fn measure(self, pours: u32) -> Profile {
+        let all: Vec<_> = (0..pours).map(|seed| self.pour(seed)).collect();
+        for p in &all {
+            let r = p.fitted_ratio();
+            eprintln!(
+                "K {r} {:.3?}",
+                p.bands
+                    .iter()
+                    .map(|b| b.pressure / p.janssen(b.depth, r) - 1.0)
+                    .collect::<Vec<_>>()
+            );
+        } // DBG
+        let mean =
+            |of: &dyn Fn(&Profile) -> f64| all.iter().map(of).sum::<f64>() / f64::from(pours);
+        let band = |index: usize| Band {
+            depth: all[0].bands[index].depth,
+            pressure: mean(&|it| it.bands[index].pressure),
+            shear: mean(&|it| it.bands[index].shear),
+        };
+        let bands = all.iter().map(|it| it.bands.len()).min().unwrap_or(0);
+        Profile {
+            bin: self,
+            bulk_density: mean(&|it| it.bulk_density),
+            bands: (0..bands).map(band).collect(),
+            carried: mean(&|it| it.carried),
+        }
+    }
+
+    fn pour(self, seed: u32) -> Profile {
         let (radius, height) = (self.diameter * GRAIN / 2.0, self.height * GRAIN);
         let count = (1.5 * PACKING * self.diameter.powi(2) * self.height).round();
         let (top, outer, friction) = (2.5 * height, 1.1 * radius, self.wall_friction);
@@ -58,7 +87,7 @@ impl Bin {
             ],
             joints: [(name: "piston", kind: Prismatic, base: "world", body: "floor",
                 drive: Speed(target: "-{SINKING_SPEED} * (t > {settled} - 0.3)"))],
-            emitters: [(name: "fill", parts: [(part: "sphere")], count: {count}, spread: "10 %",
+            emitters: [(name: "fill", parts: [(part: "sphere")], count: {count}, spread: "10 %", seed: {seed},
                 region: Cylinder(radius: {radius}, length: {top}), position: (0, 0, "{top} / 2"))],
             zones: [(name: "all", region: Cylinder(radius: {radius}, length: "2 * {top}"))],
             wall_maps: [(name: "side", body: "bin", face_size: "{GRAIN} / 4", from: {settled}), (name: "base", body: "floor", from: {settled})]"#

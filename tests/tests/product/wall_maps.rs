@@ -265,7 +265,7 @@ fn a_silos_wall_follows_janssen() {
         wall_friction: 0.2,
         duration: 2.0,
     };
-    let profile = bin.measure();
+    let profile = bin.measure(3);
     assert_close(profile.carried, 1.0, 0.01);
     let ratio = profile.fitted_ratio();
     assert!((0.4..1.1).contains(&ratio), "{ratio}");

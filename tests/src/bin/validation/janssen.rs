@@ -12,7 +12,7 @@ pub fn wall_pressure() -> Figures {
         wall_friction: 0.2,
         duration: 2.0,
     };
-    let profile = bin.measure();
+    let profile = bin.measure(1);
     let fitted = profile.fitted_ratio();
     println!(
         "Bulk density {:.0} kg/m³. Wall and floor carry {:.4} of the weight.\n",
