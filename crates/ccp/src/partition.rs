@@ -1,6 +1,7 @@
 //! Splits a problem into islands: the connected components of the graph of movable bodies and
 //! constraints.
 
+use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use nalgebra::Vector3;
@@ -99,8 +100,15 @@ impl Groups {
 
     #[inline]
     pub fn get(&self, group: usize) -> &[u32] {
-        let start = group.checked_sub(1).map_or(0, |before| self.ends[before]);
-        &self.members[start as usize..self.ends[group] as usize]
+        self.span(group..group + 1)
+    }
+
+    /// The members of consecutive groups.
+    #[inline]
+    pub fn span(&self, groups: Range<usize>) -> &[u32] {
+        let before = groups.start.checked_sub(1);
+        let start = before.map_or(0, |before| self.ends[before]);
+        &self.members[start as usize..self.ends[groups.end - 1] as usize]
     }
 }
 
@@ -118,6 +126,8 @@ pub struct IslandView<'a> {
     pub local_ids: &'a [u32],
     /// By the problem's contacts: impulses to start from in place of their own.
     pub start: Option<&'a [Vector3<f64>]>,
+    /// By the problem's contacts: whether it had a gap and no impulse when the islands were found.
+    pub is_open: &'a [bool],
     graph: &'a ConstraintGraph,
 }
 
@@ -205,7 +215,8 @@ struct ConstraintGraph {
 }
 
 impl ConstraintGraph {
-    fn read(&mut self, problem: &Problem) {
+    /// Also notes which contacts are open, while they are in the cache.
+    fn read(&mut self, problem: &Problem, is_open: &mut Vec<bool>) {
         let Problem {
             bodies, contacts, ..
         } = problem;
@@ -220,10 +231,17 @@ impl ConstraintGraph {
                 NONE
             }
         };
-        parallel::fill(&mut self.contacts, contacts.len(), Grain::LIGHT, |index| {
-            contacts[index].bodies.map(end)
+        growth::resize(&mut self.contacts, contacts.len());
+        growth::resize(is_open, contacts.len());
+        let tables = (&contacts[..], (&mut self.contacts[..], &mut is_open[..]));
+        parallel::for_runs(tables, Grain::LIGHT, |(contacts, (edges, flags))| {
+            for (contact, (edge, is_open)) in contacts.iter().zip(edges.iter_mut().zip(flags)) {
+                *edge = contact.bodies.map(end);
+                *is_open = (contact.impulse.norm_squared() == 0.0)
+                    & (contact.bias.dot(&contact.normal) > 0.0);
+            }
         });
-        let has_extra_edges = |(indices, rows): (std::ops::Range<usize>, &mut [[u32; 2]])| {
+        let has_extra_edges = |(indices, rows): (Range<usize>, &mut [[u32; 2]])| {
             let mut has_extra_edges = false;
             for (terms, ends) in indices.map(|row| problem.terms(row)).zip(rows) {
                 *ends = match terms {
@@ -261,6 +279,7 @@ impl ConstraintGraph {
 pub struct Partition {
     graph: ConstraintGraph,
     previous: ConstraintGraph,
+    is_open: Vec<bool>,
     /// A number that no partition with other islands has.
     version: u64,
     sets: UnionFind,
@@ -278,7 +297,7 @@ impl Partition {
     /// Finds the islands, unless the constraint graph is the same as at the last call.
     pub fn update(&mut self, problem: &Problem) {
         std::mem::swap(&mut self.graph, &mut self.previous);
-        self.graph.read(problem);
+        self.graph.read(problem, &mut self.is_open);
         if self.graph != self.previous {
             self.connect();
             self.sort();
@@ -292,7 +311,7 @@ impl Partition {
         groups: usize,
         group: impl Fn(u32) -> Option<usize>,
     ) {
-        self.graph.read(problem);
+        self.graph.read(problem, &mut self.is_open);
         self.connect();
         self.firsts.clear();
         self.firsts.resize(groups, NONE);
@@ -403,6 +422,7 @@ impl Partition {
             rows: self.rows.get(island),
             local_ids: &self.local_ids,
             start: None,
+            is_open: &self.is_open,
             graph: &self.graph,
         }
     }

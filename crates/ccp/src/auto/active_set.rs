@@ -7,6 +7,7 @@
 use std::ops::Range;
 
 use crate::outcome::{IslandReport, SolveError};
+use crate::parallel::{self, Grain};
 use crate::partition::{Groups, IslandView, NONE, UnionFind};
 use crate::problem::{Spatial, parts};
 use crate::solutions::IslandSolutions;
@@ -15,10 +16,8 @@ use crate::solutions::IslandSolutions;
 const MAX_ROUNDS: usize = 4;
 
 /// The runs of contacts between the same two bodies, each with whether both are movable.
-fn pairs<'a>(view: &'a IslandView) -> impl Iterator<Item = (&'a [u32], bool)> {
-    let runs = view
-        .contacts
-        .chunk_by(|&a, &b| view.contact_bodies(a) == view.contact_bodies(b));
+fn pairs<'a>(view: &'a IslandView, contacts: &'a [u32]) -> impl Iterator<Item = (&'a [u32], bool)> {
+    let runs = contacts.chunk_by(|&a, &b| view.contact_bodies(a) == view.contact_bodies(b));
     runs.map(|run| (run, !view.contact_bodies(run[0]).contains(&NONE)))
 }
 
@@ -36,11 +35,15 @@ fn is_open(view: &IslandView, contacts: &[u32]) -> bool {
     })
 }
 
-/// The number of pairs of movable bodies that are expected to touch.
+/// About the number of pairs of movable bodies that are expected to touch.
 pub fn closed_links(view: &IslandView) -> usize {
-    pairs(view)
-        .filter(|&(run, is_link)| is_link && !is_open(view, run))
-        .count()
+    let count = |contacts: &[u32]| {
+        let is_closed = |&(run, is_link): &(&[u32], bool)| {
+            is_link && !(view.is_open[run[0] as usize] && is_open(view, run))
+        };
+        pairs(view, contacts).filter(is_closed).count()
+    };
+    parallel::fold(view.contacts, Grain::LIGHT, count, |a, b| a + b)
 }
 
 /// One solve of a sub-island: a body of it, its report, and where its impulses are listed.
@@ -82,7 +85,7 @@ impl ActiveSet {
         self.open.clear();
         if view.bodies.len() > 1 {
             let mut end = 0;
-            for (run, is_link) in pairs(view) {
+            for (run, is_link) in pairs(view, view.contacts) {
                 end += run.len();
                 if is_link && is_open(view, run) {
                     self.open.push(end - run.len()..end);

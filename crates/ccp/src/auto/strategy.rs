@@ -75,7 +75,7 @@ impl Methods {
         let is_even = match swept.solved.iterations {
             _ if approach == Approach::Velocities => swept.outcome == Outcome::Converged,
             0 => settings.starts_done(swept.solved.residual),
-            _ => self.rows.is_one_block() && swept.outcome == Outcome::Converged,
+            _ => swept.outcome == Outcome::Converged && !self.rows.shares_load(),
         };
         spent += sweeps_cost(view, swept.solved.iterations);
         let mut report = swept;

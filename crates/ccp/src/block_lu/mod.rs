@@ -159,25 +159,34 @@ impl BlockLu {
 impl Pivot {
     #[inline(always)]
     fn factor<S: Simd>(&mut self, simd: S, block: &Block) {
-        let zero = f64x8::splat(simd, 0.0);
-        let mut columns = [zero; 6];
+        let mut columns = [f64x8::splat(simd, 0.0); 6];
         for (column, given) in columns.iter_mut().zip(block) {
             *column = given.load(simd);
         }
-        for pivot in 0..6 {
-            self.inverses.0[pivot] = 1.0 / columns[pivot][pivot];
-            let scaled = columns[pivot] * self.inverses.0[pivot];
-            let above = mask64x8::from_bitmask(simd, (1 << pivot) - 1);
-            let below = mask64x8::from_bitmask(simd, 0b11_1110 << pivot & 0b11_1111);
-            if pivot > 0 {
-                self.upper[pivot - 1].store(above.select(scaled, zero));
-            }
-            if pivot < 5 {
-                let multipliers = below.select(scaled, zero);
-                self.lower[pivot].store(multipliers);
-                for column in &mut columns[pivot + 1..] {
-                    *column -= multipliers * column[pivot];
-                }
+        // A loop would keep the columns in memory.
+        self.eliminate::<S, 0>(simd, &mut columns);
+        self.eliminate::<S, 1>(simd, &mut columns);
+        self.eliminate::<S, 2>(simd, &mut columns);
+        self.eliminate::<S, 3>(simd, &mut columns);
+        self.eliminate::<S, 4>(simd, &mut columns);
+        self.eliminate::<S, 5>(simd, &mut columns);
+    }
+
+    #[inline(always)]
+    fn eliminate<S: Simd, const PIVOT: usize>(&mut self, simd: S, columns: &mut [f64x8<S>; 6]) {
+        let (zero, inverse) = (f64x8::splat(simd, 0.0), 1.0 / columns[PIVOT][PIVOT]);
+        self.inverses.0[PIVOT] = inverse;
+        let scaled = columns[PIVOT] * inverse;
+        let above = mask64x8::from_bitmask(simd, (1 << PIVOT) - 1);
+        let below = mask64x8::from_bitmask(simd, 0b11_1110 << PIVOT & 0b11_1111);
+        if let Some(earlier) = PIVOT.checked_sub(1) {
+            self.upper[earlier].store(above.select(scaled, zero));
+        }
+        if let Some(lower) = self.lower.get_mut(PIVOT) {
+            let multipliers = below.select(scaled, zero);
+            lower.store(multipliers);
+            for column in &mut columns[PIVOT + 1..] {
+                *column -= multipliers * column[PIVOT];
             }
         }
     }

@@ -6,7 +6,7 @@ use super::run::Run;
 use super::simd::SimdContacts;
 use super::sweeps::{StopRule, Sweeps};
 use crate::island::elimination::Elimination;
-use crate::island::system::{SolverBody, System};
+use crate::island::system::{ConstraintBlock, SolverBody, System};
 use crate::outcome::{IslandReport, Outcome, SolveError, Solved};
 use crate::partition::IslandView;
 use crate::problem::Body;
@@ -139,9 +139,14 @@ impl RowMethods {
         carried / given.sum::<f64>()
     }
 
-    /// Whether the island is a single contact or joint, which has no load to share.
-    pub fn is_one_block(&self) -> bool {
-        self.system.blocks.len() == 1
+    /// Whether several contacts or joints bear load, and so may share it.
+    pub fn shares_load(&self) -> bool {
+        let is_loaded = |block: &&ConstraintBlock| {
+            self.system.impulses[block.rows()]
+                .iter()
+                .any(|&it| it != 0.0)
+        };
+        self.simd_contacts.is_packed() || self.system.blocks.iter().filter(is_loaded).count() > 1
     }
 
     /// Appends the solution.

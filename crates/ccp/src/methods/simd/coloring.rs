@@ -8,6 +8,7 @@
 
 use std::ops::Range;
 
+use crate::growth;
 use crate::island::elimination::Elimination;
 use crate::lanes::wide::MAX_LANES;
 use crate::parallel::{self, Grain, Items};
@@ -40,7 +41,9 @@ pub struct Coloring {
 struct Region {
     /// A mask of the colours in use at each of its bodies, after one entry for all immovable ones.
     taken: Vec<u64>,
-    /// Its contacts by colour, and last those that got none.
+    /// By contact of the region: twice its colour, plus one if it is open.
+    keys: Vec<u8>,
+    /// Its contacts by key. Open ones thus share batches, most of which a sweep need not update.
     groups: Groups,
     /// How many colours are in use.
     colors: usize,
@@ -49,9 +52,8 @@ struct Region {
 impl Coloring {
     pub fn arrange(&mut self, view: &IslandView, joints: &Elimination) {
         let identity = view.identity.filter(|_| view.rows.is_empty());
-        if std::mem::replace(&mut self.identity, identity) == identity && identity.is_some() {
-            return;
-        }
+        let is_known =
+            std::mem::replace(&mut self.identity, identity) == identity && identity.is_some();
         let leaves = 1
             << (view.contacts.len() / MIN_LEAF_CONTACTS)
                 .clamp(1, MAX_LEAVES)
@@ -67,7 +69,7 @@ impl Coloring {
                 Some(height) => (high >> height << (height + 1)) - 1,
             }
         };
-        if count > 1 {
+        if count > 1 && !is_known {
             self.members
                 .sort_items(count, view.contacts, view.contacts.iter().map(region_of));
         }
@@ -81,7 +83,10 @@ impl Coloring {
             } else {
                 view.contacts
             };
-            region.color(contacts, local_ids, view, joints);
+            if !is_known {
+                region.color(contacts, local_ids, view, joints);
+            }
+            region.sort(contacts, view, is_known);
         });
     }
 
@@ -92,7 +97,7 @@ impl Coloring {
 
     pub fn uncolored(&self) -> impl Iterator<Item = u32> {
         let regions = self.regions.iter();
-        regions.flat_map(|region| region.groups.get(MAX_COLORS).iter().copied())
+        regions.flat_map(|region| region.of_color(MAX_COLORS).iter().copied())
     }
 
     /// The coloured contacts, in an order that has the effect of a forward [`Self::fold`].
@@ -103,7 +108,7 @@ impl Coloring {
         };
         (0..=self.regions.len().ilog2())
             .flat_map(of_height)
-            .flat_map(|region| (0..region.colors).flat_map(|color| region.groups.get(color)))
+            .flat_map(|region| (0..region.colors).flat_map(|color| region.of_color(color)))
             .copied()
     }
 
@@ -130,7 +135,7 @@ impl Coloring {
 fn batches_of(regions: &[Region], lanes: usize) -> usize {
     let colors = regions
         .iter()
-        .flat_map(|region| (0..region.colors).map(|color| region.groups.get(color)));
+        .flat_map(|region| (0..region.colors).map(|color| region.of_color(color)));
     colors.map(|contacts| contacts.len().div_ceil(lanes)).sum()
 }
 
@@ -204,7 +209,7 @@ impl<W: Sync, M: Sync> Walk<W, M> {
             } else {
                 turn
             };
-            let contacts = region.groups.get(color);
+            let contacts = region.of_color(color);
             let (size, left) = (contacts.len().div_ceil(lanes), rest.len());
             let batches;
             if self.backward {
@@ -259,13 +264,32 @@ impl Region {
             taken[first] |= bit;
             taken[second] |= bit;
             taken[0] = 0;
-            color
+            2 * color as u8
         };
-        self.groups
-            .sort_items(MAX_COLORS + 1, contacts, contacts.iter().map(color));
-        self.colors = (0..MAX_COLORS)
-            .take_while(|&color| !self.groups.get(color).is_empty())
-            .count();
+        self.keys.clear();
+        growth::make_room(&mut self.keys, contacts.len());
+        self.keys.extend(contacts.iter().map(color));
+    }
+
+    /// Groups the contacts, unless they `are_grouped` by keys that still hold.
+    fn sort(&mut self, contacts: &[u32], view: &IslandView, mut are_grouped: bool) {
+        for (key, &contact) in self.keys.iter_mut().zip(contacts) {
+            let new = *key & !1 | u8::from(view.is_open[contact as usize]);
+            are_grouped &= std::mem::replace(key, new) == new;
+        }
+        if !are_grouped {
+            let keys = self.keys.iter().map(|&key| u32::from(key));
+            self.groups.sort_items(2 * (MAX_COLORS + 1), contacts, keys);
+            self.colors = (0..MAX_COLORS)
+                .take_while(|&color| !self.of_color(color).is_empty())
+                .count();
+        }
+    }
+
+    /// The contacts that got no colour are under [`MAX_COLORS`].
+    #[inline]
+    fn of_color(&self, color: usize) -> &[u32] {
+        self.groups.span(2 * color..2 * color + 2)
     }
 }
 
@@ -291,7 +315,7 @@ mod tests {
         let region = &regions[middle];
         for color in 0..region.colors {
             let mut of_color = BTreeSet::new();
-            let contacts = region.groups.get(color).iter();
+            let contacts = region.of_color(color).iter();
             for body in contacts.flat_map(|&contact| view.contact_local_ids(contact)) {
                 assert!(
                     body == 0 || of_color.insert(body),

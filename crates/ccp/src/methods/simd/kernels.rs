@@ -61,6 +61,8 @@ struct Update<V> {
     extrapolated: Vectors<V>,
     normal_impulse: V,
     tangential_impulse: Vectors<V>,
+    /// Whether all its contacts were open and stay so, which leaves nothing to update.
+    stays_open: bool,
 }
 
 impl<V: Wide> Batch<V> {
@@ -156,7 +158,10 @@ impl<V: Wide> Batch<V> {
             let on_surface = (mu * across.dot(across).sqrt() + along) / (mu * mu + 1.0);
             (along.max(on_surface).max(0.0), across)
         };
+        let is_zero = |value: V| value.simd_eq(0.0).all_true();
         Update {
+            stays_open: is_zero(normal_impulse)
+                && is_zero(old.dot(old) + self.before.dot(self.before)),
             inverses: inverses(sides),
             extrapolated,
             normal_impulse,
@@ -267,6 +272,7 @@ pub unsafe fn sweep_run<V: Wide>(
         extrapolated: zeros,
         normal_impulse: zero,
         tangential_impulse: zeros,
+        stays_open: false,
     }; INTERLEAVE];
     while let Some(batches) = rest.split_off_mut(..INTERLEAVE.min(rest.len()))
         && !batches.is_empty()
@@ -280,11 +286,16 @@ pub unsafe fn sweep_run<V: Wide>(
             *update = batch.propose(&sides, pass);
         }
         for (batch, update) in batches.iter().zip(&mut updates) {
-            let limit = batch.contacts.friction * update.normal_impulse;
-            update.tangential_impulse = update.tangential_impulse.clamp_length(limit);
+            if !update.stays_open {
+                let limit = batch.contacts.friction * update.normal_impulse;
+                update.tangential_impulse = update.tangential_impulse.clamp_length(limit);
+            }
         }
         for (index, (batch, update)) in batches.iter_mut().zip(&updates).enumerate() {
             prefetch(rest.get(index).filter(|_| bodies.exceed_cache()));
+            if update.stays_open {
+                continue;
+            }
             let change = batch.commit(update, pass.lambda);
             // SAFETY: by the caller's guarantee, no other thread has these movable bodies.
             unsafe { batch.apply(change, &update.inverses, bodies) };

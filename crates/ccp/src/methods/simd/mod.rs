@@ -35,6 +35,10 @@ impl SimdContacts {
         self.packed = None;
     }
 
+    pub fn is_packed(&self) -> bool {
+        self.packed.is_some()
+    }
+
     /// Colours the island's contacts, and returns those that are left to the scalar sweep. With
     /// `all`, the coloured ones follow, in the order of the SIMD sweep.
     pub fn arrange(
