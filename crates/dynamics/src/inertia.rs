@@ -112,7 +112,10 @@ impl Inertia {
     #[inline]
     fn mean_spin(&self, spin: &Vector3<f64>, time: f64) -> Vector3<f64> {
         let [a, b, c] = self.moments.data.0[0];
-        let mut mean = *spin;
+        let drift = spin
+            .cross(&spin.component_mul(&self.moments))
+            .component_div(&self.moments);
+        let mut mean = spin - drift * (0.5 * time);
         for _ in 0..MAX_PRECESSION_STEPS {
             let angle_squared = mean.norm_squared() * time * time;
             let span = 0.5 * time * tangent_ratio(angle_squared);

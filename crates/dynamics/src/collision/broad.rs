@@ -47,9 +47,10 @@ pub(super) struct BroadPhase {
     changes: usize,
     planes: Vec<u32>,
     pub filter: CollisionFilter,
+    /// By slot: a compact copy of the statuses, as each pair looks up two.
+    statuses: Vec<Status>,
     changed: Vec<u32>,
     found: Vec<[u32; 2]>,
-    spare: Vec<Pair>,
 }
 
 /// Orders pairs with one comparison.
@@ -60,13 +61,15 @@ fn key(&[a, b]: &[u32; 2]) -> u64 {
 impl BroadPhase {
     /// Updates the hierarchy and the pairs for the shapes whose status has changed.
     pub fn update(&mut self, proxies: &[Proxy], balls: &mut [Ball]) {
-        let has_changed = |&slot: &u32| balls[slot as usize].status.has_changed();
+        self.statuses.clear();
+        self.statuses.extend(balls.iter().map(|ball| ball.status));
+        let has_changed = |&slot: &u32| self.statuses[slot as usize].has_changed();
         self.changed.clear();
         self.changed
             .extend((0..balls.len() as u32).filter(has_changed));
         self.update_hierarchy(proxies, balls);
         self.find_pairs(proxies, balls);
-        self.merge_pairs(balls);
+        self.merge_pairs();
         for &slot in &self.changed {
             let status = &mut balls[slot as usize].status;
             *status = if status.is_present() {
@@ -199,29 +202,40 @@ impl BroadPhase {
     }
 
     /// Puts the pairs found in place of those that the changed shapes had.
-    fn merge_pairs(&mut self, balls: &[Ball]) {
+    fn merge_pairs(&mut self) {
         let new = |&slots: &[u32; 2]| Pair {
             slots,
             first: 0,
             count: 0,
             coherence: Coherence::Unknown,
         };
-        let mut found = self.found.iter().peekable();
-        self.spare.clear();
-        for pair in &self.pairs {
-            while let Some(slots) = found.next_if(|slots| key(slots) < key(&pair.slots)) {
-                growth::push(&mut self.spare, new(slots));
+        // Those that stay are not new, and come off the list of the found.
+        let (found, mut read, mut written) = (&mut self.found, 0, 0);
+        self.pairs.retain(|pair| {
+            while (found.get(read)).is_some_and(|slots| key(slots) < key(&pair.slots)) {
+                found[written] = found[read];
+                (read, written) = (read + 1, written + 1);
             }
-            let status = |side: usize| balls[pair.slots[side] as usize].status;
-            match (status(0).max(status(1)), found.next_if_eq(&&pair.slots)) {
-                (Status::Listed, _) | (Status::Moved, Some(_)) => {
-                    growth::push(&mut self.spare, *pair)
-                }
-                (_, Some(again)) => growth::push(&mut self.spare, new(again)),
-                (_, None) => {}
+            let [a, b] = pair.slots.map(|slot| self.statuses[slot as usize]);
+            let is_found = found
+                .get(read)
+                .is_some_and(|slots| key(slots) == key(&pair.slots));
+            let is_kept = is_found & (a.max(b) == Status::Moved);
+            read += usize::from(is_kept);
+            is_kept | (a.max(b) == Status::Listed)
+        });
+        found.drain(written..read);
+
+        // A merge from the back needs no second list.
+        let mut old = self.pairs.len();
+        growth::make_room(&mut self.pairs, old + found.len());
+        self.pairs.extend(found.iter().map(new));
+        for (earlier, slots) in found.iter().enumerate().rev() {
+            while old > 0 && key(&self.pairs[old - 1].slots) > key(slots) {
+                old -= 1;
+                self.pairs[old + earlier + 1] = self.pairs[old];
             }
+            self.pairs[old + earlier] = new(slots);
         }
-        found.for_each(|slots| growth::push(&mut self.spare, new(slots)));
-        std::mem::swap(&mut self.pairs, &mut self.spare);
     }
 }

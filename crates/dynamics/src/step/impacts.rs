@@ -119,19 +119,14 @@ impl Impacts {
             }
             for &place in island.contacts {
                 let contact = &state.collisions.contacts()[place as usize];
-                let (frame, velocity) = workspace.contact_at_start(contact);
-                let approach = -velocity.dot(&frame.normal);
                 let is_resting = workspace.contact_notes[place as usize].has_steady_load;
                 if is_resting
                     || !GapRule::new(contact, &workspace.classes, interval).is_second_order
                 {
                     continue;
                 }
-                let law = state.law_of(contact);
-                if law.stiffness.is_some() || !is_event(contact, &law, in_flight, state, workspace)
-                {
-                    continue;
-                }
+                let (frame, velocity) = workspace.contact_at_start(contact);
+                let approach = -velocity.dot(&frame.normal);
                 // The sooner of the times that the last and the free acceleration give.
                 let bodies = contact.bodies.map(|body| body as usize);
                 let last =
@@ -142,18 +137,23 @@ impl Impacts {
                     .min((free - velocity).dot(&frame.normal) / interval.length);
                 let gap = contact.gap.max(0.0);
                 let min_speed = min_speed.max(1e-9 * contact.size / interval.step);
+                // A slow one may gather enough speed on its way.
+                let speed_squared = approach.max(0.0).powi(2) + 2.0 * fall.max(0.0) * gap;
+                if speed_squared <= min_speed * min_speed {
+                    continue;
+                }
+                let law = state.law_of(contact);
+                if law.stiffness.is_some() || !is_event(contact, &law, in_flight, state, workspace)
+                {
+                    continue;
+                }
+                self.later.push(place as usize);
                 if approach <= min_speed {
-                    // It may gather enough speed on its way.
-                    let speed_squared = approach.max(0.0).powi(2) + 2.0 * fall.max(0.0) * gap;
-                    if speed_squared > min_speed * min_speed {
-                        self.later.push(place as usize);
-                    }
                     continue;
                 }
                 let time = 2.0 * gap
                     / (approach + (approach * approach + 2.0 * fall * gap).max(0.0).sqrt());
                 first = first.min(time);
-                self.later.push(place as usize);
             }
             if first < interval.length {
                 self.pending.push((index, first));

@@ -152,7 +152,8 @@ impl Prescribed {
 /// Adds to each immovable body the impulses of all constraints, or of those that have a body among `only`.
 fn sum_impulses(sums: &mut [Spatial], problem: &Problem, only: Option<&Paused>) {
     let counts = |body: u32| only.is_none_or(|paused| paused.any_of(&[body]));
-    for contact in &problem.contacts {
+    let contacts = problem.contacts.iter();
+    for contact in contacts.filter(|contact| contact.impulse != Vector3::zeros()) {
         for (side, sign) in [(0, -1.0), (1, 1.0)] {
             let body = contact.bodies[side] as usize;
             if !problem.bodies[body].is_movable() && contact.bodies.into_iter().any(counts) {

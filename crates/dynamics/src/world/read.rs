@@ -58,6 +58,11 @@ impl World {
         self.state.bodies[id.index()].state(self.stepper.contact_force(id))
     }
 
+    /// Where a body's centre of mass is. It is quicker to ask for than the whole [`World::body`].
+    pub fn center_of_mass(&self, id: BodyId) -> Vector3<f64> {
+        self.state.bodies[id.index()].position()
+    }
+
     /// A body as it would be if it kept its velocity for `time`.
     pub fn body_ahead(&self, id: BodyId, time: f64) -> BodyState {
         let (body, mut state) = (&self.state.bodies[id.index()], self.body(id));

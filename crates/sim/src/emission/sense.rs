@@ -19,8 +19,8 @@ const BATCHES: f64 = 1000.0;
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Sensor {
     /// When and where each body entered, by its index. The entry is kept until the part is clear of
-    /// the zone by its own size, so that one that vibrates on the border counts once.
-    entries: Vec<Option<Entry>>,
+    /// the zone by its own size, so that one that vibrates on the border counts once. Most have none.
+    entries: Vec<Option<Box<Entry>>>,
     within: Vec<Occupant>,
     /// The volume of parts that lies inside the region.
     filled: f64,
@@ -90,11 +90,12 @@ impl Sensor {
         // What is there from the start has not flowed in.
         let is_flow = *self.since.get_or_insert(time) < time;
         for seen in all.filter(|seen| zone.only.is_none_or(|only| only == seen.body)) {
-            let state = world.body(seen.handle);
-            let position = state.center_of_mass;
+            let (position, state) = (world.center_of_mass(seen.handle), || {
+                world.body(seen.handle)
+            });
             let depths = depths(&zone.region, &rules.place(zone, &position));
             let is_within = depths.min() >= 0.0;
-            let pose = || pose_of(zone, rules, seen, &state);
+            let pose = || pose_of(zone, rules, seen, &state());
             let is_wanted = |pose: Option<usize>| {
                 rules.wanted.is_empty() || pose.is_some_and(|pose| rules.wanted.contains(&pose))
             };
@@ -117,8 +118,8 @@ impl Sensor {
             }
             let is_new = entry.is_none();
             let entry = entry.get_or_insert_with(|| {
-                let before = position - state.velocity * world.settings().step;
-                Entry {
+                let before = position - state().velocity * world.settings().step;
+                Box::new(Entry {
                     time,
                     position,
                     passage: Passage::default(),
@@ -128,7 +129,7 @@ impl Sensor {
                             || side(zone, rules, &before) == Side::Upstream),
                     // A zone that takes its parts away is where they were bound for.
                     has_passed: rules.travel.is_some() && zone.action != ZoneAction::Count,
-                }
+                })
             });
             let passage = Passage {
                 distance: (position - entry.position).norm(),
@@ -142,10 +143,10 @@ impl Sensor {
                 position,
                 mass: seen.info.mass,
                 pose: pose(),
-                entry: *entry,
+                entry: **entry,
             };
             if is_new {
-                (self.tally.orientations).add(seen.body, turn_in(zone, rules, &state));
+                (self.tally.orientations).add(seen.body, turn_in(zone, rules, &state()));
                 self.tally.passed += u64::from(occupant.entry.has_passed);
                 if rules.travel.is_none() || occupant.entry.has_passed {
                     self.tally.judge(is_wanted(occupant.pose));
