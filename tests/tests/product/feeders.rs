@@ -1,6 +1,6 @@
 //! The vibration drive, curved belts, and the examples of feeders and bulk material.
 
-use std::f64::consts::TAU;
+use std::f64::consts::{PI, TAU};
 
 use trunnion_scene::{Document, EmitterId, Override};
 use trunnion_sim::bulk::{ContactRegime, PartId, SnapshotOptions, Thresholds};
@@ -224,8 +224,8 @@ fn bulldozer_pushes_gravel_on_to_the_patch() {
     assert!(moved.last() >= 15.0, "{}", moved.last());
 }
 
-/// The deepest overlap of balls of 60 mm that fall from up to 8 m into a tube, in steps of 10 ms.
-fn overlap_in_tube(count: usize, radius: f64, duration: f64) -> Curve {
+/// Balls of 60 mm fall from up to 8 m into a tube, in steps of 10 ms. Gives their deepest overlap and the force on the floor.
+fn pour_into_tube(count: usize, radius: f64, duration: f64) -> [Curve; 2] {
     let mut simulation = start(&format!(
         r#"solver: (step: 0.01, sleep: false),
         materials: [(name: "graphite", density: 1800, friction: 0.3)],
@@ -241,20 +241,28 @@ fn overlap_in_tube(count: usize, radius: f64, duration: f64) -> Curve {
             region: Cylinder(radius: "{radius} - 0.03", length: 7.9), position: (0, 0, 4),
         )]"#,
     ));
-    let [overlap] = record(&mut simulation, duration, ["solver.max_penetration"]);
-    overlap
+    record(
+        &mut simulation,
+        duration,
+        ["solver.max_penetration", "-floor.contact_fz"],
+    )
 }
 
-/// Rigid balls at rest do not overlap, however many lie on them.
+/// Rigid balls at rest do not overlap, however many lie on them. By Janssen's law the floor bears
+/// `D / (4 μ K H)` of their weight: a fifth at `K` = 0.4, and more if the wall's friction is not all in use.
 #[test]
-fn a_bed_of_sixty_layers_comes_to_rest_without_overlap() {
-    let overlap = overlap_in_tube(2500, 0.2, 4.0).last();
-    assert!(overlap < 0.0015 * 0.06, "{overlap}");
+fn a_bed_of_sixty_layers_comes_to_rest_without_overlap_and_hangs_on_its_wall() {
+    let [overlap, floor] = pour_into_tube(2500, 0.2, 4.0);
+    assert!(overlap.last() < 0.0015 * 0.06, "{}", overlap.last());
+    let weight = 2500.0 * 1800.0 * PI / 6.0 * 0.06_f64.powi(3) * G;
+    let share = floor.since(2.5).max() / weight;
+    assert!((0.08..0.4).contains(&share), "{share}");
 }
 
 /// The fill has landed at 1 s. The balls for which it had no room follow soon after.
 #[test]
 fn a_bed_that_was_compressed_as_it_landed_is_soon_rid_of_its_overlaps() {
-    let overlap = overlap_in_tube(6000, 0.31, 1.25).since(1.1).min();
+    let [overlap, _] = pour_into_tube(6000, 0.31, 1.25);
+    let overlap = overlap.since(1.1).min();
     assert!(overlap < 0.01 * 0.06, "{overlap}");
 }

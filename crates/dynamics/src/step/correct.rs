@@ -257,9 +257,9 @@ impl Corrector {
             if note.kind != ContactKind::Soft && note.bodies.into_iter().any(is_faulty) {
                 let deflection = row.compliance * row.impulse.dot(&row.normal) * h;
                 let left_for_later = (-contact.gap - MAX_PUSH * contact.size).max(0.0);
-                let let_be =
-                    GapRule::new(contact, &workspace.classes, &workspace.interval).let_be();
-                let gap = workspace.gap_at_end(contact, row) + deflection + left_for_later + let_be;
+                let rule = GapRule::new(contact, &workspace.classes, &workspace.interval);
+                let left = deflection + left_for_later + rule.overlap_left();
+                let gap = workspace.gap_at_end(contact, row) + left;
                 growth::push(
                     &mut self.problem.contacts,
                     ccp::Contact {

@@ -7,6 +7,8 @@ use crate::settings::{Interval, Scheme, Stabilization};
 pub(crate) const SLOP: f64 = 1e-3;
 /// The overlap in a heap beyond which its bodies are moved apart.
 pub(super) const HEAP_SLOP: f64 = 3.0 * SLOP;
+/// What that leaves of it. With less, each push would pass on to all the neighbours.
+const HEAP_OVERLAP_LEFT: f64 = 2.0 * SLOP;
 /// The slop of a contact of second order, which is solved to the tolerance.
 const FINE_SLOP: f64 = 1e-6;
 
@@ -97,14 +99,14 @@ impl GapRule {
 
     /// The overlap that is left when the bodies are moved apart.
     #[inline(always)]
-    pub fn let_be(&self) -> f64 {
-        SLOP * self.size * f64::from(self.class == IslandClass::Heap)
+    pub fn overlap_left(&self) -> f64 {
+        HEAP_OVERLAP_LEFT * self.size * f64::from(self.class == IslandClass::Heap)
     }
 
     /// The speed at which the bodies may approach. `gap` is that at the instant of the impulse, and
     /// `rate` its rate at the start.
     #[inline(always)]
-    pub fn opening(&self, mut gap: f64, rate: f64, is_loaded: bool, interval: &Interval) -> f64 {
+    pub fn opening(&self, gap: f64, rate: f64, is_loaded: bool, interval: &Interval) -> f64 {
         let (h, per_h) = (interval.length, interval.length.recip());
         if self.is_second_order {
             // An overlap never enters the frictional solve, where it could wedge a part with any
@@ -122,9 +124,10 @@ impl GapRule {
         let slop = SLOP * self.size;
         let is_post = matches!(interval.stabilization, Stabilization::Post { .. });
         if is_post && self.class == IslandClass::Heap {
-            // Plain comparisons, which take no branch. In a heap none could be foreseen.
-            let (beyond, sunk) = (gap - slop * f64::from(is_loaded), gap + slop);
-            gap = if beyond > 0.0 { beyond } else { 0.0 } + if sunk < 0.0 { sunk } else { 0.0 };
+            // The least push would swell a bed, which wedges it between the walls of its bin.
+            let beyond = gap - slop * f64::from(is_loaded);
+            // A plain comparison, which takes no branch. In a heap none could be foreseen.
+            return if beyond > 0.0 { beyond } else { 0.0 } * per_h;
         }
         if gap >= 0.0 {
             return gap * per_h;
