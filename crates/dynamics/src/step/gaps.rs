@@ -5,10 +5,9 @@ use crate::settings::{Interval, Scheme, Stabilization};
 
 /// A gap or an overlap below this share of the smaller shape's radius counts as touching.
 pub(crate) const SLOP: f64 = 1e-3;
-/// The overlap in a heap beyond which its bodies are moved apart.
-pub(super) const HEAP_SLOP: f64 = 3.0 * SLOP;
-/// What that leaves of it. With less, each push would pass on to all the neighbours.
-const HEAP_OVERLAP_LEFT: f64 = 2.0 * SLOP;
+/// The overlap in a heap beyond which its bodies are moved apart, as far as [`SLOP`]. If they were
+/// moved further, each push would pass on to all the neighbours, and a bed would never rest.
+pub(super) const HEAP_SLOP: f64 = 1.5 * SLOP;
 /// The slop of a contact of second order, which is solved to the tolerance.
 const FINE_SLOP: f64 = 1e-6;
 
@@ -100,7 +99,7 @@ impl GapRule {
     /// The overlap that is left when the bodies are moved apart.
     #[inline(always)]
     pub fn overlap_left(&self) -> f64 {
-        HEAP_OVERLAP_LEFT * self.size * f64::from(self.class == IslandClass::Heap)
+        SLOP * self.size * f64::from(self.class == IslandClass::Heap)
     }
 
     /// The speed at which the bodies may approach. `gap` is that at the instant of the impulse, and
