@@ -57,7 +57,7 @@ pub enum Scheme {
 pub enum Stabilization {
     /// A second, frictionless solve moves the bodies and leaves their velocities alone.
     Post {
-        /// The most sweeps of that solve.
+        /// The most sweeps of that solve. A heap with overlaps throughout gets three times as many.
         iterations: u32,
     },
     /// Each step's velocities remove this share of the error. Zero lets errors drift.

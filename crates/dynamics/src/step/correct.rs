@@ -29,6 +29,8 @@ const REACH: u8 = 2;
 /// A heap with a larger share of such bodies is compressed. It must expand as a whole, or the bodies
 /// at that rim would be pushed through their neighbours, and so slowly that sweeps would seem to stagnate.
 const MAX_LOCAL_SHARE: f64 = 0.5;
+/// It gets so many times the sweeps. That costs less in all, as it expands at the square of their number.
+const COMPRESSED_SWEEPS: u32 = 3;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Corrector {
@@ -122,7 +124,14 @@ impl Corrector {
         self.compressed.clear();
         self.compressed
             .extend(islands.map(|faults| faults.is_some_and(|it| it.is_compressed)));
-        for (is_compressed, tolerance) in [(false, TOLERANCE), (true, ccp::Settings::TOLERANCE)] {
+        for (is_compressed, tolerance, iterations) in [
+            (false, TOLERANCE, iterations),
+            (
+                true,
+                ccp::Settings::TOLERANCE,
+                iterations.saturating_mul(COMPRESSED_SWEEPS),
+            ),
+        ] {
             let settings = ccp::Settings {
                 tolerance,
                 warm_start: 0.0,
