@@ -45,16 +45,6 @@ impl Bin {
     /// The mean of so many pours. The force chains of one put a narrow bin's bands off by a tenth.
     pub fn measure(self, pours: u32) -> Profile {
         let all: Vec<_> = (0..pours).map(|seed| self.pour(seed)).collect();
-        for p in &all {
-            let r = p.fitted_ratio();
-            eprintln!(
-                "K {r} {:.3?}",
-                p.bands
-                    .iter()
-                    .map(|b| b.pressure / p.janssen(b.depth, r) - 1.0)
-                    .collect::<Vec<_>>()
-            );
-        } // DBG
         let mean =
             |of: &dyn Fn(&Profile) -> f64| all.iter().map(of).sum::<f64>() / f64::from(pours);
         let band = |index: usize| Band {
