@@ -124,14 +124,14 @@ impl Corrector {
         self.compressed.clear();
         self.compressed
             .extend(islands.map(|faults| faults.is_some_and(|it| it.is_compressed)));
-        for (is_compressed, tolerance, iterations) in [
-            (false, TOLERANCE, iterations),
-            (
-                true,
-                ccp::Settings::TOLERANCE,
-                iterations.saturating_mul(COMPRESSED_SWEEPS),
-            ),
-        ] {
+        for is_compressed in [false, true] {
+            let (tolerance, iterations) = match is_compressed {
+                false => (TOLERANCE, iterations),
+                true => (
+                    ccp::Settings::TOLERANCE,
+                    iterations.saturating_mul(COMPRESSED_SWEEPS),
+                ),
+            };
             let settings = ccp::Settings {
                 tolerance,
                 warm_start: 0.0,

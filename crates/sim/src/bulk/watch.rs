@@ -325,7 +325,7 @@ fn chains(Simulation { binding, .. }: &Simulation) -> Vec<ForceChainSegment> {
     let is_emitted = |body: dynamics::BodyId| binding.body_of(body).is_none();
     let link = |contact: ContactState| {
         let end = |body| match is_emitted(body) {
-            true => binding.world.body(body).center_of_mass.into(),
+            true => binding.world.center_of_mass(body).into(),
             false => contact.point.into(),
         };
         let force = contact.force.dot(&contact.normal);

@@ -124,7 +124,7 @@ impl ForceElement for AirJet {
             force: nozzle * Vector3::z() * -thrust,
         });
         for load in &self.loads {
-            let arm = load.point - world.body(load.body).center_of_mass;
+            let arm = load.point - world.center_of_mass(load.body);
             world.add_load(load.body, load.force, None, arm.cross(&load.force));
         }
         self.steps = self.steps.wrapping_add(1);

@@ -90,9 +90,8 @@ impl Sensor {
         // What is there from the start has not flowed in.
         let is_flow = *self.since.get_or_insert(time) < time;
         for seen in all.filter(|seen| zone.only.is_none_or(|only| only == seen.body)) {
-            let (position, state) = (world.center_of_mass(seen.handle), || {
-                world.body(seen.handle)
-            });
+            let position = world.center_of_mass(seen.handle);
+            let state = || world.body(seen.handle);
             let depths = depths(&zone.region, &rules.place(zone, &position));
             let is_within = depths.min() >= 0.0;
             let pose = || pose_of(zone, rules, seen, &state());

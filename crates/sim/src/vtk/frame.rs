@@ -119,7 +119,7 @@ impl<'a> Frame<'a> {
         };
         let ends = contacts.iter().flat_map(|contact| {
             contact.bodies.map(|handle| match is_grain(handle) {
-                true => world.body(handle).center_of_mass.into(),
+                true => world.center_of_mass(handle).into(),
                 false => contact.point.into(),
             })
         });

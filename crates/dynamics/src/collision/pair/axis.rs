@@ -32,6 +32,20 @@ pub(super) struct Axis {
     pub flat: bool,
 }
 
+impl Axis {
+    /// Whether the solids are too far apart for a contact, or are parts of larger shapes whose motion
+    /// cannot close their gap.
+    pub fn keeps_apart(&self, [a, b]: [Solid; 2], scale: &Scale) -> bool {
+        let Self { normal, gap, .. } = *self;
+        let spare = gap - scale.least_envelope - scale.held_up(&normal);
+        let is_part = !(a.is_whole() && b.is_whole());
+        gap > scale.envelope
+            || (is_part
+                && spare > 0.0
+                && spare > a.turning_along(&normal) + b.turning_along(&-normal))
+    }
+}
+
 /// An edge that may touch the other solid, with the normals of its two faces.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct NearEdge {
@@ -68,17 +82,6 @@ impl<'a> Search<'a> {
     /// Whether the solids are too far apart for a contact.
     pub fn apart(&self) -> bool {
         self.best.gap > self.scale.envelope
-    }
-
-    /// Whether they are, or are parts of larger shapes whose motion cannot close their gap.
-    pub fn stay_apart(&self) -> bool {
-        let ([a, b], Axis { normal, gap, .. }) = (self.solids, self.best);
-        let spare = gap - self.scale.least_envelope - self.scale.held_up(&normal);
-        let is_part = !(a.is_whole() && b.is_whole());
-        self.apart()
-            || (is_part
-                && spare > 0.0
-                && spare > a.turning_along(&normal) + b.turning_along(&-normal))
     }
 
     #[inline]

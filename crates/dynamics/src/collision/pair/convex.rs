@@ -49,9 +49,7 @@ impl ManifoldFinder {
         polyhedron: &Polyhedron,
     ) -> Option<Axis> {
         if let Some((axis, points)) = self.side.find(solids, frustum, polyhedron, &self.scale) {
-            let mut search = Search::new(solids, self.scale);
-            search.best = axis;
-            if search.stay_apart() {
+            if axis.keeps_apart(solids, &self.scale) {
                 return None;
             }
             self.points.extend(points);
@@ -116,7 +114,7 @@ impl ManifoldFinder {
                 return Some(axis);
             }
             search.faces();
-            if search.stay_apart() {
+            if search.best.keeps_apart(solids, &self.scale) {
                 return None;
             }
             if self.proves(solids, &search.best) {
@@ -137,7 +135,7 @@ impl ManifoldFinder {
         if is_general && !settled && !search.apart() {
             search.general();
         }
-        if search.stay_apart() {
+        if search.best.keeps_apart(solids, &self.scale) {
             return None;
         }
         if let Some(frusta) = frusta {

@@ -70,7 +70,7 @@ impl Jams {
     pub fn step(&mut self, scene: &Scene, sensors: &mut [Sensor], steps: u64) {
         let world = &scene.binding.world;
         for (&handle, progress) in &mut self.watched {
-            progress.step(world, world.body(handle).center_of_mass, scene.time);
+            progress.step(world, world.center_of_mass(handle), scene.time);
         }
         if steps.is_multiple_of(SURVEY_STEPS) {
             self.find_supports(scene);
@@ -109,12 +109,12 @@ impl Jams {
         }
         // A part that hops has no contact for a moment, but one that has gone away is dropped.
         self.watched.retain(|&handle, progress| {
-            let gone = (world.body(handle).center_of_mass - progress.place).norm();
+            let gone = (world.center_of_mass(handle) - progress.place).norm();
             gone < progress.radius || supports.contains_key(&handle)
         });
         for (handle, (radius, mut support)) in supports {
             support.normal.normalize_mut();
-            let place = world.body(handle).center_of_mass;
+            let place = world.center_of_mass(handle);
             let new = || Progress::new(support, radius, place);
             self.watched.entry(handle).or_insert_with(new).support = support;
         }

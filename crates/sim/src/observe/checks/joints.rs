@@ -73,7 +73,7 @@ fn size(world: &World, design: &Joint, state: &JointState) -> f64 {
         Some(
             world
                 .reach(body)?
-                .max((anchor - world.body(body).center_of_mass).norm()),
+                .max((anchor - world.center_of_mass(body)).norm()),
         )
     });
     // A joint between fixed bodies cannot open.
