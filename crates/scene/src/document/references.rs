@@ -11,6 +11,7 @@ use crate::{
     expr::{Token, tokens},
     name::{OWN_NAMES, check_name},
     schema::{Field, Kind, PROBE, SCENE, Target},
+    syntax::Form,
 };
 
 /// Calls `visitor` for each string in a scene, with its path and the kind that the schema expects
@@ -26,7 +27,8 @@ pub(super) fn visit_texts(scene: &Value, visitor: &mut impl FnMut(&[Step], Kind,
             return visitor(steps, kind_of_text(steps, kind), &text);
         }
         let record = kind.record_for(value);
-        for (index, entry) in value.entries().iter().enumerate() {
+        let entries = value.entries().iter().enumerate();
+        for (index, entry) in entries.filter(|(_, entry)| entry.value.form() != Form::Number) {
             let field = record.and_then(|record| record.field(entry.name()?));
             let child = field.map(|field| (Step::Field(field.name.into()), field.kind));
             if let Some((step, kind)) = child.or_else(|| Some((Step::Index(index), kind.item()?))) {

@@ -9,7 +9,7 @@ use super::{
     tags::{AxesTag, Tag},
 };
 use crate::{
-    Axes, Element, ElementId, Force, Id, ItemId, Model, Path, Properties, Spring, Value,
+    Axes, Element, ElementId, Force, Id, ItemId, Model, Path, Properties, Spring, Step, Value,
     schema::{ELEMENTS, ElementKind},
     syntax::Form,
 };
@@ -71,26 +71,42 @@ pub(super) fn sites(declared: &Declared, record: &Value) -> Vec<Site> {
 }
 
 fn sites_of_kind(kind: &'static ElementKind, declared: &Declared, record: &Value) -> Vec<Site> {
-    let mut found = vec![(Path::ROOT, record)];
-    for &field in kind.within {
-        for (path, parent) in std::mem::take(&mut found) {
-            match parent.field(field) {
-                Some(list) if list.form() == Form::List => {
-                    let items = list.items().enumerate();
-                    found.extend(items.map(|(at, item)| (path.field(field).index(at), item)));
-                }
-                value => found.extend(value.map(|value| (path.field(field), value))),
-            }
-        }
-    }
-    let is_alternative = kind.record.name.starts_with(char::is_uppercase);
-    found.retain(|(_, value)| !is_alternative || value.as_tag() == Some(kind.record.name));
-    let site = |(within, _)| Site {
+    let site = |within| Site {
         declared: declared.clone(),
         kind,
         within,
     };
-    found.into_iter().map(site).collect()
+    let is_alternative = kind.record.name.starts_with(char::is_uppercase);
+    let found = find_within(record, kind.within).into_iter();
+    found
+        .filter(|(_, value)| !is_alternative || value.as_tag() == Some(kind.record.name))
+        .map(|(steps, _)| site(Path::from(&steps[..])))
+        .collect()
+}
+
+/// The values that these fields lead to, through every item of a list, and the steps to each.
+fn find_within<'a>(value: &'a Value, fields: &[&'static str]) -> Vec<(Vec<Step>, &'a Value)> {
+    let [field, rest @ ..] = fields else {
+        return vec![(Vec::new(), value)];
+    };
+    let mut found = Vec::new();
+    let mut search = |child: &'a Value, index: Option<usize>| {
+        for (inner, value) in find_within(child, rest) {
+            let own = [Step::Field((*field).into())].into_iter();
+            found.push((
+                own.chain(index.map(Step::Index)).chain(inner).collect(),
+                value,
+            ));
+        }
+    };
+    match value.field(field) {
+        Some(list) if list.form() == Form::List => (0..)
+            .zip(list.items())
+            .for_each(|(at, item)| search(item, Some(at))),
+        Some(child) => search(child, None),
+        None => {}
+    }
+    found
 }
 
 /// Reads an element, given the fields of the named record that it is or is within.

@@ -65,9 +65,8 @@ impl Entry {
 
     fn is_named(&self, name: &str) -> bool {
         let ends_name = |next: char| next == ':' || next == '/' || literal::is_space(next);
-        literal::without_raw_mark(&self.key)
-            .strip_prefix(name)
-            .is_some_and(|rest| rest.starts_with(ends_name))
+        let split = literal::without_raw_mark(&self.key).split_at_checked(name.len());
+        split.is_some_and(|(own, rest)| rest.starts_with(ends_name) && own == name)
     }
 }
 
