@@ -271,6 +271,7 @@ impl RigidBody {
     }
 
     /// `M v`, if it had this pose.
+    #[inline]
     pub fn momentum(&self, pose: &Isometry3<f64>, velocity: &Spatial) -> Spatial {
         let (linear, angular) = parts(velocity);
         spatial(
@@ -279,6 +280,7 @@ impl RigidBody {
         )
     }
 
+    #[inline]
     pub fn kinetic_energy(&self) -> f64 {
         self.momentum(&self.pose, &self.velocity)
             .dot(&self.velocity)

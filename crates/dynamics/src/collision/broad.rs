@@ -10,7 +10,7 @@ use trunnion_ccp::{growth, parallel};
 use super::coherence::Coherence;
 use super::fast::FastShapes;
 use super::filter::{CollisionFilter, ordered};
-use super::hierarchy::Hierarchy;
+use super::hierarchy::{Hierarchy, Layer};
 use super::proxy::{Ball, FatBounds, Proxy, Status};
 
 /// New bounds per shape after which the hierarchy is built anew, as neighbours in it drift apart.
@@ -41,7 +41,7 @@ impl Pair {
 pub(super) struct BroadPhase {
     /// In the order of their slots.
     pub pairs: Vec<Pair>,
-    /// Holds every shape but the planes, which have no bounds. It hides those that are fast.
+    /// Holds every shape but the planes, which have no bounds.
     hierarchy: Hierarchy,
     fast: FastShapes,
     changes: usize,
@@ -91,28 +91,27 @@ impl BroadPhase {
             .filter(|&slot| balls[slot].status.is_present() && balls[slot].is_plane());
         self.planes.extend(planes.map(|slot| slot as u32));
 
-        self.changes += self.changed.len();
-        if self.changes >= MAX_CHANGES * balls.len() || self.hierarchy.trees() > MAX_TREES {
-            self.changes = 0;
-            self.hierarchy.clear();
-            self.hierarchy
-                .insert((0..balls.len()).filter(is_bounded), bounds);
-        } else {
-            for slot in changed.clone() {
-                match balls[slot].status {
-                    Status::Moved => self.hierarchy.set(slot, &bounds(slot)),
-                    _ => self.hierarchy.remove(slot),
-                }
+        let set = |hierarchy: &mut Hierarchy, slot: usize| {
+            if !balls[slot].is_fast {
+                hierarchy.set(slot, Layer::Slow, &bounds(slot));
             }
-            let added = changed.filter(|&slot| balls[slot].status == Status::Added);
-            self.hierarchy.insert(added.filter(is_bounded), bounds);
+        };
+        let hierarchy = &mut self.hierarchy;
+        self.changes += self.changed.len();
+        if self.changes >= MAX_CHANGES * balls.len() || hierarchy.trees() > MAX_TREES {
+            self.changes = 0;
+            hierarchy.clear();
+            hierarchy.insert((0..balls.len()).filter(is_bounded), bounds);
+            (0..balls.len()).for_each(|slot| set(hierarchy, slot));
+        } else {
+            let is_new = |&slot: &usize| self.statuses[slot] != Status::Moved;
+            let new = changed.clone().filter(is_new);
+            new.clone().for_each(|slot| hierarchy.remove(slot));
+            hierarchy.insert(new.filter(is_bounded), bounds);
+            changed.for_each(|slot| set(hierarchy, slot));
         }
-        self.fast.update(proxies, balls);
-        self.fast
-            .slots
-            .iter()
-            .for_each(|&slot| self.hierarchy.hide(slot));
-        self.hierarchy.refit();
+        self.fast.update(proxies, balls, hierarchy);
+        hierarchy.refit(Layer::Slow);
     }
 
     /// Lists, in order, all the pairs of the shapes that changed.
@@ -194,8 +193,10 @@ impl BroadPhase {
                 list(other);
             }
         };
-        self.hierarchy.search(&own.bounds, &mut consider);
-        self.fast.search(&proxies[slot], ball, consider);
+        let hierarchy = &self.hierarchy;
+        hierarchy.search(Layer::Slow, &own.bounds, &mut consider);
+        self.fast
+            .search(hierarchy, (&proxies[slot], ball), consider);
         planes
             .filter(|&plane| near_plane(plane, own))
             .for_each(list);

@@ -1,53 +1,58 @@
-//! The hierarchy of the fast shapes, which is built anew in each step.
+//! The bounds of the fast shapes, which have a layer of the hierarchy to themselves.
 //!
 //! A pour falls as one. Bounds that held each grain's whole travel would meet hundreds of others, so
 //! these hold only how it differs from the travel that most have.
 
 use nalgebra::Vector3;
 
-use super::hierarchy::Hierarchy;
+use super::hierarchy::{Hierarchy, Layer};
 use super::pair::HORIZON;
 use super::proxy::{Ball, Proxy};
 use crate::shape::Bounds;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct FastShapes {
-    pub slots: Vec<usize>,
-    hierarchy: Hierarchy,
-    /// Their median travel along each axis.
+    slots: Vec<usize>,
+    /// Their travels along each axis, and the median of those.
+    travels: [Vec<f64>; 3],
     travel: Vector3<f64>,
 }
 
 impl FastShapes {
-    pub fn update(&mut self, proxies: &[Proxy], balls: &[Ball]) {
+    /// Gives them their bounds for this step.
+    pub fn update(&mut self, proxies: &[Proxy], balls: &[Ball], hierarchy: &mut Hierarchy) {
         self.slots.clear();
-        let is_fast = |&slot: &usize| balls[slot].is_fast && balls[slot].is_bounded();
-        self.slots.extend((0..balls.len()).filter(is_fast));
-        self.hierarchy.clear();
+        self.travels.iter_mut().for_each(Vec::clear);
+        for (slot, ball) in balls.iter().enumerate() {
+            if ball.is_fast && ball.is_bounded() {
+                self.slots.push(slot);
+                (0..3).for_each(|axis| self.travels[axis].push(ball.travel[axis]));
+            }
+        }
         if self.slots.is_empty() {
             return;
         }
-        let travel = Vector3::from_fn(|axis, _| {
-            let mut all: Vec<_> = self
-                .slots
-                .iter()
-                .map(|&slot| balls[slot].travel[axis])
-                .collect();
-            *all.select_nth_unstable_by(self.slots.len() / 2, f64::total_cmp)
-                .1
-        });
-        let bounds = |slot: usize| relative_bounds(&proxies[slot], &balls[slot], &travel);
-        self.hierarchy.insert(self.slots.iter().copied(), bounds);
-        self.hierarchy.refit();
-        self.travel = travel;
+        let middle = self.slots.len() / 2;
+        let median = |all: &mut Vec<f64>| *all.select_nth_unstable_by(middle, f64::total_cmp).1;
+        self.travel = self.travels.each_mut().map(median).into();
+        for &slot in &self.slots {
+            let bounds = relative_bounds(&proxies[slot], &balls[slot], &self.travel);
+            hierarchy.set(slot, Layer::Fast, &bounds);
+        }
+        hierarchy.refit(Layer::Fast);
     }
 
     /// Calls `found` with at least those that may touch this shape in the step.
     #[inline]
-    pub fn search(&self, proxy: &Proxy, ball: &Ball, found: impl FnMut(usize)) {
+    pub fn search(
+        &self,
+        hierarchy: &Hierarchy,
+        (proxy, ball): (&Proxy, &Ball),
+        found: impl FnMut(usize),
+    ) {
         if !self.slots.is_empty() {
-            self.hierarchy
-                .search(&relative_bounds(proxy, ball, &self.travel), found);
+            let bounds = relative_bounds(proxy, ball, &self.travel);
+            hierarchy.search(Layer::Fast, &bounds, found);
         }
     }
 }

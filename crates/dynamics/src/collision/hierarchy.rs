@@ -2,6 +2,7 @@
 //!
 //! It is a complete tree without pointers, in single precision, so that one node is tested in a few
 //! SIMD instructions. Shapes that move keep their leaves, and the nodes above are refitted.
+//! Each node has a box in each of two layers, which are searched apart.
 
 use crate::shape::Bounds;
 
@@ -76,12 +77,19 @@ impl Node {
     }
 }
 
+/// An item is in one of these.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Layer {
+    Slow,
+    Fast,
+}
+
 /// Items of about one size.
 #[derive(Clone, Debug)]
 struct Tree {
     items: Vec<u32>,
-    /// From the leaves to the root. Node `n` has the children from `WIDTH n` on.
-    levels: Vec<Vec<Node>>,
+    /// By layer, from the leaves to the root. Node `n` has the children from `WIDTH n` on.
+    levels: [Vec<Vec<Node>>; 2],
 }
 
 impl Tree {
@@ -91,29 +99,39 @@ impl Tree {
         let counts = std::iter::successors(Some(parents(items.len())), |&count| {
             (count > 1).then(|| parents(count))
         });
+        let levels: Vec<_> = counts.map(|count| vec![Node::EMPTY; count]).collect();
         Self {
-            levels: counts.map(|count| vec![Node::EMPTY; count]).collect(),
+            levels: [levels.clone(), levels],
             items,
         }
     }
 
-    fn refit(&mut self) {
-        for level in 1..self.levels.len() {
-            let (below, above) = self.levels.split_at_mut(level);
+    fn refit(&mut self, layer: Layer) {
+        let levels = &mut self.levels[layer as usize];
+        for level in 1..levels.len() {
+            let (below, above) = levels.split_at_mut(level);
             for (index, node) in below[level - 1].iter().enumerate() {
                 above[0][index / WIDTH].set(index % WIDTH, &node.bounds());
             }
         }
     }
 
-    fn visit(&self, level: usize, node: usize, bounds: &Rounded, found: &mut impl FnMut(usize)) {
-        let mut meeting = self.levels[level][node].meeting(bounds);
+    /// Searches from a node of the last of these levels down.
+    fn visit(
+        &self,
+        levels: &[Vec<Node>],
+        node: usize,
+        bounds: &Rounded,
+        found: &mut impl FnMut(usize),
+    ) {
+        let [below @ .., level] = levels else { return };
+        let mut meeting = level[node].meeting(bounds);
         while meeting != 0 {
             let child = WIDTH * node + meeting.trailing_zeros() as usize / 8;
             meeting &= meeting - 1;
-            match level {
-                0 => found(self.items[child] as usize),
-                _ => self.visit(level - 1, child, bounds, found),
+            match below {
+                [] => found(self.items[child] as usize),
+                _ => self.visit(below, child, bounds, found),
             }
         }
     }
@@ -160,7 +178,7 @@ impl Hierarchy {
     }
 
     /// Adds items in new trees, one for each factor of eight in size. A wall among grains would
-    /// make every node above it large.
+    /// make every node above it large. They are in no layer until they are [`set`](Self::set).
     pub fn insert(&mut self, items: impl Iterator<Item = usize>, bounds: impl Fn(usize) -> Bounds) {
         let entry = |item: usize| {
             let bounds = bounds(item);
@@ -180,46 +198,44 @@ impl Hierarchy {
                 let item = item as usize;
                 self.places.resize(self.places.len().max(item + 1), None);
                 self.places[item] = Some([tree, leaf]);
-                self.set(item, &bounds(item));
             }
         }
     }
 
-    /// Gives an item new bounds, if it is there.
+    /// Puts an item in a layer with new bounds, if it is there.
     #[inline]
-    pub fn set(&mut self, item: usize, bounds: &Bounds) {
-        self.set_leaf(item, &Rounded::new(bounds));
-    }
-
-    /// Keeps an item from being found, until it is given bounds again.
-    pub fn hide(&mut self, item: usize) {
-        self.set_leaf(item, &Rounded::EMPTY);
+    pub fn set(&mut self, item: usize, layer: Layer, bounds: &Bounds) {
+        let mut leaves = [Rounded::EMPTY; 2];
+        leaves[layer as usize] = Rounded::new(bounds);
+        self.set_leaves(item, &leaves);
     }
 
     pub fn remove(&mut self, item: usize) {
-        self.hide(item);
+        self.set_leaves(item, &[Rounded::EMPTY; 2]);
         self.places.get_mut(item).map(Option::take);
     }
 
     #[inline]
-    fn set_leaf(&mut self, item: usize, bounds: &Rounded) {
+    fn set_leaves(&mut self, item: usize, leaves: &[Rounded; 2]) {
         if let Some(&Some([tree, leaf])) = self.places.get(item) {
             let (tree, leaf) = (&mut self.trees[tree as usize], leaf as usize);
-            tree.levels[0][leaf / WIDTH].set(leaf % WIDTH, bounds);
+            for (levels, bounds) in tree.levels.iter_mut().zip(leaves) {
+                levels[0][leaf / WIDTH].set(leaf % WIDTH, bounds);
+            }
         }
     }
 
-    /// Brings the nodes up to date. Call it between any change and a search.
-    pub fn refit(&mut self) {
-        self.trees.iter_mut().for_each(Tree::refit);
+    /// Brings a layer's nodes up to date. Call it between any change and a search.
+    pub fn refit(&mut self, layer: Layer) {
+        self.trees.iter_mut().for_each(|tree| tree.refit(layer));
     }
 
-    /// Calls `found` with each item that meets the bounds, or misses them by round-off.
+    /// Calls `found` with each item of a layer that meets the bounds, or misses them by round-off.
     #[inline]
-    pub fn search(&self, bounds: &Bounds, mut found: impl FnMut(usize)) {
+    pub fn search(&self, layer: Layer, bounds: &Bounds, mut found: impl FnMut(usize)) {
         let bounds = Rounded::new(bounds);
         for tree in &self.trees {
-            tree.visit(tree.levels.len() - 1, 0, &bounds, &mut found);
+            tree.visit(&tree.levels[layer as usize], 0, &bounds, &mut found);
         }
     }
 }
@@ -228,7 +244,7 @@ impl Hierarchy {
 mod tests {
     use nalgebra::Vector3;
 
-    use super::Hierarchy;
+    use super::{Hierarchy, Layer};
     use crate::shape::Bounds;
 
     #[test]
@@ -242,22 +258,26 @@ mod tests {
             let mut boxes: Vec<_> = (0..count).map(|item| Some(random(item + 1))).collect();
             let mut hierarchy = Hierarchy::default();
             for batch in [0..count / 3, count / 3..count] {
-                hierarchy.insert(batch, |item| boxes[item].unwrap());
+                hierarchy.insert(batch.clone(), |item| boxes[item].unwrap());
+                batch.for_each(|item| hierarchy.set(item, Layer::Slow, &boxes[item].unwrap()));
             }
             for item in (0..count).step_by(3) {
                 boxes[item] = (item % 2 == 0).then(|| random(item + 1000));
                 match &boxes[item] {
-                    Some(moved) => hierarchy.set(item, moved),
+                    Some(moved) => hierarchy.set(item, Layer::Fast, moved),
                     None => hierarchy.remove(item),
                 }
             }
-            hierarchy.refit();
-            for sought in (2000..2100).map(random) {
-                let mut found = Vec::new();
-                hierarchy.search(&sought, |item| found.push(item));
-                found.sort_unstable();
-                let meets = |&item: &usize| boxes[item].is_some_and(|it| it.meets(&sought));
-                assert_eq!(found, Vec::from_iter((0..count).filter(meets)));
+            for (layer, has_moved) in [(Layer::Slow, false), (Layer::Fast, true)] {
+                hierarchy.refit(layer);
+                for sought in (2000..2100).map(random) {
+                    let mut found = Vec::new();
+                    hierarchy.search(layer, &sought, |item| found.push(item));
+                    found.sort_unstable();
+                    let members = (0..count).filter(|item| (item % 3 == 0) == has_moved);
+                    let meets = |&item: &usize| boxes[item].is_some_and(|it| it.meets(&sought));
+                    assert_eq!(found, Vec::from_iter(members.filter(meets)));
+                }
             }
         }
     }

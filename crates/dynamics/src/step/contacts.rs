@@ -18,6 +18,9 @@ const MIN_REVERSAL: f64 = 0.1;
 /// A look-ahead below this share of the smaller shape's radius is the solver's noise. It is left
 /// out, as it would decide how redundant contacts share a load.
 const MIN_LOOK_AHEAD: f64 = 1e-10;
+/// Two balls that slide by less than this share of the smaller one's radius keep their normal. Its
+/// lag then acts as a friction of half that at most.
+const MIN_SLIDE: f64 = 1e-4;
 
 /// A contact is followed from this many intervals before it could close, which gives its history
 /// three points.
@@ -225,10 +228,12 @@ fn start_row(
     // A normal that lags acts as a viscosity. Two balls need no history to be rid of that.
     if first.is_ball & second.is_ball & !rule.is_second_order {
         let shift = (second.velocity.xyz() - first.velocity.xyz()) * interval.before();
-        gap += frame.slide_balls(
-            &(second.position - first.position),
-            &across(shift, &frame.normal),
-        );
+        if shift.norm_squared() > (MIN_SLIDE * contact.size).powi(2) {
+            gap += frame.slide_balls(
+                &(second.position - first.position),
+                &across(shift, &frame.normal),
+            );
+        }
     }
     (row.bodies, row.arms, row.normal) = (contact.bodies, frame.arms, frame.normal);
     (row.compliance, row.impulse) = (0.0, cache.force * interval.length);

@@ -11,6 +11,7 @@ use super::contacts::Survey;
 use super::gaps::{ContactKind, ContactNote, GapRule, HEAP_SLOP, SLOP};
 use super::report::{StepError, StepReport, check_finite};
 use super::workspace::{Selection, Workspace};
+use crate::collision::Contact;
 use crate::equation::Correction;
 use crate::id::BodyId;
 use crate::settings::Stabilization;
@@ -37,6 +38,8 @@ pub(super) struct Corrector {
     /// Its velocities are displacements over the interval's length.
     problem: Problem,
     solver: Solver,
+    /// By its contacts: the index in the main problem.
+    sources: Vec<u32>,
     /// By island of the main solve.
     faults: Vec<Faults>,
     /// By body: how many contacts it is from a fault, up to [`REACH`].
@@ -253,34 +256,27 @@ impl Corrector {
     fn build(&mut self, state: &State, workspace: &Workspace) {
         let (solved, h) = (&workspace.problem, workspace.interval.length);
         let is_faulty = |body: u32| self.distances[body as usize] < REACH;
-        self.problem.clear();
-        growth::make_room(&mut self.problem.bodies, solved.bodies.len());
-        self.problem
-            .bodies
-            .extend(solved.bodies.iter().map(|body| ccp::Body {
-                velocity: Spatial::zeros(),
-                ..*body
-            }));
-        let rows = solved.contacts.iter().zip(&workspace.contact_notes);
-        for (contact, (row, note)) in state.collisions.contacts().iter().zip(rows) {
+        let (bodies, count) = (&mut self.problem.bodies, solved.bodies.len());
+        parallel::fill(bodies, count, Grain::LIGHT, |body| ccp::Body {
+            velocity: Spatial::zeros(),
+            ..solved.bodies[body]
+        });
+        self.sources.clear();
+        for (index, note) in (0..).zip(&workspace.contact_notes) {
             if note.kind != ContactKind::Soft && note.bodies.into_iter().any(is_faulty) {
-                let deflection = row.compliance * row.impulse.dot(&row.normal) * h;
-                let left_for_later = (-contact.gap - MAX_PUSH * contact.size).max(0.0);
-                let rule = GapRule::new(contact, &workspace.classes, &workspace.interval);
-                let left = deflection + left_for_later + rule.overlap_left();
-                let gap = workspace.gap_at_end(contact, row) + left;
-                growth::push(
-                    &mut self.problem.contacts,
-                    ccp::Contact {
-                        bias: row.normal * (gap / h),
-                        friction: 0.0,
-                        compliance: 0.0,
-                        impulse: Vector3::zeros(),
-                        ..*row
-                    },
-                );
+                growth::push(&mut self.sources, index);
             }
         }
+        let (contacts, count) = (&mut self.problem.contacts, self.sources.len());
+        parallel::fill(contacts, count, Grain::MEDIUM, |place| {
+            let index = self.sources[place] as usize;
+            contact_row(
+                &state.collisions.contacts()[index],
+                &solved.contacts[index],
+                workspace,
+            )
+        });
+        self.problem.start_rows(0);
         for (index, (row, correction)) in
             solved.rows().iter().zip(&workspace.corrections).enumerate()
         {
@@ -300,5 +296,30 @@ impl Corrector {
             };
             self.problem.push_row(row, terms.iter().copied());
         }
+    }
+}
+
+/// What takes out the overlap that a contact's solved `row` leaves.
+#[inline(always)]
+fn contact_row(contact: &Contact, row: &ccp::Contact, workspace: &Workspace) -> ccp::Contact {
+    let h = workspace.interval.length;
+    let deflection = row.compliance * row.impulse.dot(&row.normal) * h;
+    let left_for_later = (-contact.gap - MAX_PUSH * contact.size).max(0.0);
+    let rule = GapRule::new(contact, &workspace.classes, &workspace.interval);
+    let left = deflection + left_for_later + rule.overlap_left();
+    let gap = workspace.gap_at_end(contact, row) + left;
+    // Without friction a ball takes no torque, and sweeps are quicker where there are no arms.
+    let arm = |side: usize| {
+        let body = row.bodies[side] as usize;
+        let turns =
+            workspace.problem.bodies[body].is_movable() & !workspace.contact_bodies[body].is_ball;
+        row.arms[side] * f64::from(turns)
+    };
+    ccp::Contact {
+        bodies: row.bodies,
+        arms: [arm(0), arm(1)],
+        normal: row.normal,
+        bias: row.normal * (gap / h),
+        ..ccp::Contact::default()
     }
 }

@@ -1,6 +1,8 @@
 //! Reading a world: states, forces and energy.
 
-use nalgebra::Vector3;
+use nalgebra::{Vector2, Vector3};
+use trunnion_ccp::cache::prefetch_after;
+use trunnion_ccp::parallel::{self, Grain};
 
 use super::base::World;
 use crate::body::{BodyState, RigidBody, displaced};
@@ -193,21 +195,20 @@ impl World {
         let actuated = self.state.supplies.actuated.iter();
         let rotors =
             actuated.map(|&joint| self.state.joints[joint].rotor_energy(&self.state.bodies));
-        let kinetic = self
-            .state
-            .bodies
-            .iter()
-            .map(RigidBody::kinetic_energy)
-            .chain(rotors)
-            .chain([self.external.kinetic_energy])
-            .sum();
-        let height: f64 = self
-            .state
-            .bodies
-            .iter()
-            .map(|body| -body.mass * self.state.gravity.dot(&body.position()))
-            .chain([-self.state.gravity.dot(&self.external.moment)])
-            .sum();
+        let gravity = self.state.gravity;
+        let sum = |bodies: &[RigidBody]| {
+            let of = |body: &RigidBody| {
+                prefetch_after(body);
+                Vector2::new(
+                    body.kinetic_energy(),
+                    -body.mass * gravity.dot(&body.position()),
+                )
+            };
+            bodies.iter().map(of).sum::<Vector2<f64>>()
+        };
+        let of_bodies = parallel::fold(&self.state.bodies[..], Grain::LIGHT, sum, |a, b| a + b);
+        let kinetic = of_bodies.x + rotors.sum::<f64>() + self.external.kinetic_energy;
+        let height = of_bodies.y - gravity.dot(&self.external.moment);
         let elements = self.state.elements.values();
         let elements: f64 = elements
             .map(|element| element.energy(&self.state.bodies))
