@@ -48,6 +48,7 @@ pub mod sharing;
 mod solutions;
 mod solver;
 mod trace;
+mod warm_start;
 mod workspace;
 
 pub use cone::tangents;

@@ -18,7 +18,7 @@ const ALLOWANCE_PER_EQUALITY: usize = 300;
 /// The rows that a sweep updates in the time of a block product.
 const ROWS_SWEPT_PER_PRODUCT: usize = 10;
 /// The allowances that can be saved up for an impact.
-const BURST: usize = 12;
+const BURST: usize = 6;
 /// The Newton steps that the allowance must pay for, if the island is to get them in every solve.
 const SUSTAINED_STEPS: usize = 2;
 /// The bodies beyond which only a mechanism is no heap. Newton's method takes kilobytes for each,
@@ -58,6 +58,8 @@ struct Account {
     failures: f32,
     /// Whether the debt is that of a failure, and must be repaid in full.
     is_backing_off: bool,
+    /// Whether that failure was a heap's.
+    has_failed_to_settle: bool,
     settling: u16,
 }
 
@@ -91,7 +93,7 @@ impl Plan {
     /// What a heap may spend on a Newton step once it is nearly at rest, if it may take one.
     pub fn settling_credit(&self, view: &IslandView) -> Option<usize> {
         let credit = SETTLING_COST_PER_ROW * view.size();
-        (!self.account.is_backing_off && self.cost <= 2 * credit).then_some(credit)
+        (!self.account.has_failed_to_settle && self.cost <= 2 * credit).then_some(credit)
     }
 }
 
@@ -122,6 +124,7 @@ impl Accounts {
             account.debt += own.debt;
             account.failures += own.failures;
             account.is_backing_off |= own.is_backing_off;
+            account.has_failed_to_settle |= own.has_failed_to_settle;
             account.settling = account.settling.max(own.settling);
         }
         account.failures /= view.bodies.len() as f32;
@@ -136,6 +139,7 @@ impl Accounts {
         let is_too_large = view.bodies.len() > MAX_BODIES && !is_mechanism;
         // The few bodies that leave a heap take little of its debt with them, and need not wait.
         account.is_backing_off &= account.debt > total as f32 && !is_mechanism;
+        account.has_failed_to_settle &= account.is_backing_off;
         Plan {
             is_heap: !is_sustainable(cost(loops)) || is_too_large || account.is_backing_off,
             cost: cost(loops),
@@ -170,6 +174,7 @@ impl Accounts {
                 debt: BURST as f32 * allowance * BACKOFF.powi(waits as i32),
                 failures: (waits + 1.0).min(MAX_FAILURES),
                 is_backing_off: true,
+                has_failed_to_settle: plan.is_heap,
                 settling: 0,
             };
         }

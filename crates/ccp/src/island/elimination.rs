@@ -92,7 +92,7 @@ impl Elimination {
 
     /// Groups bodies and constraint blocks by the lowest body of their mechanism.
     fn find_mechanisms(&mut self, system: &System) {
-        let (count, sets) = (system.bodies.len(), &mut self.sets);
+        let (count, sets) = (system.free.len(), &mut self.sets);
         let first_body = |block: &ConstraintBlock| {
             system
                 .jacobians(block.first)
@@ -151,7 +151,7 @@ impl Elimination {
             factors.pattern.link(position(a) as u32, position(b) as u32);
         }
         factors.pattern.analyze(bodies.len(), usize::MAX);
-        factors.start(|index| mass_block(&system.bodies[bodies[index] as usize]));
+        factors.start(|index| mass_block(&system.body(bodies[index] as usize)));
         for (row, a, b) in rows().flat_map(pairs) {
             let stiff = a.jacobian / system.rows[row].compliance;
             for (column, factor) in factors
@@ -195,7 +195,7 @@ impl Elimination {
         }
         solve(values);
         for (&body, change) in bodies.iter().zip(&*values) {
-            system.bodies[body as usize].velocity += change.spatial();
+            system.free[body as usize].velocity += change.spatial();
         }
     }
 

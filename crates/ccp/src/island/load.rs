@@ -1,11 +1,12 @@
 //! Copies an island out of the whole problem.
 
-use nalgebra::{Matrix3, Matrix6, Vector2, Vector3};
+use nalgebra::{Matrix6, Vector2, Vector3};
 
 use super::elimination::Elimination;
 use super::system::{BlockKind, Cone, ConstraintBlock, ScalarRow, SolverBody, System};
 use crate::cone;
 use crate::growth;
+use crate::lanes::octet::Octet;
 use crate::measure::squared_speed;
 use crate::parallel::{self, Grain};
 use crate::partition::IslandView;
@@ -15,35 +16,30 @@ impl System {
     /// Empties the system, and loads the island's bodies at their free velocities.
     pub fn load_bodies(&mut self, view: &IslandView) {
         let count = view.bodies.len() + 1;
-        growth::resize(&mut self.bodies, count);
+        growth::resize(&mut self.free, count);
         growth::resize(&mut self.solver_bodies, count);
-        let local_ids = (
-            view.bodies,
-            (&mut self.bodies[1..], &mut self.solver_bodies[1..]),
-        );
-        self.liveliest = parallel::fold(
-            local_ids,
-            Grain::MEDIUM,
-            |(sources, (bodies, solver_bodies))| {
-                let mut liveliest = 0.0_f64;
-                for (&source, (body, solver_body)) in
-                    sources.iter().zip(bodies.iter_mut().zip(solver_bodies))
-                {
-                    *body = view.problem.bodies[source as usize];
-                    let moment = body.inverse_inertia[0];
-                    let is_isotropic =
-                        body.inverse_inertia == Matrix3::from_diagonal_element(moment);
-                    *solver_body = SolverBody {
-                        velocity: body.velocity,
-                        inverse_mass: body.inverse_mass,
-                        inverse_moment: if is_isotropic { moment } else { -1.0 },
-                    };
-                    liveliest = liveliest.max(squared_speed(body));
+        let given = |source: u32| &view.problem.bodies[source as usize];
+        let copy =
+            |(sources, (free, present)): (&[u32], (&mut [SolverBody], &mut [SolverBody]))| {
+                let (mut liveliest, mut is_isotropic) = (0.0_f64, true);
+                for (&source, (free, present)) in sources.iter().zip(free.iter_mut().zip(present)) {
+                    [*free, *present] = [SolverBody::new(given(source)); 2];
+                    liveliest = liveliest.max(squared_speed(given(source)));
+                    is_isotropic &= free.inverse_moment >= 0.0;
                 }
-                liveliest
-            },
-            f64::max,
-        );
+                (liveliest, is_isotropic)
+            };
+        let tables = (&mut self.free[1..], &mut self.solver_bodies[1..]);
+        let merge = |a: (f64, bool), b: (f64, bool)| (a.0.max(b.0), a.1 && b.1);
+        let is_isotropic;
+        (self.liveliest, is_isotropic) =
+            parallel::fold((view.bodies, tables), Grain::MEDIUM, copy, merge);
+        let inertia = |body: usize| match body {
+            0 => Octet::ZERO,
+            _ => Octet::symmetric(&given(view.bodies[body - 1]).inverse_inertia),
+        };
+        let count = if is_isotropic { 0 } else { count };
+        parallel::fill(&mut self.inertias, count, Grain::LIGHT, inertia);
         self.blocks.clear();
         self.rows.clear();
         self.impulses.clear();

@@ -1,12 +1,16 @@
 //! The errors of an island's scalar rows, and its objective.
 
+use std::ops::Range;
+
 use nalgebra::Vector3;
 
 use super::system::{BlockKind, Cone, System, triple};
 use crate::cone;
 use crate::measure::Measure;
+use crate::parallel::{self, Grain};
 use crate::problem::parts;
 use crate::settings::Friction;
+use crate::warm_start::WarmStart;
 
 impl System {
     /// A contact's `γ − P(γ − u/w)`.
@@ -78,14 +82,43 @@ impl System {
         self.measure_at(friction, |_| 0.0, |row| self.unloaded_rate(row))
     }
 
-    /// `½ γᵀNγ + rᵀγ`, from `γᵀNγ = ΔvᵀMΔv`.
+    /// Adds the rows' impulses to the sums, once the whole warm start has been applied.
+    pub fn add_impulses(&self, sums: &mut WarmStart) {
+        for block in &self.blocks {
+            for row in block.rows().filter(|&row| self.impulses[row] != 0.0) {
+                let (impulse, mut rate) = (self.impulses[row], self.unloaded_rate(row));
+                let mut weight = self.rows[row].weight;
+                match block.kind {
+                    BlockKind::Contact(_) => weight = self.rows[block.first].weight,
+                    // The work of a given force is no sign that it is too large.
+                    BlockKind::Bounded([low, high]) if low > 0.0 || high < 0.0 => {
+                        rate -= self.rate(row)
+                    }
+                    _ => {}
+                }
+                sums.free_work += impulse * rate;
+                sums.diagonal += impulse * impulse * weight;
+            }
+        }
+    }
+
+    /// `γᵀNγ = ΔvᵀMΔv`, where `Δv` is what the impulses add to the free velocities.
+    pub fn squared_change(&self) -> f64 {
+        let of = |body: usize| {
+            let free = &self.free[body];
+            let (linear, angular) = parts(&(self.solver_bodies[body].velocity - free.velocity));
+            let turning = match free.inverse_moment > 0.0 {
+                true => angular.norm_squared() / free.inverse_moment,
+                false => angular.dot(&(self.body(body).mass().1 * angular)),
+            };
+            linear.norm_squared() / free.inverse_mass + turning
+        };
+        let sum = |bodies: Range<usize>| bodies.map(of).sum::<f64>();
+        parallel::fold(1..self.free.len(), Grain::LIGHT, sum, |a, b| a + b)
+    }
+
+    /// `½ γᵀNγ + rᵀγ`.
     pub fn objective(&self, measure: &Measure) -> f64 {
-        let energies = (1..self.bodies.len()).map(|body| {
-            let (linear, angular) =
-                parts(&(self.solver_bodies[body].velocity - self.bodies[body].velocity));
-            let (mass, inertia) = self.bodies[body].mass();
-            mass * linear.norm_squared() + angular.dot(&(inertia * angular))
-        });
-        measure.work - 0.5 * energies.sum::<f64>()
+        measure.work - 0.5 * self.squared_change()
     }
 }

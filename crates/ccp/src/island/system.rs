@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use nalgebra::{Matrix6, Vector2, Vector3};
+use nalgebra::{Matrix3, Matrix6, Vector2, Vector3};
 
 use crate::cone;
 use crate::lanes::octet::Octet;
@@ -22,6 +22,17 @@ pub struct SolverBody {
 }
 
 impl SolverBody {
+    #[inline]
+    pub fn new(body: &Body) -> Self {
+        let moment = body.inverse_inertia[0];
+        let is_isotropic = body.inverse_inertia == Matrix3::from_diagonal_element(moment);
+        Self {
+            velocity: body.velocity,
+            inverse_mass: body.inverse_mass,
+            inverse_moment: if is_isotropic { moment } else { -1.0 },
+        }
+    }
+
     /// The bodies as plain numbers, for SIMD.
     pub fn octets(bodies: &[Self]) -> &[Octet] {
         const { assert!(size_of::<Self>() == size_of::<Octet>()) };
@@ -95,9 +106,11 @@ impl ConstraintBlock {
 #[derive(Clone, Debug, Default)]
 pub struct System {
     /// The bodies with their free velocities.
-    pub bodies: Vec<Body>,
+    pub free: Vec<SolverBody>,
     /// The bodies with their present velocities.
     pub solver_bodies: Vec<SolverBody>,
+    /// Their inverse inertias; empty if all are isotropic.
+    pub inertias: Vec<Octet>,
     /// The largest squared speed of a body at its free velocity.
     pub liveliest: f64,
     pub blocks: Vec<ConstraintBlock>,
@@ -114,6 +127,20 @@ fn span(range: &Range<u32>) -> Range<usize> {
 }
 
 impl System {
+    /// A body at its free velocity.
+    pub fn body(&self, index: usize) -> Body {
+        let free = &self.free[index];
+        let inverse_inertia = match self.inertias.get(index) {
+            Some(inertia) => inertia.matrix(),
+            None => Matrix3::from_diagonal_element(free.inverse_moment),
+        };
+        Body {
+            velocity: free.velocity,
+            inverse_mass: free.inverse_mass,
+            inverse_inertia,
+        }
+    }
+
     #[inline]
     pub fn jacobians(&self, row: usize) -> &[Term] {
         &self.jacobians[span(&self.rows[row].jacobians)]
@@ -146,7 +173,7 @@ impl System {
     /// A row's velocity `u` when all impulses are zero: its entry of `r`.
     #[inline]
     pub fn unloaded_rate(&self, row: usize) -> f64 {
-        self.along(row, |body| &self.bodies[body].velocity) + self.rows[row].bias
+        self.along(row, |body| &self.free[body].velocity) + self.rows[row].bias
     }
 
     /// Applies an impulse on a row to the velocities.
@@ -165,13 +192,22 @@ impl System {
         self.refresh_velocities();
     }
 
+    /// Multiplies the rows' impulses, and what all impulses have added to the velocities.
+    pub fn scale_impulses(&mut self, factor: f64) {
+        self.impulses.iter_mut().for_each(|it| *it *= factor);
+        parallel::for_each(&mut self.solver_bodies, Grain::LIGHT, |index, body| {
+            let free = self.free[index].velocity;
+            body.velocity = free + (body.velocity - free) * factor;
+        });
+    }
+
     /// Recomputes `v = v_free + M⁻¹ D γ` from the scalar rows.
     pub fn refresh_velocities(&mut self) {
         parallel::for_each(
             &mut self.solver_bodies,
             Grain::LIGHT,
             |body, solver_body| {
-                solver_body.velocity = self.bodies[body].velocity;
+                solver_body.velocity = self.free[body].velocity;
             },
         );
         for row in 0..self.rows.len() {

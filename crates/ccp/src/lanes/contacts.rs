@@ -18,13 +18,17 @@ use crate::settings::Friction;
 /// stays zero. The fields that every sweep reads come first.
 #[derive(Clone)]
 #[repr(C)]
-pub struct ContactBatch<V> {
+pub struct ContactBatch<V: Wide> {
     /// The local ids of each lane's first and second body.
-    pub bodies: [[u32; MAX_LANES]; 2],
+    pub bodies: [V::Indices; 2],
     /// Each lane's index among the problem's contacts.
-    pub sources: [u32; MAX_LANES],
+    pub sources: V::Indices,
     pub is_compliant: bool,
     pub is_coupled: bool,
+    /// Whether every body has the same inertia about all axes.
+    pub is_isotropic: bool,
+    /// Whether all are rigid, frictionless and without arms, so that no body turns.
+    pub is_central: bool,
     pub arms: [Vectors<V>; 2],
     pub normal: Vectors<V>,
     pub bias: Vectors<V>,
@@ -94,10 +98,12 @@ impl<V: Wide> ContactBatch<V> {
     pub fn empty(simd: V::Simd) -> Self {
         let (zero, zeros) = (V::splat(simd, 0.0), Vectors::zeros(simd));
         Self {
-            bodies: [[0; MAX_LANES]; 2],
-            sources: [NONE; MAX_LANES],
+            bodies: Default::default(),
+            sources: Default::default(),
             is_compliant: false,
             is_coupled: false,
+            is_isotropic: true,
+            is_central: false,
             arms: [zeros; 2],
             normal: zeros,
             bias: zeros,
@@ -116,7 +122,8 @@ impl<V: Wide> ContactBatch<V> {
         const EMPTY: &[[f64; 8]; 2] = &[[0.0; 8]; 2];
         let (mut numbers, mut walls) = ([EMPTY; MAX_LANES], [[&EMPTY[0]; MAX_LANES]; 2]);
         let mut has_walls = [false; 2];
-        (self.bodies, self.sources) = ([[0; MAX_LANES]; 2], [NONE; MAX_LANES]);
+        self.bodies = Default::default();
+        (0..V::LEN).for_each(|lane| self.sources[lane] = NONE);
         self.compliance = V::splat(simd, 0.0);
         for (lane, &source) in (0..V::LEN).zip(sources) {
             let contact = &view.problem.contacts[source as usize];

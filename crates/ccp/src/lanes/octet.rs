@@ -23,6 +23,12 @@ impl Octet {
         Self([m.m11, m.m22, m.m33, m.m12, m.m13, m.m23, 0.0, 0.0])
     }
 
+    /// The inverse of [`Self::symmetric`].
+    pub fn matrix(&self) -> Matrix3<f64> {
+        let [xx, yy, zz, xy, xz, yz, ..] = self.0;
+        Matrix3::new(xx, xy, xz, xy, yy, yz, xz, yz, zz)
+    }
+
     #[inline(always)]
     pub fn spatial(&self) -> Spatial {
         let [x, y, z, p, q, r, ..] = self.0;
@@ -44,10 +50,16 @@ impl Octet {
         self.store(self.load(value.simd) + value);
     }
 
-    /// Adds to the first four numbers and to the next two.
+    /// Adds to the first four numbers.
+    #[inline(always)]
+    pub fn add_four<S: Simd>(&mut self, head: f64x4<S>) {
+        (f64x4::from_slice(head.simd, &self.0[..4]) + head).store_slice(&mut self.0[..4]);
+    }
+
+    /// The same, and to the next two.
     #[inline(always)]
     pub fn add_six<S: Simd>(&mut self, head: f64x4<S>, tail: f64x2<S>) {
-        (f64x4::from_slice(head.simd, &self.0[..4]) + head).store_slice(&mut self.0[..4]);
+        self.add_four(head);
         (f64x2::from_slice(head.simd, &self.0[4..6]) + tail).store_slice(&mut self.0[4..6]);
     }
 }

@@ -1,5 +1,7 @@
 //! Scalars of four or eight lanes, and their transposition from and to one record for each lane.
 
+use std::ops::IndexMut;
+
 use fearless_simd::{Simd, SimdFloat, f64x2, f64x4, f64x8, prelude::*};
 
 pub const MAX_LANES: usize = 8;
@@ -7,6 +9,8 @@ pub const MAX_LANES: usize = 8;
 /// A scalar for each lane.
 pub trait Wide: SimdFloat<<Self as Wide>::Simd, Element = f64> {
     type Simd: Simd;
+    /// An index for each lane.
+    type Indices: Copy + Default + PartialEq + Send + Sync + IndexMut<usize, Output = u32>;
 
     /// Transposes each lane's record into eight fields.
     fn gather<'a>(simd: Self::Simd, record: impl Fn(usize) -> &'a [f64; 8]) -> [Self; 8];
@@ -20,6 +24,7 @@ pub trait Wide: SimdFloat<<Self as Wide>::Simd, Element = f64> {
 
 impl<S: Simd> Wide for f64x4<S> {
     type Simd = S;
+    type Indices = [u32; 4];
 
     #[inline(always)]
     fn gather<'a>(simd: S, record: impl Fn(usize) -> &'a [f64; 8]) -> [Self; 8] {
@@ -52,6 +57,7 @@ impl<S: Simd> Wide for f64x4<S> {
 
 impl<S: Simd> Wide for f64x8<S> {
     type Simd = S;
+    type Indices = [u32; 8];
 
     #[inline(always)]
     fn gather<'a>(simd: S, record: impl Fn(usize) -> &'a [f64; 8]) -> [Self; 8] {

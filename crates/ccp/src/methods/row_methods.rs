@@ -9,17 +9,14 @@ use crate::island::elimination::Elimination;
 use crate::island::system::{ConstraintBlock, SolverBody, System};
 use crate::outcome::{IslandReport, Outcome, SolveError, Solved};
 use crate::partition::IslandView;
-use crate::problem::Body;
 use crate::settings::{Lanes, Method, Settings};
 use crate::solutions::IslandSolutions;
 use crate::trace::Recorder;
+use crate::warm_start::WarmStart;
 
 /// The number of contacts from which an island is swept with SIMD. With fewer, colours fill too few
 /// lanes.
 const MIN_SIMD_CONTACTS: usize = 40;
-
-/// A heap's depth is estimated from one in so many of its contacts and bodies.
-const DEPTH_STRIDE: usize = 7;
 
 /// The buffers of those methods. They hold the last solution until it is written.
 #[derive(Default)]
@@ -39,9 +36,10 @@ impl RowMethods {
         stop_rule: StopRule,
         recorder: &mut Recorder,
     ) -> IslandReport {
-        let scale = self.load(view, settings, Some(stop_rule));
+        let start = self.load(view, settings, Some(stop_rule));
+        let scale = self.scale(&start);
         let depth = match stop_rule {
-            StopRule::Stagnated { .. } => self.depth(view) * settings.warm_start,
+            StopRule::Stagnated { .. } => self.fit_warm_start(start),
             StopRule::Tolerance => 0.0,
         };
         let mut run = Run::new(&mut self.system, settings, recorder, scale);
@@ -86,7 +84,8 @@ impl RowMethods {
         settings: &Settings,
         recorder: &mut Recorder,
     ) -> IslandReport {
-        let scale = self.load(view, settings, None);
+        let start = self.load(view, settings, None);
+        let scale = self.scale(&start);
         let mut run = Run::new(&mut self.system, settings, recorder, scale);
         self.apgd.solve(&mut run);
         IslandReport::new(
@@ -102,7 +101,8 @@ impl RowMethods {
         recorder: &mut Recorder,
     ) -> Result<IslandReport, SolveError> {
         lemke::check_size(view, settings)?;
-        let scale = self.load(view, settings, None);
+        let start = self.load(view, settings, None);
+        let scale = self.scale(&start);
         let mut run = Run::new(&mut self.system, settings, recorder, scale);
         let (outcome, solved) = (lemke::solve(&mut run), run.solved);
         Ok(match outcome {
@@ -112,9 +112,9 @@ impl RowMethods {
     }
 
     /// The island's own bodies, each with its free velocity and with its present one.
-    fn bodies(&self) -> impl Iterator<Item = (&Body, &SolverBody)> {
+    fn bodies(&self) -> impl Iterator<Item = (&SolverBody, &SolverBody)> {
         let system = &self.system;
-        system.bodies.iter().zip(&system.solver_bodies).skip(1)
+        system.free.iter().zip(&system.solver_bodies).skip(1)
     }
 
     /// `Σ m v²` of the bodies' centres at the solution, and of what the constraints added to that.
@@ -126,17 +126,6 @@ impl RowMethods {
             taken += (solved.velocity - body.velocity).xyz().norm_squared() * mass;
         }
         [left, taken]
-    }
-
-    /// The mean number of contacts through which a body's load passes: the sum of the contacts'
-    /// impulses at the warm start, over that of the momenta that they give the bodies.
-    fn depth(&self, view: &IslandView) -> f64 {
-        let contacts = view.contacts.iter().step_by(DEPTH_STRIDE);
-        let carried: f64 = contacts.map(|&contact| view.impulse(contact).norm()).sum();
-        let given = self.bodies().step_by(DEPTH_STRIDE).map(|(body, solved)| {
-            (solved.velocity - body.velocity).xyz().norm() / body.inverse_mass
-        });
-        carried / given.sum::<f64>()
     }
 
     /// Whether several contacts or joints bear load, and so may share it.
@@ -156,9 +145,13 @@ impl RowMethods {
         self.system.write(view, solutions);
     }
 
-    /// Loads the island at its warm start, for sweeps if they have a `stop_rule`, and returns the
-    /// residual's divisor.
-    fn load(&mut self, view: &IslandView, settings: &Settings, stop_rule: Option<StopRule>) -> f64 {
+    /// Loads the island at its warm start, for sweeps if they have a `stop_rule`.
+    fn load(
+        &mut self,
+        view: &IslandView,
+        settings: &Settings,
+        stop_rule: Option<StopRule>,
+    ) -> WarmStart {
         let Self {
             system,
             joints,
@@ -190,11 +183,31 @@ impl RowMethods {
         if !system.rows.is_empty() {
             system.refresh_velocities();
         }
-        let mut unloaded = system.measure_unloaded(settings.friction);
+        let mut start = WarmStart::default();
         if uses_simd && settings.lanes != Lanes::Scalar {
             // SAFETY: `arrange` was given this view above.
-            unloaded = unloaded.merge(unsafe { simd_contacts.pack(view, system, settings) });
+            start = unsafe { simd_contacts.pack(view, system, settings) };
         }
-        unloaded.scale(system.liveliest)
+        start.unloaded = (start.unloaded).merge(system.measure_unloaded(settings.friction));
+        start
+    }
+
+    /// Reduces a heap's warm start if it is that of a past blow, and returns its depth.
+    fn fit_warm_start(&mut self, mut start: WarmStart) -> f64 {
+        self.system.add_impulses(&mut start);
+        if start.diagonal == 0.0 {
+            return 0.0;
+        }
+        let squared_change = self.system.squared_change();
+        if let Some(factor) = start.reduction(squared_change) {
+            self.system.scale_impulses(factor);
+            self.simd_contacts.scale_impulses(factor);
+        }
+        start.depth(squared_change)
+    }
+
+    /// The residual's divisor.
+    fn scale(&self, start: &WarmStart) -> f64 {
+        start.unloaded.scale(self.system.liveliest)
     }
 }

@@ -22,9 +22,12 @@ const MAX_HALVINGS: u32 = 30;
 const STAGNATION_THRESHOLD: f64 = 3.0;
 /// The sweeps before stagnation is tested, as momentum needs a few to build up.
 const MIN_SWEEPS_TO_STAGNATE: u32 = 4;
-/// The same for each contact of a load's path. A deep bed's impulses change slowly even while they
+/// The same for each unit of its load's depth. A deep bed's impulses change slowly even while they
 /// are far off, and with fewer sweeps it bounces.
-const SWEEPS_PER_DEPTH: f64 = 0.5;
+const SWEEPS_PER_DEPTH: f64 = 0.4;
+/// A heap at rest needs fewer. After a share of those sweeps, it may stop at that share of this
+/// times the threshold.
+const EARLY_STAGNATION: f64 = 0.03;
 
 /// When sweeps may stop before they reach the tolerance or the iteration limit.
 #[derive(Clone, Copy, PartialEq)]
@@ -45,7 +48,7 @@ pub struct Sweeps {
 }
 
 impl Sweeps {
-    /// `depth` is the mean number of contacts through which a body's load passes.
+    /// `depth` is that of a heap's [`WarmStart`](crate::warm_start::WarmStart).
     pub fn run(
         &mut self,
         run: &mut Run,
@@ -55,10 +58,12 @@ impl Sweeps {
     ) {
         let min_sweeps = MIN_SWEEPS_TO_STAGNATE.max((SWEEPS_PER_DEPTH * depth) as u32);
         let settings = run.settings;
-        let max_iterations = if matches!(stop_rule, StopRule::Stagnated { .. }) {
-            settings.calming_iterations
-        } else {
-            settings.iterations
+        let (max_iterations, stagnation) = match stop_rule {
+            StopRule::Tolerance => (settings.iterations, 0.0),
+            StopRule::Stagnated { rows } => (
+                settings.calming_iterations,
+                STAGNATION_THRESHOLD * (settings.tolerance * rows as f64).sqrt(),
+            ),
         };
         let measure = |system: &System, simd_contacts: &mut SimdContacts| -> Measure {
             system
@@ -116,8 +121,11 @@ impl Sweeps {
             // The residual costs half a sweep, so it is computed only once the updates are near the
             // tolerance.
             let update = moved.weighted.sqrt() / (run.scale * pass.omega * pass.lambda);
-            let has_stagnated = run.solved.iterations >= min_sweeps
-                && matches!(stop_rule, StopRule::Stagnated { rows } if update < STAGNATION_THRESHOLD * (settings.tolerance * rows as f64).sqrt());
+            let threshold = match f64::from(run.solved.iterations) / f64::from(min_sweeps) {
+                share @ ..1.0 => stagnation * EARLY_STAGNATION * share,
+                _ => stagnation,
+            };
+            let has_stagnated = update < threshold;
             if update < 3.0 * settings.tolerance
                 || has_stagnated
                 || run.solved.iterations == max_iterations
@@ -164,11 +172,11 @@ impl Sweeps {
             ..pass
         };
         if pass.backward {
-            let first = simd_contacts.sweep(&mut system.solver_bodies, &pass);
+            let first = simd_contacts.sweep(system, &pass);
             scalar::sweep(system, &mut self.impulses, &pass).merge(first)
         } else {
             scalar::sweep(system, &mut self.impulses, &pass)
-                .merge(simd_contacts.sweep(&mut system.solver_bodies, &pass))
+                .merge(simd_contacts.sweep(system, &pass))
         }
     }
 

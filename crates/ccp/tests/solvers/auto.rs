@@ -144,6 +144,43 @@ fn a_heap_stays_one_with_a_joint_or_a_heavy_grain() {
     }
 }
 
+/// A row of 2,500 balls of 1 kg, each at `speed`, and with `load(n)` as the warm start of the contact
+/// that has `n` balls ahead of it. The first contact is with the ground.
+fn long_row(speed: f64, load: impl Fn(f64) -> f64) -> Problem {
+    const COUNT: u32 = 2500;
+    let mut problem = on_ground((0..COUNT).map(|_| ball(1.0, Vector3::x() * speed)));
+    problem.contacts.extend((0..COUNT).map(|body| Contact {
+        impulse: Vector3::x() * load(f64::from(COUNT - body)),
+        ..touch([body, body + 1], Vector3::x(), 0.0)
+    }));
+    problem
+}
+
+#[test]
+fn the_impulses_of_a_past_blow_do_not_throw_a_heap_back() {
+    for lanes in [Lanes::Best, Lanes::Scalar] {
+        let (solved, solver) = solve(&long_row(-1.0, |ahead| 40.0 * ahead), &with(lanes));
+        assert!(solver.island(0).is_heap);
+        assert!(solved.bodies.iter().all(|it| it.velocity.norm() < 1e-6));
+    }
+}
+
+#[test]
+fn a_heap_that_a_given_force_drives_keeps_its_warm_start() {
+    // The force is on the first ball, and adds 1 m/s to the 10 m/s of each.
+    let mut problem = long_row(10.0, |ahead| ahead);
+    let force = problem.contacts.remove(0).impulse.x;
+    let row = Row {
+        impulse: force,
+        ..Row::bounded(0.0, [force; 2])
+    };
+    problem.push_row(row, [Term::at(1, &Vector3::zeros(), &Vector3::x())]);
+    let (solved, _) = solve(&problem, &Settings::default());
+    for body in &solved.bodies[1..] {
+        assert!((body.velocity.x - 11.0).abs() < 1e-6);
+    }
+}
+
 #[test]
 fn redundant_feet_drift_to_an_even_load() {
     let mut problem = many_islands(12, 0.0);

@@ -87,6 +87,27 @@ fn the_simd_sweep_gives_what_the_scalar_one_does() {
 }
 
 #[test]
+fn frictionless_balls_are_swept_alike_with_and_without_their_arms() {
+    let mut with_arms = awkward_heap(1701, true);
+    for contact in &mut with_arms.contacts {
+        contact.friction = 0.0;
+    }
+    let mut central = with_arms.clone();
+    for contact in &mut central.contacts {
+        contact.arms = Default::default();
+    }
+    let settings = Settings {
+        omega: 0.9,
+        lambda: 0.9,
+        ..Settings::default().with_iterations(12)
+    };
+    let solved = |problem, lanes| solve(problem, &Settings { lanes, ..settings }).0;
+    let fast = solved(&central, Lanes::Best);
+    assert!(velocity_difference(&fast, &solved(&with_arms, Lanes::Scalar)) < 1e-10);
+    assert!(bits(&fast) == bits(&solved(&central, Lanes::Baseline)));
+}
+
+#[test]
 fn threads_instruction_sets_and_tracing_change_no_bit() {
     let mut problem = awkward_heap(6000, false);
     // Many small islands beside the large one.

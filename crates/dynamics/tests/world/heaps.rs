@@ -41,3 +41,34 @@ fn a_heap_of_balls_keeps_its_angular_momentum_in_a_smooth_round_bin() {
         assert_near(momentum(&bench) / before, 1.0, 0.02);
     }
 }
+
+/// Nothing has a restitution, and the wall can bear the load, so the block stays where it lands.
+#[test]
+fn a_heavy_block_that_is_dropped_on_a_wall_stays_on_it() {
+    for (rows, mass) in [(8, 2000.0), (11, 2000.0), (16, 500.0), (20, 2000.0)] {
+        let mut bench = Bench::new();
+        bench.floor();
+        for (row, place) in (0..rows).flat_map(|row| (row..rows).map(move |place| (row, place))) {
+            let [row, place] = [row, place].map(f64::from);
+            bench.cube(
+                0.2,
+                5.0,
+                v(0.21 * (place - row / 2.0), 0.0, 0.2 * row + 0.1),
+            );
+        }
+        let rest = v(
+            0.105 * f64::from(rows - 1),
+            0.01,
+            0.2 * f64::from(rows) + 0.1,
+        );
+        let block = bench.block(v(0.3, 0.3, 0.2), mass, rest + v(0.0, 0.0, 0.2));
+        // It lands at 2 m/s.
+        for _ in 0..400 {
+            bench.world.step().unwrap();
+            let rising = bench.world.body(block).velocity.z;
+            assert!(rising < 0.02, "{rows} rows: it rises at {rising} m/s");
+        }
+        assert_near((bench.at(block) - rest).norm(), 0.0, 0.002);
+        assert_near(bench.world.energy().kinetic, 0.0, 1e-3);
+    }
+}

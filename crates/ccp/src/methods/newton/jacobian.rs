@@ -114,7 +114,7 @@ impl<S: Simd> Jacobian<S> {
     /// Tells the factors which bodies interact.
     pub fn link(&self, factors: &mut BlockLu) {
         for batch in &self.batches {
-            for (&a, &b) in batch.bodies[0].iter().zip(&batch.bodies[1]).take(LANES) {
+            for (&a, &b) in batch.bodies[0].iter().zip(&batch.bodies[1]) {
                 if a > 0 && b > 0 {
                     factors.pattern.link(a - 1, b - 1);
                 }
@@ -283,8 +283,8 @@ impl<S: Simd> Jacobian<S> {
 
 /// Whether any of one side's bodies is movable.
 #[inline(always)]
-fn moves<V>(batch: &ContactBatch<V>, side: usize) -> bool {
-    batch.bodies[side][..LANES] != [0; LANES]
+fn moves<S: Simd>(batch: &ContactBatch<f64x4<S>>, side: usize) -> bool {
+    batch.bodies[side] != [0; LANES]
 }
 
 #[inline(always)]

@@ -13,10 +13,11 @@ use crate::parallel::{self, Grain};
 use crate::partition::IslandView;
 use crate::pass::{Movement, Pass};
 use crate::settings::{Friction, Settings};
+use crate::warm_start::WarmStart;
 
 /// A [`BatchesOf`] with its instruction set and its width erased, as those are chosen at run time.
 pub trait Batches: Send {
-    /// Fills the batches and applies their warm start. Returns their errors at zero impulses.
+    /// Fills the batches and applies their warm start.
     ///
     /// # Safety
     ///
@@ -27,7 +28,7 @@ pub trait Batches: Send {
         bodies: (&SharedBodies, &[Octet]),
         view: &IslandView,
         settings: &Settings,
-    ) -> Measure;
+    ) -> WarmStart;
 
     /// # Safety
     ///
@@ -43,6 +44,9 @@ pub trait Batches: Send {
 
     /// Restores the impulses from before the latest sweep.
     fn undo(&mut self);
+
+    /// Multiplies the impulses of the warm start, and leaves the bodies to the caller.
+    fn scale_impulses(&mut self, factor: f64);
 
     /// Appends each contact's index and impulse to a list. An empty lane has the index `NONE`.
     fn list_impulses(&self, list: &mut Vec<(u32, Vector3<f64>)>);
@@ -81,7 +85,7 @@ impl<V: Wide> Batches for BatchesOf<V> {
         bodies: (&SharedBodies, &[Octet]),
         view: &IslandView,
         settings: &Settings,
-    ) -> Measure {
+    ) -> WarmStart {
         let simd = self.simd;
         self.used = coloring.batches(V::LEN);
         if self.used > self.batches.len() {
@@ -105,7 +109,7 @@ impl<V: Wide> Batches for BatchesOf<V> {
             V::LEN,
             false,
             start,
-            Measure::merge,
+            WarmStart::merge,
         )
     }
 
@@ -154,6 +158,20 @@ impl<V: Wide> Batches for BatchesOf<V> {
         for batch in &mut self.batches[..self.used] {
             batch.impulse = batch.before;
         }
+    }
+
+    fn scale_impulses(&mut self, factor: f64) {
+        let simd = self.simd;
+        parallel::for_runs(&mut self.batches[..self.used], Grain::LIGHT, |batches| {
+            simd.vectorize(
+                #[inline(always)]
+                || {
+                    for batch in batches {
+                        [batch.impulse, batch.before] = [batch.impulse.scaled(factor); 2];
+                    }
+                },
+            )
+        });
     }
 
     fn list_impulses(&self, list: &mut Vec<(u32, Vector3<f64>)>) {

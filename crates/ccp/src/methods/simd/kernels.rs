@@ -5,10 +5,11 @@
 //! all require shared bodies that are as many.
 
 use std::hint::select_unpredictable;
+use std::mem::offset_of;
 
 use fearless_simd::{f64x4, prelude::*};
 
-use crate::cache::prefetch;
+use crate::cache::{prefetch, prefetch_bytes};
 use crate::lanes::contacts::{ContactBatch, Errors};
 use crate::lanes::octet::{Octet, total};
 use crate::lanes::vectors::{Inertia, Isotropic, Side, Vectors, inverse_or_zero};
@@ -18,6 +19,7 @@ use crate::parallel::SharedSlice;
 use crate::partition::IslandView;
 use crate::pass::{Movement, Pass};
 use crate::settings::{Friction, Settings};
+use crate::warm_start::WarmStart;
 
 /// The number of batches that go through each stage of the update together. One update is a long
 /// chain of dependent operations, and interleaving lets the processor overlap several.
@@ -26,13 +28,11 @@ const INTERLEAVE: usize = 4;
 const LOOK_AHEAD: usize = 32;
 
 /// Contacts that share no movable body, with their impulses.
-#[repr(C)]
-pub struct Batch<V> {
+#[repr(C, align(64))]
+pub struct Batch<V: Wide> {
     pub impulse: Vectors<V>,
     /// The impulse before the latest sweep.
     pub before: Vectors<V>,
-    /// Whether every body has the same inertia about all axes.
-    is_isotropic: bool,
     pub contacts: ContactBatch<V>,
 }
 
@@ -49,6 +49,12 @@ impl SharedBodies<'_> {
     #[inline(always)]
     fn exceed_cache(&self) -> bool {
         self.states.len() > 10_000
+    }
+
+    /// Where a change of a body's velocity goes. That of an immovable one is `discarded`.
+    #[inline(always)]
+    fn target(&self, body: u32, discarded: &mut Octet) -> *mut Octet {
+        select_unpredictable(body == 0, discarded, self.states.get_unchecked(body))
     }
 }
 
@@ -70,7 +76,6 @@ impl<V: Wide> Batch<V> {
         Self {
             impulse: Vectors::zeros(simd),
             before: Vectors::zeros(simd),
-            is_isotropic: true,
             contacts: ContactBatch::empty(simd),
         }
     }
@@ -110,7 +115,7 @@ impl<V: Wide> Batch<V> {
         for (side, impulse) in [(0, impulse.scaled(-1.0)), (1, impulse)] {
             let (torque, [inverse_mass, inverse_moment]) =
                 (contacts.arms[side].cross(impulse), inverses[side]);
-            let spin = if self.is_isotropic {
+            let spin = if contacts.is_isotropic {
                 torque * inverse_moment
             } else {
                 contacts.inertia(side, bodies.inertias).spin(torque)
@@ -120,12 +125,7 @@ impl<V: Wide> Batch<V> {
                 [x, y, z, p, q, r],
                 #[inline(always)]
                 |lane, head, tail| {
-                    let body = contacts.bodies[side][lane];
-                    let target = select_unpredictable(
-                        body == 0,
-                        &raw mut discarded,
-                        bodies.states.get_unchecked(body),
-                    );
+                    let target = bodies.target(contacts.bodies[side][lane], &mut discarded);
                     // SAFETY: the target is a local, or a movable body that no other thread accesses.
                     unsafe { &mut *target }.add_six(head, tail);
                 },
@@ -136,8 +136,7 @@ impl<V: Wide> Batch<V> {
     /// The new normal impulse and the trial friction.
     #[inline(always)]
     fn propose(&self, sides: &[Side<V>; 2], pass: &Pass) -> Update<V> {
-        let (contacts, old) = (&self.contacts, self.impulse);
-        let extrapolated = old + (old - self.before).scaled(pass.momentum);
+        let (contacts, extrapolated) = (&self.contacts, self.extrapolated(pass));
         let (load, friction) = extrapolated.split(contacts.normal);
         let (normal_rate, mut slip) =
             contacts.split_rate(contacts.rate(sides), load, Friction::Exact);
@@ -158,10 +157,8 @@ impl<V: Wide> Batch<V> {
             let on_surface = (mu * across.dot(across).sqrt() + along) / (mu * mu + 1.0);
             (along.max(on_surface).max(0.0), across)
         };
-        let is_zero = |value: V| value.simd_eq(0.0).all_true();
         Update {
-            stays_open: is_zero(normal_impulse)
-                && is_zero(old.dot(old) + self.before.dot(self.before)),
+            stays_open: self.stays_open(normal_impulse),
             inverses: inverses(sides),
             extrapolated,
             normal_impulse,
@@ -169,15 +166,70 @@ impl<V: Wide> Batch<V> {
         }
     }
 
+    /// A whole update of a central batch, which needs no angular velocity and no friction. It gives
+    /// what the general one does. Returns the change of the impulses, unless they stay zero.
+    ///
+    /// # Safety
+    ///
+    /// As for [`Self::apply`].
+    #[inline(always)]
+    unsafe fn update_central(&mut self, bodies: &SharedBodies, pass: &Pass) -> Option<Vectors<V>> {
+        // SAFETY: by the caller's guarantee, no other thread has these movable bodies.
+        let sides @ [first, second] = unsafe { self.shared_sides(bodies) };
+        let (contacts, extrapolated) = (&self.contacts, self.extrapolated(pass));
+        let rate = (second.linear - first.linear + contacts.bias).dot(contacts.normal);
+        let load = extrapolated.dot(contacts.normal);
+        let new = (load - rate * (contacts.steps[0] * pass.omega)).max(0.0);
+        if self.stays_open(new) {
+            return None;
+        }
+        let change = self.commit(contacts.normal * new, extrapolated, pass.lambda);
+        let (zero, mut discarded) = (V::splat(new.token(), 0.0), Octet::ZERO);
+        for (side, impulse) in [(0, change.scaled(-1.0)), (1, change)] {
+            let [x, y, z] = (impulse * sides[side].inverse_mass).0;
+            V::scatter(
+                [x, y, z, zero, zero, zero],
+                #[inline(always)]
+                |lane, head, _| {
+                    let target = bodies.target(self.contacts.bodies[side][lane], &mut discarded);
+                    // SAFETY: the target is a local, or a movable body that no other thread accesses.
+                    unsafe { &mut *target }.add_four(head);
+                },
+            );
+        }
+        Some(change)
+    }
+
+    /// The old impulse, extrapolated by the momentum.
+    #[inline(always)]
+    fn extrapolated(&self, pass: &Pass) -> Vectors<V> {
+        self.impulse + (self.impulse - self.before).scaled(pass.momentum)
+    }
+
+    /// Whether all its contacts were open, and stay so with this normal impulse.
+    #[inline(always)]
+    fn stays_open(&self, normal_impulse: V) -> bool {
+        let is_zero = |value: V| value.simd_eq(0.0).all_true();
+        is_zero(normal_impulse)
+            && is_zero(self.impulse.dot(self.impulse) + self.before.dot(self.before))
+    }
+
     /// Stores the new impulses, and returns the change still to be applied to the bodies.
     #[inline(always)]
-    fn commit(&mut self, update: &Update<V>, lambda: f64) -> Vectors<V> {
-        let mut new = self.contacts.normal * update.normal_impulse + update.tangential_impulse;
+    fn commit(&mut self, mut new: Vectors<V>, extrapolated: Vectors<V>, lambda: f64) -> Vectors<V> {
         if lambda != 1.0 {
             new = new.scaled(lambda) + self.impulse.scaled(1.0 - lambda);
         }
         self.before = std::mem::replace(&mut self.impulse, new);
-        new - update.extrapolated
+        new - extrapolated
+    }
+
+    /// Adds a change of its impulses to the two sums of a [`Movement`].
+    #[inline(always)]
+    fn add_movement(&self, change: Vectors<V>, [squared, weighted]: &mut [f64x4<V::Simd>; 2]) {
+        let square = change.dot(change);
+        square.add_to(squared);
+        (square * self.contacts.weight).add_to(weighted);
     }
 }
 
@@ -190,7 +242,7 @@ fn inverses<V: Wide>([first, second]: &[Side<V>; 2]) -> [[V; 2]; 2] {
 }
 
 /// Loads contacts into the batches, and applies their warm start. `free` has the bodies at their
-/// free velocities. Returns the errors at zero impulses.
+/// free velocities.
 ///
 /// # Safety
 ///
@@ -203,8 +255,9 @@ pub unsafe fn start_run<V: Wide>(
     (bodies, free): (&SharedBodies, &[Octet]),
     view: &IslandView,
     settings: &Settings,
-) -> Measure {
+) -> WarmStart {
     let mut errors = Errors::none(simd);
+    let [mut free_work, mut diagonal] = [f64x4::splat(simd, 0.0); 2];
     assert_eq!(free.len(), bodies.states.len());
     let mut upcoming = sources.iter().skip(LOOK_AHEAD);
     for (batch, sources) in batches.iter_mut().zip(sources.chunks(V::LEN)) {
@@ -220,12 +273,12 @@ pub unsafe fn start_run<V: Wide>(
             &mut batch.contacts,
             first.inverse_mass + second.inverse_mass,
         );
-        batch.is_isotropic = first
+        contacts.is_isotropic = first
             .inverse_moment
             .min(second.inverse_moment)
             .simd_ge(0.0)
             .all_true();
-        if batch.is_isotropic {
+        if contacts.is_isotropic {
             contacts.prepare(
                 masses,
                 &[
@@ -242,15 +295,24 @@ pub unsafe fn start_run<V: Wide>(
                 ],
             );
         }
-        contacts.measure_unloaded(contacts.rate(&sides), settings.friction, &mut errors);
-        batch.impulse = contacts.clip(impulse);
-        batch.before = batch.impulse;
+        let [a, b] = contacts.arms;
+        let turning = a.dot(a) + b.dot(b) + contacts.friction + contacts.compliance;
+        contacts.is_central = turning.simd_eq(0.0).all_true();
+        let (rate, impulse) = (contacts.rate(&sides), contacts.clip(impulse));
+        contacts.measure_unloaded(rate, settings.friction, &mut errors);
+        impulse.dot(rate).add_to(&mut free_work);
+        (impulse.dot(impulse) * contacts.weight).add_to(&mut diagonal);
+        (batch.impulse, batch.before) = (impulse, impulse);
         if settings.warm_start != 0.0 {
             // SAFETY: by the caller's guarantee, no other thread has these movable bodies.
             unsafe { batch.apply(batch.impulse, &inverses(&sides), bodies) };
         }
     }
-    errors.reduce()
+    WarmStart {
+        unloaded: errors.reduce(),
+        free_work: total(free_work),
+        diagonal: total(diagonal),
+    }
 }
 
 /// Sweeps once over batches of one colour. `frozen` has the bodies for a Jacobi sweep.
@@ -265,7 +327,7 @@ pub unsafe fn sweep_run<V: Wide>(
     (bodies, frozen): (&SharedBodies, Option<&[Octet]>),
     pass: &Pass,
 ) -> Movement {
-    let [mut squared, mut weighted] = [f64x4::splat(simd, 0.0); 2];
+    let mut sums = [f64x4::splat(simd, 0.0); 2];
     let (zero, zeros) = (V::splat(simd, 0.0), Vectors::zeros(simd));
     let mut updates = [Update {
         inverses: [[zero; 2]; 2],
@@ -274,9 +336,26 @@ pub unsafe fn sweep_run<V: Wide>(
         tangential_impulse: zeros,
         stays_open: false,
     }; INTERLEAVE];
+    let may_be_central = frozen.is_none() && pass.friction == Friction::Exact;
     while let Some(batches) = rest.split_off_mut(..INTERLEAVE.min(rest.len()))
         && !batches.is_empty()
     {
+        let look_ahead = |index: usize| {
+            if bodies.exceed_cache() {
+                let read_by_all = offset_of!(Batch<V>, contacts.coupling);
+                prefetch_bytes(rest.as_ptr().wrapping_add(index), read_by_all);
+            }
+        };
+        if may_be_central && batches.iter().all(|batch| batch.contacts.is_central) {
+            for (index, batch) in batches.iter_mut().enumerate() {
+                look_ahead(index);
+                // SAFETY: by the caller's guarantee, no other thread has these movable bodies.
+                if let Some(change) = unsafe { batch.update_central(bodies, pass) } {
+                    batch.add_movement(change, &mut sums);
+                }
+            }
+            continue;
+        }
         for (batch, update) in batches.iter().zip(&mut updates) {
             let sides = match frozen {
                 Some(frozen) => batch.sides(frozen),
@@ -292,21 +371,20 @@ pub unsafe fn sweep_run<V: Wide>(
             }
         }
         for (index, (batch, update)) in batches.iter_mut().zip(&updates).enumerate() {
-            prefetch(rest.get(index).filter(|_| bodies.exceed_cache()));
+            look_ahead(index);
             if update.stays_open {
                 continue;
             }
-            let change = batch.commit(update, pass.lambda);
+            let new = batch.contacts.normal * update.normal_impulse + update.tangential_impulse;
+            let change = batch.commit(new, update.extrapolated, pass.lambda);
             // SAFETY: by the caller's guarantee, no other thread has these movable bodies.
             unsafe { batch.apply(change, &update.inverses, bodies) };
-            let square = change.dot(change);
-            square.add_to(&mut squared);
-            (square * batch.contacts.weight).add_to(&mut weighted);
+            batch.add_movement(change, &mut sums);
         }
     }
     Movement {
-        squared: total(squared),
-        weighted: total(weighted),
+        squared: total(sums[0]),
+        weighted: total(sums[1]),
     }
 }
 

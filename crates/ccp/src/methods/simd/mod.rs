@@ -11,12 +11,12 @@ use self::coloring::Coloring;
 use self::kernels::SharedBodies;
 use crate::island::elimination::Elimination;
 use crate::island::system::{SolverBody, System};
-use crate::lanes::octet::Octet;
 use crate::measure::Measure;
-use crate::parallel::{self, Grain, SharedSlice};
+use crate::parallel::SharedSlice;
 use crate::partition::IslandView;
 use crate::pass::{Movement, Pass};
 use crate::settings::{ByLanes, Friction, Lanes, Settings};
+use crate::warm_start::WarmStart;
 
 /// The coloured contacts of one island, packed into batches.
 #[derive(Default)]
@@ -25,9 +25,8 @@ pub struct SimdContacts {
     batches: ByLanes<Box<dyn Batches>>,
     /// The lanes in use, while the batches hold an island.
     packed: Option<Lanes>,
-    /// For each body: the inverse inertia, and its state at its free velocity.
-    inertias: Vec<Octet>,
-    free: Vec<SolverBody>,
+    /// The number of bodies for which they were packed.
+    bodies: usize,
 }
 
 impl SimdContacts {
@@ -54,7 +53,7 @@ impl SimdContacts {
         self.coloring.uncolored().chain(colored)
     }
 
-    /// Fills the batches and applies their warm start. Returns their errors at zero impulses.
+    /// Fills the batches and applies their warm start.
     ///
     /// # Safety
     ///
@@ -65,45 +64,32 @@ impl SimdContacts {
         view: &IslandView,
         system: &mut System,
         settings: &Settings,
-    ) -> Measure {
-        let (bodies, solver_bodies) = (&system.bodies, &system.solver_bodies);
-        parallel::fill(&mut self.free, bodies.len(), Grain::LIGHT, |body| {
-            SolverBody {
-                velocity: bodies[body].velocity,
-                ..solver_bodies[body]
-            }
-        });
-        let is_anisotropic = |solver_body: &SolverBody| solver_body.inverse_moment < 0.0;
-        let count =
-            bodies.len() * usize::from(parallel::any(solver_bodies, Grain::LIGHT, is_anisotropic));
-        parallel::fill(&mut self.inertias, count, Grain::LIGHT, |body| {
-            Octet::symmetric(&bodies[body].inverse_inertia)
-        });
+    ) -> WarmStart {
         let shared = SharedBodies {
             states: SharedSlice::new(SolverBody::octets_mut(&mut system.solver_bodies)),
-            inertias: &self.inertias,
+            inertias: &system.inertias,
         };
-        self.packed = Some(settings.lanes);
+        (self.packed, self.bodies) = (Some(settings.lanes), system.free.len());
         let batches = self.batches.get(settings.lanes, new_batches);
         // SAFETY: the caller guarantees that the colouring is that of `view`.
         unsafe {
             batches.pack(
                 &self.coloring,
-                (&shared, SolverBody::octets(&self.free)),
+                (&shared, SolverBody::octets(&system.free)),
                 view,
                 settings,
             )
         }
     }
 
-    pub fn sweep(&mut self, solver_bodies: &mut [SolverBody], pass: &Pass) -> Movement {
+    pub fn sweep(&mut self, system: &mut System, pass: &Pass) -> Movement {
         let Some(lanes) = self.packed else {
             return Movement::default();
         };
-        assert_eq!(solver_bodies.len(), self.free.len());
+        assert_eq!(system.solver_bodies.len(), self.bodies);
         let shared = SharedBodies {
-            states: SharedSlice::new(SolverBody::octets_mut(solver_bodies)),
-            inertias: &self.inertias,
+            states: SharedSlice::new(SolverBody::octets_mut(&mut system.solver_bodies)),
+            inertias: &system.inertias,
         };
         let bodies = (&shared, pass.frozen.map(SolverBody::octets));
         // SAFETY: `arrange` has not changed the colouring since `pack`, or `packed` would be `None`.
@@ -125,6 +111,13 @@ impl SimdContacts {
     pub fn undo(&mut self) {
         if let Some(lanes) = self.packed {
             self.batches.get(lanes, new_batches).undo();
+        }
+    }
+
+    /// Multiplies the impulses of the warm start, and leaves the bodies to the caller.
+    pub fn scale_impulses(&mut self, factor: f64) {
+        if let Some(lanes) = self.packed {
+            self.batches.get(lanes, new_batches).scale_impulses(factor);
         }
     }
 
