@@ -177,7 +177,9 @@ impl<V: Wide> Batches for BatchesOf<V> {
     fn list_impulses(&self, list: &mut Vec<(u32, Vector3<f64>)>) {
         parallel::extend(list, V::LEN * self.used, Grain::LIGHT, |index| {
             let (batch, lane) = (&self.batches[index / V::LEN], index % V::LEN);
-            (batch.contacts.sources[lane], batch.impulse.get(lane))
+            // Adding zero drops the sign of a zero, which depends on whether the batch was skipped.
+            let impulse = batch.impulse.get(lane).add_scalar(0.0);
+            (batch.contacts.sources[lane], impulse)
         });
     }
 }
