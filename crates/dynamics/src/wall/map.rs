@@ -22,6 +22,8 @@ pub struct WallMap {
 
 impl WallMap {
     pub(crate) fn new(faces: Arc<Faces>) -> Self {
+        // Otherwise the first step that records would stall to build it.
+        faces.locator();
         Self {
             sums: vec![FaceSums::default(); faces.corners().len() + 1],
             faces,
