@@ -4,7 +4,11 @@ use super::tags::ActionTag;
 use super::tags::OrientationTag;
 use super::tags::RegionTag;
 use super::tags::SymmetryTag;
-use super::{context::Resolver, fields::Fields, instance::Declared};
+use super::{
+    context::Resolver,
+    fields::Fields,
+    instance::{Declared, with_field},
+};
 use crate::{
     BodyId, Diagnostic, Dimension, Emitter, ItemId, Model, Name, Orientation, PartKind,
     PartSymmetry, Pose, PoseSignal, Region, TaughtPose, Zone, ZoneAction, ZoneRules,
@@ -32,7 +36,7 @@ impl Resolver<'_> {
     }
 
     pub(super) fn read_symmetries(&mut self, bodies: &[Declared]) {
-        for (index, body) in bodies.iter().enumerate() {
+        for (index, body) in with_field(bodies, "symmetry") {
             let fields = body.fields(&self.names, self.log);
             store_symmetry(&mut self.model, BodyId::new(index), &fields);
         }

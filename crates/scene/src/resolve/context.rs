@@ -41,12 +41,7 @@ impl Resolver<'_> {
             let name = fields.parsed("name", |name| {
                 check_name(list, name).map(|()| (instance.prefix.clone() + name).into())
             })?;
-            Some(Declared {
-                instance: instance.clone(),
-                list,
-                index,
-                name,
-            })
+            Some(Declared::new(instance, (list, index), name, fields.value))
         };
         instance
             .scene(&self.names, self.log)

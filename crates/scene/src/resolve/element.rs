@@ -3,7 +3,7 @@
 use super::{
     context::Resolver,
     fields::Fields,
-    instance::Declared,
+    instance::{Declared, with_field},
     joint::position_of,
     properties::properties,
     tags::{AxesTag, Tag},
@@ -34,8 +34,9 @@ impl Resolver<'_> {
             };
             let holders = holders
                 .iter()
-                .filter(|list| list.first().is_some_and(|first| first.list == kind.list));
-            for declared in own.iter().chain(holders.copied().flatten()) {
+                .filter(|list| list.first().is_some_and(|first| first.list == kind.list))
+                .flat_map(|list| kind.within.first().map(|field| with_field(list, field)));
+            for declared in own.iter().chain(holders.flatten().map(|(_, it)| it)) {
                 let record = declared.fields(&self.names, self.log).value;
                 sites.extend(sites_of_kind(kind, declared, record));
             }

@@ -48,12 +48,7 @@ pub(crate) fn extend(before: &Model, file: &Arc<File>, grown: &[Path]) -> Option
         for (index, value) in file.tree.root.field(list)?.items().enumerate().skip(known) {
             let name = Name::from(value.field("name")?.as_text()?);
             check_name(list, &name).ok()?;
-            let declared = Declared {
-                instance: root.clone(),
-                list,
-                index,
-                name: name.clone(),
-            };
+            let declared = Declared::new(&root, (list, index), name.clone(), value);
             let fields = Scope::new(&root, &model.names, &log).fields(record_in(list), value)?;
             if !sites(&declared, value).is_empty() || value.field("track").is_some() {
                 return None;

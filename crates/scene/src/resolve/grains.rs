@@ -2,8 +2,12 @@
 
 use std::sync::Arc;
 
-use super::{context::Resolver, fields::Fields, instance::Declared};
-use crate::{Body, Cohesion, Diagnostic, Geometry, Shape, limits::MAX_CLUMP_SPHERES};
+use super::{
+    context::Resolver,
+    fields::Fields,
+    instance::{Declared, with_field},
+};
+use crate::{Body, BodyId, Cohesion, Diagnostic, Geometry, Shape, limits::MAX_CLUMP_SPHERES};
 
 pub(super) fn cohesion(owner: &Fields) -> Option<Cohesion> {
     let fields = owner.child("cohesion")?;
@@ -16,11 +20,11 @@ pub(super) fn cohesion(owner: &Fields) -> Option<Cohesion> {
 
 impl Resolver<'_> {
     pub(super) fn read_clumps(&mut self, declared: &[Declared]) {
-        let bodies = self.model.bodies.entries().zip(declared);
-        let clumps = bodies.filter(|((_, body), declared)| {
-            is_clump(&declared.fields(&self.names, self.log), body)
+        let clumps = with_field(declared, "clump").filter_map(|(index, declared)| {
+            let (id, fields) = (BodyId::new(index), declared.fields(&self.names, self.log));
+            is_clump(&fields, self.model.bodies.get(id)?).then_some(id)
         });
-        Arc::make_mut(&mut self.model.grains).clumps = clumps.map(|((id, _), _)| id).collect();
+        Arc::make_mut(&mut self.model.grains).clumps = clumps.collect();
     }
 }
 

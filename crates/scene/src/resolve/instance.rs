@@ -57,9 +57,28 @@ pub(super) struct Declared {
     pub list: &'static str,
     pub index: usize,
     pub name: Name,
+    /// A bit for each field that the record has, by its place in the schema.
+    pub written: u64,
 }
 
 impl Declared {
+    pub fn new(
+        instance: &Arc<Instance>,
+        (list, index): (&'static str, usize),
+        name: Name,
+        record: &Value,
+    ) -> Self {
+        let (schema, entries) = (record_in(list), record.entries().iter());
+        let bits = entries.filter_map(|entry| bit_of(schema, entry.name()?));
+        Self {
+            instance: instance.clone(),
+            list,
+            index,
+            name,
+            written: bits.fold(0, |all, bit| all | bit),
+        }
+    }
+
     pub fn place(&self) -> Origin {
         let path = self
             .instance
@@ -71,6 +90,23 @@ impl Declared {
             component: self.instance.component,
         }
     }
+}
+
+/// Those of one list's records that have a field, each with its place among all. The others are not
+/// read, as each is a miss of the cache in a large scene.
+pub(super) fn with_field<'a>(
+    records: &'a [Declared],
+    field: &str,
+) -> impl Iterator<Item = (usize, &'a Declared)> + use<'a> {
+    let bit = records
+        .first()
+        .and_then(|first| bit_of(record_in(first.list), field));
+    let all = records.iter().enumerate();
+    all.filter(move |(_, declared)| bit.is_some_and(|bit| declared.written & bit != 0))
+}
+
+fn bit_of(schema: &Record, field: &str) -> Option<u64> {
+    Some(1 << schema.fields.iter().position(|it| it.name == field)?)
 }
 
 /// The schema of the records in one of the scene's lists.

@@ -48,12 +48,8 @@ fn refresh_record(
     let list = SCENE.field(list)?;
     let value = root.file.tree.root.field(list.name)?.item(index)?;
     let fields = Scope::new(root, &before.names, log).fields(list.kind.item_record()?, value)?;
-    let declared = Declared {
-        instance: root.clone(),
-        list: list.name,
-        index,
-        name: fields.text("name")?.into(),
-    };
+    let name = fields.text("name")?.into();
+    let declared = Declared::new(root, (list.name, index), name, value);
     let item = before.find_item(&declared.name)?;
     if *before.identify(item).1 != declared.place()
         || joint::position_of(&fields) != before.names.positions.get(&item).copied()

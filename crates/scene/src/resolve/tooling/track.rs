@@ -3,13 +3,17 @@
 use std::f64::consts::TAU;
 
 use crate::resolve::{
-    context::Resolver, cut::check_cuttable, fields::Fields, instance::Declared, tags::PathTag,
+    context::Resolver,
+    cut::check_cuttable,
+    fields::Fields,
+    instance::{Declared, with_field},
+    tags::PathTag,
 };
 use crate::{BodyId, Diagnostic, ItemId, Model, Spiral, Track, TrackId};
 
 impl Resolver<'_> {
     pub(in crate::resolve) fn read_tracks(&mut self, bodies: &[Declared]) {
-        for (index, body) in bodies.iter().enumerate() {
+        for (index, body) in with_field(bodies, "track") {
             let fields = body.fields(&self.names, self.log);
             let read = || track(&fields.child("track")?, BodyId::new(index));
             if let Some(track) = self.log.if_valid(read) {
