@@ -6,6 +6,9 @@ use crate::measure::Measure;
 const MIN_KEPT: f64 = 0.5;
 /// The depth from which sweeps are slow to take them back. A blow between a few grains has less.
 const MIN_DEPTH: f64 = 4.0;
+/// A blow goes on if the contacts that close take this share of what the last one took. A pour
+/// takes about a fifth, and its bed is crushed unless the impulses that lead to the floor are kept.
+const MAX_APPROACH: f64 = 0.05;
 
 /// Sums over the constraints, with the impulses `γ` of the warm start.
 #[derive(Clone, Copy, Debug, Default)]
@@ -16,6 +19,8 @@ pub struct WarmStart {
     pub free_work: f64,
     /// `Σ w γ²`, which is `γᵀNγ` with only the diagonal of `N`.
     pub diagonal: f64,
+    /// `Σ r² / w` of the contacts that close: the `γᵀNγ` of stopping each by itself.
+    pub approach: f64,
 }
 
 impl WarmStart {
@@ -24,6 +29,7 @@ impl WarmStart {
             unloaded: self.unloaded.merge(other.unloaded),
             free_work: self.free_work + other.free_work,
             diagonal: self.diagonal + other.diagonal,
+            approach: self.approach + other.approach,
         }
     }
 
@@ -37,6 +43,7 @@ impl WarmStart {
     /// sweeps left of the whole ones would throw the striker back.
     pub fn reduction(&self, squared_change: f64) -> Option<f64> {
         let factor = -self.free_work / squared_change;
-        (factor < MIN_KEPT && self.depth(squared_change) > MIN_DEPTH).then(|| factor.max(0.0))
+        let is_past = factor < MIN_KEPT && self.approach < MAX_APPROACH * squared_change;
+        (is_past && self.depth(squared_change) > MIN_DEPTH).then(|| factor.max(0.0))
     }
 }

@@ -82,9 +82,13 @@ impl System {
         self.measure_at(friction, |_| 0.0, |row| self.unloaded_rate(row))
     }
 
-    /// Adds the rows' impulses to the sums, once the whole warm start has been applied.
-    pub fn add_impulses(&self, sums: &mut WarmStart) {
+    /// Adds the scalar rows to the sums, once the whole warm start has been applied.
+    pub fn add_rows_to(&self, sums: &mut WarmStart) {
         for block in &self.blocks {
+            if let BlockKind::Contact(_) = block.kind {
+                let closing = self.unloaded_rate(block.first).min(0.0);
+                sums.approach += closing * closing / self.rows[block.first].weight;
+            }
             for row in block.rows().filter(|&row| self.impulses[row] != 0.0) {
                 let (impulse, mut rate) = (self.impulses[row], self.unloaded_rate(row));
                 let mut weight = self.rows[row].weight;

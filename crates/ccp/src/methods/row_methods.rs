@@ -194,7 +194,7 @@ impl RowMethods {
 
     /// Reduces a heap's warm start if it is that of a past blow, and returns its depth.
     fn fit_warm_start(&mut self, mut start: WarmStart) -> f64 {
-        self.system.add_impulses(&mut start);
+        self.system.add_rows_to(&mut start);
         if start.diagonal == 0.0 {
             return 0.0;
         }

@@ -165,6 +165,18 @@ fn the_impulses_of_a_past_blow_do_not_throw_a_heap_back() {
     }
 }
 
+/// The ground takes the momentum of each ball that lands, as it took that of the one before.
+#[test]
+fn a_heap_under_a_steady_pour_keeps_its_warm_start() {
+    let mut problem = long_row(0.0, |ahead| f64::from(ahead > 1.0));
+    problem.bodies.last_mut().unwrap().velocity.x = -1.0;
+    for lanes in [Lanes::Best, Lanes::Scalar] {
+        let (solved, _) = solve(&problem, &with(lanes));
+        let momentum: f64 = solved.bodies.iter().map(|it| it.velocity.x).sum();
+        assert!(momentum.abs() < 1e-6, "{momentum}");
+    }
+}
+
 #[test]
 fn a_heap_that_a_given_force_drives_keeps_its_warm_start() {
     // The force is on the first ball, and adds 1 m/s to the 10 m/s of each.

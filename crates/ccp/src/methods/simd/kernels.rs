@@ -257,7 +257,7 @@ pub unsafe fn start_run<V: Wide>(
     settings: &Settings,
 ) -> WarmStart {
     let mut errors = Errors::none(simd);
-    let [mut free_work, mut diagonal] = [f64x4::splat(simd, 0.0); 2];
+    let [mut free_work, mut diagonal, mut approach] = [f64x4::splat(simd, 0.0); 3];
     assert_eq!(free.len(), bodies.states.len());
     let mut upcoming = sources.iter().skip(LOOK_AHEAD);
     for (batch, sources) in batches.iter_mut().zip(sources.chunks(V::LEN)) {
@@ -302,6 +302,8 @@ pub unsafe fn start_run<V: Wide>(
         contacts.measure_unloaded(rate, settings.friction, &mut errors);
         impulse.dot(rate).add_to(&mut free_work);
         (impulse.dot(impulse) * contacts.weight).add_to(&mut diagonal);
+        let closing = rate.dot(contacts.normal).min(0.0);
+        (closing * closing * contacts.steps[0]).add_to(&mut approach);
         (batch.impulse, batch.before) = (impulse, impulse);
         if settings.warm_start != 0.0 {
             // SAFETY: by the caller's guarantee, no other thread has these movable bodies.
@@ -312,6 +314,7 @@ pub unsafe fn start_run<V: Wide>(
         unloaded: errors.reduce(),
         free_work: total(free_work),
         diagonal: total(diagonal),
+        approach: total(approach),
     }
 }
 
