@@ -7,8 +7,8 @@ const MIN_KEPT: f64 = 0.5;
 /// The depth from which sweeps are slow to take them back. A blow between a few grains has less.
 const MIN_DEPTH: f64 = 4.0;
 /// A blow goes on if the contacts that close take this share of what the last one took. A pour
-/// takes about a fifth, and its bed is crushed unless the impulses that lead to the floor are kept.
-const MAX_APPROACH: f64 = 0.05;
+/// takes 0.03 to 0.3, and its bed is crushed unless the impulses that lead to the floor are kept.
+const MAX_APPROACH: f64 = 0.01;
 
 /// Sums over the constraints, with the impulses `γ` of the warm start.
 #[derive(Clone, Copy, Debug, Default)]
