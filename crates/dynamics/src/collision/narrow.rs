@@ -17,6 +17,8 @@ use crate::shape::{Bounds, Convex, Kind, highest};
 /// The fewest pairs in a parallel task, and the most tasks.
 const MIN_BATCH: usize = 32;
 const MAX_BATCHES: usize = 32;
+/// The pairs whose contacts are found before they overwrite the old ones, so that a large scene needs no second list.
+pub(super) const PAIRS_PER_PASS: usize = 8192;
 /// Cosine of 60°. A contact whose normal has turned further is a new one.
 const MIN_MATCH_COSINE: f64 = 0.5;
 /// A contact that has moved by less than this share of its size is matched without a search.
@@ -30,7 +32,11 @@ pub(super) struct NarrowPhase {
 
 /// Working space, which a clone need not copy.
 #[derive(Debug, Default)]
-struct Batches(Vec<Batch>);
+struct Batches {
+    /// It has the contacts that are still to enter the list.
+    main: Batch,
+    tasks: Vec<Batch>,
+}
 
 impl Clone for Batches {
     fn clone(&self) -> Self {
@@ -56,41 +62,64 @@ struct Inputs<'a> {
 
 impl NarrowPhase {
     pub fn update(&mut self, pairs: &mut [Pair], proxies: &[Proxy], balls: &[Ball], span: Span) {
-        let inputs = Inputs {
-            proxies,
-            balls,
-            previous: &self.contacts,
-            span,
-        };
-        let batches = &mut self.batches.0;
-        if pairs.len() < 2 * MIN_BATCH || !parallel::is_shared() {
-            batches.resize_with(1, Batch::default);
-            batches[0].run(pairs, &inputs);
-            return std::mem::swap(&mut self.contacts, &mut batches[0].contacts);
+        let (mut read, mut written) = (0, 0);
+        self.batches.main.contacts.clear();
+        for pairs in pairs.chunks_mut(PAIRS_PER_PASS) {
+            let found = &mut self.batches.main.contacts;
+            let count = found.len().min(read - written);
+            self.contacts[written..written + count].copy_from_slice(&found[..count]);
+            found.drain(..count);
+            written += count;
+            let last = pairs.iter().rfind(|pair| pair.count > 0);
+            read = last.map_or(read, |pair| pair.contacts().end);
+            let inputs = Inputs {
+                proxies,
+                balls,
+                previous: &self.contacts,
+                span,
+            };
+            self.batches.run(pairs, &inputs, written);
         }
+        let found = &mut self.batches.main.contacts;
+        if written == 0 {
+            return std::mem::swap(&mut self.contacts, found);
+        }
+        self.contacts.truncate(written);
+        growth::make_room(&mut self.contacts, written + found.len());
+        self.contacts.append(found);
+    }
+}
+
+impl Batches {
+    /// Appends the pairs' contacts to those of `main`, which will start at `offset` in the list.
+    fn run(&mut self, pairs: &mut [Pair], inputs: &Inputs, offset: usize) {
+        if pairs.len() < 2 * MIN_BATCH || !parallel::is_shared() {
+            return self.main.run(pairs, inputs, offset);
+        }
+        let (batches, joined) = (&mut self.tasks, &mut self.main.contacts);
         let size = MIN_BATCH.max(pairs.len().div_ceil(MAX_BATCHES));
-        let count = pairs.len().div_ceil(size);
-        batches.resize_with(count, Batch::default);
+        batches.resize_with(pairs.len().div_ceil(size), Batch::default);
         parallel::for_runs(
             BatchSlice::new(batches, pairs, size, &mut []),
             Grain(1),
             |slice| {
-                slice.batches[0].run(slice.pairs, &inputs);
+                slice.batches[0].contacts.clear();
+                slice.batches[0].run(slice.pairs, inputs, 0);
             },
         );
 
         let lists = batches.iter().map(|batch| &batch.contacts);
         let Some(&any) = lists.clone().flatten().next() else {
-            return self.contacts.clear();
+            return;
         };
-        let count = lists.map(Vec::len).sum();
-        growth::make_room(&mut self.contacts, count);
-        self.contacts.resize(count, any);
-        let slice = BatchSlice::new(batches, pairs, size, &mut self.contacts);
+        let (first, count) = (joined.len(), lists.map(Vec::len).sum::<usize>());
+        growth::make_room(joined, first + count);
+        joined.resize(first + count, any);
+        let slice = BatchSlice::new(batches, pairs, size, &mut joined[first..]);
         parallel::for_runs(slice, Grain(1), |slice| {
             slice.joined.copy_from_slice(&slice.batches[0].contacts);
             for pair in slice.pairs {
-                pair.first += slice.first as u32;
+                pair.first += (offset + first + slice.first) as u32;
             }
         });
     }
@@ -148,8 +177,7 @@ impl Items for BatchSlice<'_> {
 }
 
 impl Batch {
-    fn run(&mut self, pairs: &mut [Pair], inputs: &Inputs) {
-        self.contacts.clear();
+    fn run(&mut self, pairs: &mut [Pair], inputs: &Inputs, offset: usize) {
         for pair in pairs {
             let (a, b) = (
                 &inputs.balls[pair.slots[0] as usize],
@@ -171,7 +199,8 @@ impl Batch {
             } else {
                 pair.coherence = Coherence::Unknown;
             }
-            (pair.first, pair.count) = (first as u32, (self.contacts.len() - first) as u32);
+            pair.first = (offset + first) as u32;
+            pair.count = (self.contacts.len() - first) as u32;
         }
     }
 

@@ -1,10 +1,12 @@
 //! The list of contacts over many steps.
 
+use std::collections::HashSet;
 use std::f64::consts::FRAC_PI_2;
 
 use nalgebra::{Isometry3, UnitQuaternion, Vector3};
 
 use super::{DOWNWARD, Rng, STEP, collider, contacts, cuboid, fixed_at, least_gap, lying, moving};
+use crate::collision::narrow::PAIRS_PER_PASS;
 use crate::collision::{BodyMotion, Collider, Collisions, Contact};
 use crate::shape::Geometry;
 
@@ -102,6 +104,31 @@ fn the_kept_list_misses_no_pair_that_would_touch_alone() {
             );
         }
     }
+}
+
+#[test]
+fn a_long_list_that_is_overwritten_in_place_keeps_each_cache_as_it_grows_and_shrinks() {
+    let mut swarm = Swarm::new(5000);
+    swarm.step();
+    let stamp = |contact: &Contact| Vector3::new(contact.bodies[0], contact.bodies[1], 1).cast();
+    let is_sphere = |body: u32| swarm.shapes[body as usize].as_ref().unwrap().is_sphere();
+    let (collisions, mut lengths) = (&mut swarm.collisions, Vec::new());
+    for margin in [0.1, 0.0, 0.01, 0.3] {
+        let earlier: HashSet<_> = collisions.contacts().iter().map(|it| it.bodies).collect();
+        for contact in collisions.contacts_mut() {
+            contact.cache.force = stamp(contact);
+        }
+        collisions.update(|body| swarm.bodies[body], STEP, &DOWNWARD, margin);
+        for contact in collisions.contacts() {
+            let must_keep =
+                earlier.contains(&contact.bodies) && contact.bodies.into_iter().all(is_sphere);
+            let force = contact.cache.force;
+            assert!(force == stamp(contact) || (!must_keep && force == Vector3::zeros()));
+        }
+        assert!(collisions.near_bodies().count() > 2 * PAIRS_PER_PASS);
+        lengths.push(collisions.contacts().len());
+    }
+    assert!(lengths[0] > lengths[1] && lengths[3] > lengths[0]);
 }
 
 #[test]
