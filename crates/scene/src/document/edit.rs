@@ -148,7 +148,7 @@ fn add_field(editor: &mut Editor, path: &Path, name: &str, value: Value) -> Opti
     };
     let written = editor.get(path)?;
     let record = kind.record_for(written)?;
-    let earlier = &record.fields[..record.fields.iter().position(|field| field.name == name)?];
+    let earlier = &record.fields[..record.position(name)?];
     let is_earlier = |name: &str| earlier.iter().any(|field| field.name == name);
     if written.form() == Form::Word {
         return editor.replace(path, Value::tagged(record.name, [(name, value)]));

@@ -8,10 +8,11 @@ use std::{
 use super::{
     Log,
     fields::Fields,
-    instance::{Declared, Instance},
+    instance::{Declared, Instance, Standing, record_in},
+    reuse::Reading,
 };
 use crate::{
-    Diagnostic, Id, ItemId, Model, Name, Override, Table, file::Files, model::Names,
+    Diagnostic, Id, ItemId, Model, Name, Override, Table, Value, file::Files, model::Names,
     name::check_name,
 };
 
@@ -19,6 +20,7 @@ pub(super) struct Resolver<'a> {
     pub files: &'a mut Files,
     pub overrides: &'a [Override],
     pub log: &'a Log,
+    pub earlier: &'a Reading,
     /// The full names of the items that cannot be built.
     pub left_out: &'a mut HashSet<Name>,
     pub model: Model,
@@ -37,17 +39,24 @@ impl<T, F: FnMut(&Fields, &Declared, &Model) -> Option<T>> Reader<T> for F {}
 impl Resolver<'_> {
     /// The records of one of an instance's lists that have a valid name.
     pub fn named(&self, instance: &Arc<Instance>, list: &'static str) -> Vec<Declared> {
-        let declared = |(index, fields): (usize, Fields)| {
+        let scene = instance.scene(&self.names, self.log);
+        let check = |index: usize, value: &Value| {
+            let reports = self.log.reports();
+            let fields = scene.scope.fields(record_in(list), value)?;
             let name = fields.parsed("name", |name| {
                 check_name(list, name).map(|()| (instance.prefix.clone() + name).into())
             })?;
-            Some(Declared::new(instance, (list, index), name, fields.value))
+            let mut declared = Declared::new(instance, (list, index), name, value);
+            if self.log.reports() > reports {
+                declared.standing = Standing::Faulty;
+            }
+            Some(declared)
         };
-        instance
-            .scene(&self.names, self.log)
-            .records(list)
-            .filter_map(declared)
-            .collect()
+        let declared = |(index, value)| {
+            let unchanged = self.earlier.declared(instance, (list, index), value);
+            unchanged.or_else(|| check(index, value))
+        };
+        scene.list(list).enumerate().filter_map(declared).collect()
     }
 
     /// Enters a name into the shared namespace. Returns whether its item is to be built.

@@ -36,7 +36,9 @@ impl Resolver<'_> {
                 .iter()
                 .filter(|list| list.first().is_some_and(|first| first.list == kind.list))
                 .flat_map(|list| kind.within.first().map(|field| with_field(list, field)));
-            for declared in own.iter().chain(holders.flatten().map(|(_, it)| it)) {
+            let holders = holders.flatten().map(|(_, it)| it);
+            let holders = holders.filter(|it| self.earlier.may_hold_elements(it));
+            for declared in own.iter().chain(holders) {
                 let record = declared.fields(&self.names, self.log).value;
                 sites.extend(sites_of_kind(kind, declared, record));
             }

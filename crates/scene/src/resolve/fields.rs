@@ -354,7 +354,7 @@ fn field_index(
             listed()
         }));
     };
-    known().position(|known| known == name).ok_or_else(|| {
+    record.position(name).ok_or_else(|| {
         Diagnostic::error(format!("`{}` has no field `{name}`", record.name))
             .with_help(listed())
             .suggest(name, known())

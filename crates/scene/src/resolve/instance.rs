@@ -9,6 +9,7 @@ use crate::{
 };
 
 /// The scene's own file, or one placed copy of another.
+#[derive(Debug)]
 pub(super) struct Instance {
     pub file: Arc<File>,
     /// The file's canonical path, for detecting a file that includes itself.
@@ -51,7 +52,7 @@ impl Instance {
 }
 
 /// A named record of some instance's file.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub(super) struct Declared {
     pub instance: Arc<Instance>,
     pub list: &'static str,
@@ -59,6 +60,17 @@ pub(super) struct Declared {
     pub name: Name,
     /// A bit for each field that the record has, by its place in the schema.
     pub written: u64,
+    pub standing: Standing,
+}
+
+/// What is known of a record's validity.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Standing {
+    /// Its name or the list of its fields has a diagnostic.
+    Faulty,
+    Unread,
+    /// It is unchanged since the last reading of the scene, which found no fault in it.
+    Unchanged,
 }
 
 impl Declared {
@@ -76,6 +88,7 @@ impl Declared {
             index,
             name,
             written: bits.fold(0, |all, bit| all | bit),
+            standing: Standing::Unread,
         }
     }
 
@@ -106,7 +119,7 @@ pub(super) fn with_field<'a>(
 }
 
 fn bit_of(schema: &Record, field: &str) -> Option<u64> {
-    Some(1 << schema.fields.iter().position(|it| it.name == field)?)
+    Some(1 << schema.position(field)?)
 }
 
 /// The schema of the records in one of the scene's lists.

@@ -3,9 +3,14 @@
 //! Besides its record and its component's pose, such an item depends only on the materials and on constants.
 //! The exception is an expression that the run evaluates: it holds the ids of other items, which an edit may shift.
 
-use std::collections::HashMap;
+use std::{collections::HashMap, sync::Arc};
 
-use super::{Lookup, context::Reader, fields::Fields, instance::Declared};
+use super::{
+    Lookup,
+    context::Reader,
+    fields::Fields,
+    instance::{Declared, Instance, Standing},
+};
 use crate::{
     Body, BodyId, ComponentId, ItemId, Joint, Model, Name, Origin, Shape, Value, expr::Term,
     model::Names,
@@ -18,8 +23,16 @@ pub(crate) struct Reading {
     pub(super) records: Records,
 }
 
-/// By its name, the record of each body and joint that was read without a diagnostic.
-pub(super) type Records = HashMap<Name, Value>;
+/// Each body and joint that was read without a diagnostic. Its instance holds its file, so no other
+/// record can take its address. A record is thus known unread, which spares several misses of the cache.
+type Records = HashMap<Key, Declared>;
+
+/// The address of a record, and the prefix of its instance.
+type Key = (usize, String);
+
+fn key(instance: &Instance, record: &Value) -> Option<Key> {
+    Some((record.address()?, instance.prefix.clone()))
+}
 
 pub(super) trait Reusable: Clone {
     /// An item of the `earlier` model, as it is at this place and among these names.
@@ -66,15 +79,37 @@ impl Reusable for Joint {
 }
 
 impl Reading {
+    /// The declaration of a record that is now at this place, if it has not changed.
+    pub(super) fn declared(
+        &self,
+        instance: &Arc<Instance>,
+        (list, index): (&'static str, usize),
+        record: &Value,
+    ) -> Option<Declared> {
+        let earlier = self.records.get(&key(instance, record)?)?;
+        (earlier.list == list).then(|| Declared {
+            instance: instance.clone(),
+            index,
+            name: earlier.name.clone(),
+            standing: Standing::Unchanged,
+            ..*earlier
+        })
+    }
+
+    pub(super) fn may_hold_elements(&self, declared: &Declared) -> bool {
+        declared.standing != Standing::Unchanged
+            || self.model.names.elements.contains_key(&declared.name)
+    }
+
     /// The earlier item of this name, if it has the same record in the same frame.
-    fn unchanged(&self, declared: &Declared, record: &Value, model: &Model) -> Option<ItemId> {
+    fn unchanged(&self, declared: &Declared, model: &Model) -> Option<ItemId> {
         let item = self.model.find_item(&declared.name)?;
         let is_placed_alike = |(then, now): (ComponentId, ComponentId)| {
             self.model.components[then].pose == model.components[now].pose
         };
         let (_, place) = self.model.identify(item);
         let components = place.component.zip(declared.instance.component);
-        let is_same = self.records.get(&declared.name)?.is_shared_with(record);
+        let is_same = declared.standing == Standing::Unchanged;
         (is_same && components.is_none_or(is_placed_alike)).then_some(item)
     }
 
@@ -97,13 +132,13 @@ impl Reuse<'_> {
             let Lookup { names, log, .. } = fields.scope.lookup;
             let reports = log.reports();
             let reused = self.earlier.and_then(|earlier| {
-                let item = earlier.unchanged(declared, fields.value, model)?;
+                let item = earlier.unchanged(declared, model)?;
                 T::reuse(item, &earlier.model, declared.place(), names)
             });
             let item = reused.or_else(|| read(fields, declared, model));
-            if log.reports() == reports {
-                self.records
-                    .insert(declared.name.clone(), fields.value.clone());
+            if log.reports() == reports && declared.standing != Standing::Faulty {
+                let key = key(&declared.instance, fields.value);
+                self.records.extend(key.map(|key| (key, declared.clone())));
             }
             item
         }

@@ -37,13 +37,14 @@ pub(crate) fn resolve(
             files,
             overrides,
             log: &log,
+            earlier,
             left_out: &mut left_out,
             model,
             names,
             instances,
             values: 0,
         };
-        let reading = resolver.run(&root, earlier);
+        let reading = resolver.run(&root);
         if left_out.len() == known {
             break reading;
         }
@@ -52,7 +53,7 @@ pub(crate) fn resolve(
 }
 
 impl Resolver<'_> {
-    fn run(mut self, root: &Arc<Instance>, earlier: &Reading) -> Reading {
+    fn run(mut self, root: &Arc<Instance>) -> Reading {
         self.expand(root.clone());
         self.materials(root);
 
@@ -76,7 +77,7 @@ impl Resolver<'_> {
         self.list_measurements(measurements);
 
         let mut reuse = Reuse {
-            earlier: Some(earlier).filter(|earlier| earlier.is_valid_for(&self.model, &self.names)),
+            earlier: Some(self.earlier).filter(|it| it.is_valid_for(&self.model, &self.names)),
             records: HashMap::with_capacity(bodies.len() + joints.len()),
         };
         self.model.bodies = self.read_all(&bodies, reuse.or_read(body::body));

@@ -257,9 +257,12 @@ impl Value {
             && pairs().any(|pair| !pair[1].lead.is_empty())
     }
 
-    /// Whether both are clones of one group. An edit within a group copies it first.
-    pub(crate) fn is_shared_with(&self, other: &Self) -> bool {
-        matches!((&self.0, &other.0), (Repr::Group(own), Repr::Group(other)) if Arc::ptr_eq(own, other))
+    /// The address of its group, which clones share. An edit within a shared group copies it first.
+    pub(crate) fn address(&self) -> Option<usize> {
+        let Repr::Group(group) = &self.0 else {
+            return None;
+        };
+        Some(Arc::as_ptr(group).addr())
     }
 
     pub(crate) fn form(&self) -> Form {

@@ -278,6 +278,7 @@ fn parts_that_an_edit_leaves_alone_follow_all_that_they_depend_on() {
             (name: "spaced", position: ("gap", 0, 0), {BALL}),
             (name: "doubtful", velocity: ("gap * 2", 0, 0), {BALL}),
             (name: "wooden", shapes: [(geometry: Sphere(radius: 1), material: "ash")]),
+            (name: "misspelt", colour: "#ff0000", {BALL}),
             (name: "belt", fixed: true, shapes: [(geometry: Plane, surface_velocity: ("wooden.vx", 0, 0))]),
         ],
         joints: [
@@ -298,6 +299,6 @@ fn parts_that_an_edit_leaves_alone_follow_all_that_they_depend_on() {
         let reopened = Document::from_text(&document.text());
         assert_eq!(document.model(), reopened.model());
         assert_eq!(document.problems(), reopened.problems());
-        assert_eq!(document.problems().len(), 1, "{:?}", document.problems());
+        assert_eq!(document.problems().len(), 2, "{:?}", document.problems());
     }
 }
