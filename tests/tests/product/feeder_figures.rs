@@ -1,5 +1,6 @@
 //! The figures of a feeder over a whole run: the steady rate, speeds, rejects and jams.
 
+use trunnion_scene::Document;
 use trunnion_sim::{AlertKind, Monitor, Simulation};
 use trunnion_tests::*;
 
@@ -170,10 +171,10 @@ fn carton_that_is_held_on_a_belt_is_a_jam_for_as_long_as_that_lasts() {
 
 #[test]
 fn grains_that_are_only_shaken_are_no_jam() {
-    let [jams] = record(
-        &mut example("shaker.ron", &["count=100"]),
-        2.0,
-        ["jams.total"],
-    );
+    let text = include_str!("../../../scenes/shaker.ron").replace("queue: true,", "");
+    let mut document = Document::from_text(&text);
+    document.set_overrides(&["count=100".parse().unwrap()]);
+    let mut simulation = Simulation::from_document(&document).unwrap();
+    let [jams] = record(&mut simulation, 2.0, ["jams.total"]);
     assert_eq!(jams.last(), 0.0);
 }
