@@ -164,6 +164,7 @@ impl Run {
         let written = results.write_data(&player, completed.is_ok());
         summary::report_alerts(&results.alerts, simulation.steps());
         summary::report_walls(simulation);
+        summary::report_fills(simulation);
         summary::report_jams(simulation);
         let verified = completed
             .and_then(|()| self.verify(&commands, simulation, &results.probes, &interrupt));

@@ -43,6 +43,21 @@ pub fn report_walls(simulation: &Simulation) {
     }
 }
 
+/// Notes each emitter without a rate that has not made its count of parts.
+pub fn report_fills(simulation: &Simulation) {
+    for emitter in simulation.model().emitters.iter() {
+        let name = &emitter.name;
+        if let (None, Some(count)) = (&emitter.rate, emitter.count)
+            && let Ok(made) = simulation.read(&format!("{name}.total"))
+            && made < count as f64
+        {
+            log(format!(
+                "note: `{name}` has made {made} of its {count} parts, as its region has had no room for more"
+            ));
+        }
+    }
+}
+
 /// Lists the jams of parts, the longest first.
 pub fn report_jams(simulation: &Simulation) {
     for jam in simulation.feeder_figures().jams {

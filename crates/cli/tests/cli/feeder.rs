@@ -28,6 +28,21 @@ fn run_names_a_jam_with_its_place_and_is_still_a_success() {
 }
 
 #[test]
+fn run_notes_a_fill_that_has_found_no_room_for_all_its_parts() {
+    // Without gravity the first ball stays where it is, and a region of no size holds only one.
+    let harness = Harness::new(
+        r#"Scene(version: 1, gravity: (0, 0, 0), parameters: [(name: "count", value: 3)],
+            bodies: [(name: "ball", shapes: [(geometry: Sphere(radius: 0.1))])],
+            emitters: [(name: "fill", parts: [(part: "ball")], count: "count", region: Box(size: (0, 0, 0)))])"#,
+    );
+    let short = harness.call("run scene.ron --duration 0.1 --strict");
+    assert_eq!(short.status, 0, "{}", short.err);
+    assert!(short.err.contains("note: `fill` has made 1 of its 3 parts"));
+    let whole = harness.call("run scene.ron --duration 0.1 --set count=1");
+    assert!(!whole.err.contains("note"), "{}", whole.err);
+}
+
+#[test]
 fn study_has_the_speed_of_a_zone_that_is_empty_at_its_end() {
     let probes =
         "--probe eye.count --probe round(1000*eye.speed) --probe eye.yield --probe jams.total";
