@@ -99,7 +99,7 @@ impl Solver {
     /// from one problem to the next, as its credit goes by that.
     pub fn find_islands(&mut self, problem: &Problem) {
         self.partition.update(problem);
-        self.make_plans(problem);
+        self.make_plans(problem, |_| false);
     }
 
     /// The same for a problem on some of the constraints of the one that `main` has solved. What is
@@ -111,10 +111,7 @@ impl Solver {
         };
         self.partition
             .update_joining(problem, main.plans.len(), heap_of);
-        self.make_plans(problem);
-        for (island, plan) in self.plans.iter_mut().enumerate() {
-            plan.is_heap |= heap_of(self.partition.bodies(island)[0]).is_some();
-        }
+        self.make_plans(problem, |body| heap_of(body).is_some());
     }
 
     /// Exchanges working memory with another solver, so that two that take turns need it only once.
@@ -123,12 +120,12 @@ impl Solver {
         std::mem::swap(&mut self.solutions, &mut other.solutions);
     }
 
-    fn make_plans(&mut self, problem: &Problem) {
+    fn make_plans(&mut self, problem: &Problem, is_of_heap: impl Fn(u32) -> bool) {
         self.accounts.resize(problem.bodies.len());
         self.plans.clear();
         let views = (0..self.partition.len()).map(|island| self.partition.view(problem, island));
         self.plans
-            .extend(views.map(|view| self.accounts.plan(&view)));
+            .extend(views.map(|view| self.accounts.plan(&view, is_of_heap(view.bodies[0]))));
         self.reports.clear();
         self.reports
             .resize(self.partition.len(), IslandReport::default());

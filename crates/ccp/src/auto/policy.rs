@@ -51,6 +51,13 @@ fn predicted_products(loops: usize) -> usize {
     6 * loops * loops.isqrt()
 }
 
+/// The predicted cost of a Newton step. Only contacts count: the loops of a linkage are few or in
+/// a row, and fill in little.
+fn predicted_cost(view: &IslandView) -> usize {
+    let loops = (closed_links(view) + 1).saturating_sub(view.bodies.len());
+    step_cost(view, predicted_products(loops))
+}
+
 /// A body's share of its island's past. It goes with the body as islands split and merge.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 struct Account {
@@ -68,8 +75,8 @@ struct Account {
 pub struct Plan {
     /// Whether it gets sweeps, and a Newton step only to settle.
     pub is_heap: bool,
-    /// The predicted cost of a Newton step.
-    cost: usize,
+    /// The predicted cost of a Newton step, if the rule needed it. That reads every open contact.
+    cost: Option<usize>,
     allowance: usize,
     /// Whether its equalities earn most of that. It then never backs off, as sweeps would lose its energy.
     is_mechanism: bool,
@@ -93,7 +100,8 @@ impl Plan {
     /// What a heap may spend on a Newton step once it is nearly at rest, if it may take one.
     pub fn settling_credit(&self, view: &IslandView) -> Option<usize> {
         let credit = SETTLING_COST_PER_ROW * view.size();
-        (!self.account.has_failed_to_settle && self.cost <= 2 * credit).then_some(credit)
+        let cost = || self.cost.unwrap_or_else(|| predicted_cost(view));
+        (!self.account.has_failed_to_settle && cost() <= 2 * credit).then_some(credit)
     }
 }
 
@@ -110,15 +118,9 @@ impl Accounts {
         self.0.resize(bodies, Account::default());
     }
 
-    pub fn plan(&self, view: &IslandView) -> Plan {
+    /// `is_of_heap` says that the island is part of a heap of another problem, and so is one too.
+    pub fn plan(&self, view: &IslandView, is_of_heap: bool) -> Plan {
         let allowance = BASE_ALLOWANCE + ALLOWANCE_PER_ROW * view.size();
-        let cost = |loops| step_cost(view, predicted_products(loops));
-        let is_sustainable = |cost| SUSTAINED_STEPS * cost <= allowance;
-        // Only contacts count. The loops of a linkage are few or in a row, and fill in little.
-        let mut loops = view.contacts.len();
-        if !is_sustainable(cost(loops)) {
-            loops = (closed_links(view) + 1).saturating_sub(view.bodies.len());
-        }
         let mut account = Account::default();
         for own in view.bodies.iter().map(|&body| &self.0[body as usize]) {
             account.debt += own.debt;
@@ -140,9 +142,17 @@ impl Accounts {
         // The few bodies that leave a heap take little of its debt with them, and need not wait.
         account.is_backing_off &= account.debt > total as f32 && !is_mechanism;
         account.has_failed_to_settle &= account.is_backing_off;
+        let is_sustainable = |cost| SUSTAINED_STEPS * cost <= allowance;
+        let cost = (!is_of_heap && !is_too_large && !account.is_backing_off).then(|| {
+            let most = step_cost(view, predicted_products(view.contacts.len()));
+            match is_sustainable(most) {
+                true => most,
+                false => predicted_cost(view),
+            }
+        });
         Plan {
-            is_heap: !is_sustainable(cost(loops)) || is_too_large || account.is_backing_off,
-            cost: cost(loops),
+            is_heap: !cost.is_some_and(is_sustainable),
+            cost,
             allowance: total,
             is_mechanism,
             account,

@@ -157,9 +157,9 @@ impl Methods {
         };
         if may_settle
             && is_unsettled
-            && let Some(credit) = plan.settling_credit(view)
             && let [motion, stopped] = self.rows.motion()
             && motion < NEARLY_AT_REST * stopped
+            && let Some(credit) = plan.settling_credit(view)
         {
             self.swept.clear();
             self.rows.write(view, &mut self.swept);
