@@ -7,7 +7,7 @@ use std::{
 
 use super::{
     Log,
-    fields::Fields,
+    fields::Reader,
     instance::{Declared, Instance, Standing, record_in},
     reuse::Reading,
 };
@@ -30,11 +30,6 @@ pub(super) struct Resolver<'a> {
     /// The number of values in all placed files.
     pub values: usize,
 }
-
-/// Reads a declared item. `None` if it cannot be built.
-pub(super) trait Reader<T>: FnMut(&Fields, &Declared, &Model) -> Option<T> {}
-
-impl<T, F: FnMut(&Fields, &Declared, &Model) -> Option<T>> Reader<T> for F {}
 
 impl Resolver<'_> {
     /// The records of one of an instance's lists that have a valid name.

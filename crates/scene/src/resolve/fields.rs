@@ -12,7 +12,7 @@ use super::{
     scope::Scope,
 };
 use crate::{
-    Color, Diagnostic, Dimension, Expr, Override, Pose, Value, Vector,
+    Color, Diagnostic, Dimension, Expr, Model, Override, Pose, Value, Vector,
     diagnostic::DECIMAL_COMMA,
     expr::{Term, Type},
     model::Names,
@@ -393,6 +393,11 @@ impl Instance {
         declared.fields(names, log).parsed("color", str::parse)
     }
 }
+
+/// Reads a declared item. `None` if it cannot be built.
+pub(super) trait Reader<T>: FnMut(&Fields, &Declared, &Model) -> Option<T> {}
+
+impl<T, F: FnMut(&Fields, &Declared, &Model) -> Option<T>> Reader<T> for F {}
 
 impl Declared {
     pub fn fields<'a>(&'a self, names: &'a Names, log: &'a Log) -> Fields<'a> {

@@ -7,8 +7,7 @@ use std::{collections::HashMap, sync::Arc};
 
 use super::{
     Lookup,
-    context::Reader,
-    fields::Fields,
+    fields::{Fields, Reader},
     instance::{Declared, Instance, Standing},
 };
 use crate::{
