@@ -30,6 +30,9 @@ pub struct Simulation {
     threads: Threads,
 }
 
+// Python aligns its objects to no more than this.
+const _: () = assert!(align_of::<Simulation>() <= 16);
+
 /// A body's pose, velocity and angular velocity.
 type Motion = (Isometry3<f64>, Vector3<f64>, Vector3<f64>);
 

@@ -33,8 +33,8 @@ pub(super) struct NarrowPhase {
 /// Working space, which a clone need not copy.
 #[derive(Debug, Default)]
 struct Batches {
-    /// It has the contacts that are still to enter the list.
-    main: Batch,
+    /// It has the contacts that are still to enter the list. Unboxed, it would pass its alignment on to the world.
+    main: Box<Batch>,
     tasks: Vec<Batch>,
 }
 
